@@ -1,0 +1,1 @@
+"""Wire protocols: bytes to messages and session state, with no socket, clock or game AI."""

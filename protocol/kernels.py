@@ -1,0 +1,25 @@
+"""The one way in which hot loops are compiled."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# numba does not key its cache on this switch, so checked runs must neither read nor write it.
+_BOUNDS_CHECKED = os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0"
+
+
+def kernel(function: Function) -> Function:
+    """Compile with numba, releasing the GIL, and cached on disk where a cache folder is writable.
+
+    Indexes are unchecked and a float division by zero does not raise: a kernel checks its own limits.
+    The cache notices edits to the kernel's own file only; `make clean` drops it.
+    """
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(cache=not _BOUNDS_CHECKED, **options)(function))
+    except RuntimeError:  # a read-only install with no home folder
+        return cast(Function, numba.njit(**options)(function))
