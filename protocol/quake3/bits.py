@@ -1,0 +1,140 @@
+"""The fixed Huffman code of all in-game messages, and the bit stream on top of it.
+
+Of an n-bit field the low n mod 8 bits travel raw and the rest as coded bytes, all low bit first.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protocol.kernels import kernel
+from protocol.quake3.errors import MalformedData
+
+Bytes = NDArray[np.uint8]
+Fields = Sequence[tuple[int, int]]  # (value, width in bits)
+
+LONGEST_CODE_BITS = 11
+PADDING = bytes(8)  # lets a kernel look ahead of its position without a check on each byte
+
+# For each byte: its code, low bit first, under a leading 1 that marks the length. This is the shape that
+# the adaptive tree takes after the engine's sample of byte frequencies.
+_MARKED_CODES = """
+006 03b 0c8 0ec 1a1 111 090 07f 035 0b4 0e9 08b 093 06d 139 2ac 0a5 258 3f0 3f8 5dd 7f3 62b 723
+2f4 58d 4ab 763 5eb 143 24f 1d4 077 4d3 244 6cd 7c5 7f9 70d 7cd 294 5ac 433 414 671 6f0 3f4 178
+0a7 1c3 1ef 397 153 1b1 20d 361 207 2f1 399 591 523 2bc 344 5f3 1cf 0d0 0fc 084 121 151 280 270
+33d 463 6d7 771 39d 6ab 5c7 733 32c 49d 56b 76b 5d3 571 5e3 633 4d7 6cb 370 2a8 2c7 305 2eb 1d8
+2f3 13c 3ab 38f 297 0b0 141 34f 05c 128 2bd 2c4 198 28f 10c 1b3 185 18c 147 179 0d9 0c0 117 119
+14b 1e1 1a3 173 16f 0e8 088 0e5 05f 0a9 0cc 0fd 10f 183 101 187 167 1e7 157 174 3cb 3c4 281 24d
+331 563 380 7d7 42b 545 46b 43d 72b 4f9 4e3 645 52b 431 7eb 5b9 314 5f9 533 42c 6dd 5c1 71d 5d1
+338 461 6e3 745 66b 4cd 4cb 54d 238 7c1 63d 7bc 4c5 7ac 7e3 699 7d3 614 603 5bc 69d 781 663 48d
+154 303 15d 060 089 7c7 707 1b8 3f1 62c 445 403 51d 5c5 74d 41d 200 7b9 4dd 581 50d 4b9 5cd 794
+5bd 594 78d 558 7bd 4c1 7dd 4f8 2d1 291 499 6f8 423 471 6d3 791 0c9 631 507 661 623 118 605 6c1
+5d7 4f0 6c5 700 7d1 7a8 61d d00 405 758 6f9 5a8 6b9 68d 0af 064
+"""
+_marked = [int(word, 16) for word in _MARKED_CODES.split()]
+_LENGTHS = np.array([code.bit_length() - 1 for code in _marked], np.int64)
+_CODES = np.array(_marked, np.int64) ^ (1 << _LENGTHS)
+
+
+def _decoding_table() -> NDArray[np.uint16]:
+    """Map every 11 bits of input to (code length << 8 | byte). The one unused code reads as a zero byte."""
+    table = np.full(1 << LONGEST_CODE_BITS, LONGEST_CODE_BITS << 8, np.uint16)
+    for byte, (code, length) in enumerate(zip(_CODES, _LENGTHS, strict=True)):
+        table[code :: 1 << length] = length << 8 | byte
+    return table
+
+
+_DECODING = _decoding_table()
+
+
+@kernel
+def read_bits(data: Bytes, position: int, width: int) -> tuple[int, int]:
+    """Return an unsigned field of up to 32 bits, and the position after it. `data` must end in PADDING.
+
+    Past the end this gives zeros and moves on, so callers test `overran` once, afterwards.
+    """
+    start = position >> 3
+    if start + 8 > len(data):
+        return 0, position + width
+    window = 0
+    for index in range(7):  # 56 bits hold the widest field (44 bits) at any offset
+        window |= int(data[start + index]) << (8 * index)
+    window >>= position & 7
+    filled = width & 7
+    value = window & ((1 << filled) - 1)
+    used = filled
+    while filled < width:
+        entry = int(_DECODING[(window >> used) & 0x7FF])
+        value |= (entry & 255) << filled
+        used += entry >> 8
+        filled += 8
+    return value, position + used
+
+
+@kernel
+def overran(data: Bytes, position: int) -> bool:
+    return position > (len(data) - 8) * 8
+
+
+@kernel
+def _pack(fields: NDArray[np.int64], out: Bytes) -> int:
+    pending = pending_bits = size = 0
+    for index in range(0, len(fields), 2):
+        value, width = fields[index], fields[index + 1]
+        raw = width & 7
+        pending |= (value & ((1 << raw) - 1)) << pending_bits
+        pending_bits += raw
+        for shift in range(raw, width, 8):
+            byte = (value >> shift) & 255
+            pending |= _CODES[byte] << pending_bits
+            pending_bits += _LENGTHS[byte]
+        while pending_bits >= 8:
+            out[size] = pending & 255
+            pending >>= 8
+            pending_bits -= 8
+            size += 1
+    out[size] = pending
+    return size + 1
+
+
+def pack(fields: Fields) -> bytes:
+    """Code fields of 1 to 32 bits. Values are cut to their width, so negative ones work."""
+    out = np.empty(6 * len(fields) + 1, np.uint8)
+    size = _pack(np.array([number for field in fields for number in field], np.int64), out)
+    return out[:size].tobytes()
+
+
+def text_fields(text: str) -> list[tuple[int, int]]:
+    """Return the fields of a zero-terminated string."""
+    return [(byte, 8) for byte in text.encode("latin-1", "replace") + b"\0"]
+
+
+def padded(payload: bytes) -> Bytes:
+    return np.frombuffer(payload + PADDING, np.uint8)
+
+
+class BitReader:
+    """Reads fields one call at a time, for messages off the hot path."""
+
+    def __init__(self, payload: bytes) -> None:
+        self._data = padded(payload)
+        self._position = 0
+
+    def unsigned(self, width: int) -> int:
+        value, self._position = read_bits(self._data, self._position, width)
+        if self._position > (len(self._data) - len(PADDING)) * 8:
+            raise MalformedData("the message ends early")
+        return value
+
+    def signed(self, width: int) -> int:
+        return to_signed(self.unsigned(width), width)
+
+    def text(self) -> str:
+        return bytes(iter(lambda: self.unsigned(8), 0)).decode("latin-1")
+
+
+def to_signed(value: int, width: int = 32) -> int:
+    """Read the low bits of a number as two's complement."""
+    half = 1 << (width - 1)
+    return (value + half) % (2 * half) - half

@@ -1,0 +1,35 @@
+"""Demo files (`.dm_66` to `.dm_71`): server messages, each behind its sequence number and length."""
+
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from construct import Int32sl, Struct
+
+from protocol.quake3.errors import MalformedData
+from protocol.quake3.fields import MAX_MESSAGE_BYTES
+
+RECORD_HEADER = Struct("sequence" / Int32sl, "length" / Int32sl)
+_HEADER_BYTES = 8
+
+
+class DemoRecord(NamedTuple):
+    offset: int
+    sequence: int
+    payload: bytes
+
+
+def read_records(file: IO[bytes]) -> Iterator[DemoRecord]:
+    """Yield records up to the end marker. A cut or damaged one raises MalformedData, which names its offset."""
+    offset = 0
+    while len(raw := file.read(_HEADER_BYTES)) == _HEADER_BYTES:
+        header = RECORD_HEADER.parse(raw)
+        if header.length == -1:
+            return
+        if not 0 <= header.length <= MAX_MESSAGE_BYTES:
+            raise MalformedData(f"impossible message length at offset {offset}")
+        payload = file.read(header.length)
+        if len(payload) < header.length:
+            break
+        yield DemoRecord(offset, header.sequence, payload)
+        offset += _HEADER_BYTES + header.length
+    raise MalformedData(f"the file is cut off at offset {offset}")

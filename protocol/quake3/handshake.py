@@ -1,0 +1,60 @@
+"""Getting a slot on a server: challenge, then connect."""
+
+import re
+from collections.abc import Mapping
+
+from protocol.quake3 import connectionless
+from protocol.quake3.text import to_int
+
+CLASSIC_PROTOCOL = 68  # for servers too old to name theirs in the challenge
+
+_WANTED_PROTOCOL = re.compile(r"protocol version ([0-9]{1,4})")
+
+
+class Handshake:
+    """Send `request()` until `accepted` or `refusal` is set, passing every reply to `receive`."""
+
+    def __init__(self, userinfo: Mapping[str, str], qport: int, nonce: int) -> None:
+        connectionless.connect_request(userinfo)  # refuses illegal values before anything is sent
+        self.qport = qport
+        self.challenge: int | None = None
+        self.protocol = CLASSIC_PROTOCOL
+        self.accepted = False
+        self.refusal: str | None = None
+        self._userinfo = dict(userinfo)
+        self._nonce = nonce
+        self._protocol_corrected = False
+
+    def request(self) -> bytes:
+        if self.challenge is None:
+            return connectionless.challenge_request(self._nonce)
+        numbers = {"challenge": self.challenge, "qport": self.qport, "protocol": self.protocol}
+        return connectionless.connect_request(self._userinfo | {key: str(value) for key, value in numbers.items()})
+
+    def receive(self, datagram: bytes) -> bool:
+        """Take a datagram, and tell whether it moved the handshake on."""
+        if not datagram.startswith(connectionless.MARKER):
+            return False
+        packet = connectionless.parse_text(datagram)
+        numbers = [to_int(word) for word in packet.words[1:]]
+        if packet.name == "challengeresponse" and numbers and numbers[1:2] in ([], [self._nonce]):
+            # Each request makes the server forget the challenge before, so the newest answer counts.
+            self.challenge = numbers[0]
+            if len(numbers) > 2 and not self._protocol_corrected:
+                self.protocol = numbers[2]
+        elif packet.name == "connectresponse" and self.challenge is not None and numbers[:1] in ([], [self.challenge]):
+            self.accepted = True
+        elif packet.name == "print":
+            self._read_objection(packet.body.strip())
+        else:
+            return False
+        return True
+
+    def _read_objection(self, reason: str) -> None:
+        wanted = _WANTED_PROTOCOL.search(reason)
+        if wanted and not self._protocol_corrected and int(wanted[1]) != self.protocol:
+            self.protocol, self._protocol_corrected = int(wanted[1]), True
+        elif "bad challenge" in reason:
+            self.challenge = None
+        else:
+            self.refusal = reason

@@ -1,0 +1,136 @@
+"""Sequenced packets: their headers in both framings, fragments, and the legacy scrambler."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from construct import ConstructError, GreedyBytes, Int16ul, Int32ul, Sequence
+
+from protocol.kernels import kernel
+from protocol.quake3.bits import BitReader, Bytes
+from protocol.quake3.errors import MalformedData
+from protocol.quake3.fields import MAX_MESSAGE_BYTES
+from protocol.quake3.text import keying_bytes
+
+FRAGMENT_BYTES = 1300
+_FRAGMENT_BIT = 1 << 31
+
+
+class Framing(StrEnum):
+    LEGACY = "legacy"  # Quake III 1.32: scrambled, with no checksum
+    MODERN = "modern"  # ioquake3: a checksum, and no scrambling
+
+
+class Packet(NamedTuple):
+    sequence: int
+    payload: bytes
+    qport: int | None = None  # from clients only
+    checksum: int | None = None  # in modern framing only
+    fragment_offset: int | None = None
+
+
+def checksum(challenge: int, sequence: int) -> int:
+    return (challenge ^ sequence * challenge) & 0xFFFFFFFF
+
+
+@cache
+def _layout(has_qport: bool, has_checksum: bool, is_fragment: bool) -> Any:
+    """Return one flat construct for each kind of header; conditional fields would triple the cost."""
+    return Sequence(
+        "sequence" / Int32ul,
+        *(["qport" / Int16ul] if has_qport else []),
+        *(["checksum" / Int32ul] if has_checksum else []),
+        *(["offset" / Int16ul, "length" / Int16ul] if is_fragment else []),
+        "payload" / GreedyBytes,
+    )
+
+
+def parse_packet(datagram: bytes, framing: Framing, *, from_client: bool) -> Packet:
+    is_fragment = len(datagram) > 3 and datagram[3] >= 0x80
+    try:
+        sequence, *header, payload = _layout(from_client, framing is Framing.MODERN, is_fragment).parse(datagram)
+    except ConstructError:
+        raise MalformedData("the packet is shorter than its header") from None
+    qport = header.pop(0) if from_client else None
+    claimed_checksum = header.pop(0) if framing is Framing.MODERN else None
+    if is_fragment and (header[1] > FRAGMENT_BYTES or header[1] != len(payload)):
+        raise MalformedData("the fragment's length is wrong")
+    return Packet(sequence & ~_FRAGMENT_BIT, payload, qport, claimed_checksum, header[0] if is_fragment else None)
+
+
+def build_packets(sequence: int, payload: bytes, framing: Framing, challenge: int, qport: int | None) -> list[bytes]:
+    """Frame one message, in fragments if it is long. Only clients give a `qport`."""
+    header = [] if qport is None else [qport]
+    if framing is Framing.MODERN:
+        header.append(checksum(challenge, sequence))
+    is_long = len(payload) >= FRAGMENT_BYTES
+    layout = _layout(qport is not None, framing is Framing.MODERN, is_long)
+    if not is_long:
+        return [layout.build([sequence, *header, payload])]
+    pieces = [(start, payload[start : start + FRAGMENT_BYTES]) for start in range(0, len(payload) + 1, FRAGMENT_BYTES)]
+    return [layout.build([sequence | _FRAGMENT_BIT, *header, start, len(piece), piece]) for start, piece in pieces]
+
+
+def detect_framing(server_datagram: bytes, challenge: int) -> Framing:
+    """Tell the framing from a server's packet. The protocol number does not tell it."""
+    sequence = int.from_bytes(server_datagram[:4], "little") & ~_FRAGMENT_BIT
+    is_modern = server_datagram[4:8] == checksum(challenge, sequence).to_bytes(4, "little")
+    return Framing.MODERN if is_modern else Framing.LEGACY
+
+
+class Reassembler:
+    """Joins the fragments of one message at a time, in whatever order they come."""
+
+    def __init__(self) -> None:
+        self._sequence = -1
+        self._pieces: dict[int, bytes] = {}
+
+    def add(self, packet: Packet) -> bytes | None:
+        """Return the whole message once it is there."""
+        if packet.fragment_offset is None:
+            return packet.payload
+        if packet.fragment_offset % FRAGMENT_BYTES or packet.fragment_offset > MAX_MESSAGE_BYTES:
+            raise MalformedData("the fragment's offset is wrong")
+        if packet.sequence != self._sequence:
+            self._sequence, self._pieces = packet.sequence, {}
+        self._pieces[packet.fragment_offset] = packet.payload
+        message = b""
+        while (piece := self._pieces.get(len(message))) is not None:
+            message += piece
+            if len(piece) < FRAGMENT_BYTES:
+                self._pieces = {}
+                return message
+        return None
+
+
+@kernel
+def _stir(data: Bytes, start: int, key: int, text: Bytes) -> None:
+    for index in range(start, len(data)):
+        if len(text):
+            key ^= int(text[(index - start) % len(text)]) << (index & 1)
+        data[index] ^= key & 255
+
+
+def _scramble(payload: bytes, start: int, seed: int, command: str) -> bytes:
+    data = bytearray(payload)
+    _stir(np.frombuffer(data, np.uint8), start, seed & 255, np.frombuffer(keying_bytes(command), np.uint8))
+    return bytes(data)
+
+
+def scramble_server_message(payload: bytes, sequence: int, challenge: int, client_command: str) -> bytes:
+    """Apply or undo the legacy scrambling, given the client command that the message acknowledges."""
+    return _scramble(payload, 4, challenge ^ sequence, client_command)
+
+
+def acknowledged_client_command(server_payload: bytes) -> int:
+    """Read the first field of a server message, which the scrambler leaves legible."""
+    return BitReader(server_payload[:8]).signed(32)
+
+
+def scramble_client_message(payload: bytes, challenge: int, server_command_text: Callable[[int], str]) -> bytes:
+    """Apply or undo the legacy scrambling, given a look-up of server commands by their sequence."""
+    reader = BitReader(payload[:24])
+    seed = challenge ^ reader.unsigned(32) ^ reader.unsigned(32)
+    return _scramble(payload, 12, seed, server_command_text(reader.signed(32)))

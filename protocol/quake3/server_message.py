@@ -1,0 +1,129 @@
+"""Server messages: gamestates, reliable commands and delta snapshots."""
+
+from __future__ import annotations
+
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from construct import Construct
+
+from protocol.quake3 import message_kernel as layout
+from protocol.quake3.bits import padded
+from protocol.quake3.errors import MalformedData
+from protocol.quake3.fields import ENTITY_WORDS, MAX_CONFIGSTRINGS, MAX_ENTITIES, MAX_MESSAGE_BYTES
+from protocol.quake3.message_kernel import Words
+
+KEPT_SNAPSHOTS = 34  # the engine deltas from up to 32 back; one more slot is being written
+MAX_TEXTS = MAX_CONFIGSTRINGS + 256
+MAX_TEXT_BYTES = 4 * MAX_MESSAGE_BYTES  # the shortest code has two bits
+
+SNAPSHOT_NOT_ACTIVE = 2
+SNAPSHOT_RESTART_TOGGLE = 4
+
+
+class Gamestate(NamedTuple):
+    """The start of a map. `baselines` has one row for each entity number."""
+
+    configstrings: dict[int, str]
+    baselines: Words
+    client_number: int
+    checksum_feed: int
+    command_sequence: int
+
+
+class Snapshot(NamedTuple):
+    """One whole server frame, laid out as `fields.py` says. Its arrays are the receiver's to keep."""
+
+    time_ms: int
+    flags: int
+    delta_distance: int  # how many messages back its base lay; 0 if it had none
+    player: Words
+    entities: Words
+
+    @property
+    def active(self) -> bool:
+        """False for the placeholders sent while a client connects or loads."""
+        return not self.flags & SNAPSHOT_NOT_ACTIVE
+
+
+class ServerMessage(NamedTuple):
+    sequence: int
+    acknowledged_command: int
+    commands: list[tuple[int, str]]  # (sequence, text), repeats included
+    gamestate: Gamestate | None
+    snapshot: Snapshot | None
+    base_missing: bool  # it held a snapshot whose base we never had
+
+
+if TYPE_CHECKING:
+    _Format = Construct[ServerMessage, None]
+else:
+    _Format = Construct
+
+
+class ServerMessageFormat(_Format):
+    """Parses the messages of one session in order: `format.parse(payload, sequence=n)`.
+
+    It keeps the baselines and recent snapshots that deltas refer to. A malformed message changes neither.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._frames = np.zeros((KEPT_SNAPSHOTS, layout.FRAME_WORDS), np.int32)
+        self._frames[:, layout.FRAME_SEQUENCE] = layout.NO_FRAME
+        self._slot = 0
+        self._baselines = np.zeros((2, MAX_ENTITIES * ENTITY_WORDS), np.int32)
+        self._report = np.zeros(layout.REPORT_WORDS + 4 * MAX_TEXTS, np.int32)
+        self._text = np.zeros(MAX_TEXT_BYTES, np.uint8)
+
+    def _parse(self, stream: IO[bytes], context: Any, path: str) -> ServerMessage:
+        return self.decode(stream.read(), context._params.sequence)
+
+    def decode(self, payload: bytes, sequence: int) -> ServerMessage:
+        """Parse without construct's stream and context, which cost as much as the decoding."""
+        if len(payload) > MAX_MESSAGE_BYTES:
+            raise MalformedData(f"a message of {len(payload)} bytes; the limit is {MAX_MESSAGE_BYTES}")
+        status = layout.read_message(
+            padded(payload), sequence, self._frames, self._slot, self._baselines, self._report, self._text
+        )
+        if status:
+            raise MalformedData(layout.FAILURES[status])
+        acknowledged, snapshot_state, text_count, has_gamestate = self._report[:4].tolist()
+        return ServerMessage(
+            sequence,
+            acknowledged,
+            self._texts(layout.COMMAND) if text_count else [],
+            self._accept_gamestate() if has_gamestate else None,
+            self._accept_snapshot(sequence) if snapshot_state == layout.GOOD_SNAPSHOT else None,
+            snapshot_state == layout.ORPHAN_SNAPSHOT,
+        )
+
+    def _texts(self, wanted_kind: int) -> list[tuple[int, str]]:
+        records = self._report[layout.REPORT_WORDS :].reshape(-1, 4)[: self._report[layout.REPORT_TEXTS]]
+        return [
+            (number, self._text[start:end].tobytes().decode("latin-1"))
+            for kind, number, start, end in records.tolist()
+            if kind == wanted_kind
+        ]
+
+    def _accept_gamestate(self) -> Gamestate:
+        self._baselines[0] = self._baselines[1]
+        self._frames[:, layout.FRAME_SEQUENCE] = layout.NO_FRAME
+        return Gamestate(
+            dict(self._texts(layout.CONFIGSTRING)),
+            self._baselines[0].reshape(MAX_ENTITIES, ENTITY_WORDS).copy(),
+            int(self._report[layout.REPORT_CLIENT]),
+            int(self._report[layout.REPORT_FEED]),
+            int(self._report[layout.REPORT_COMMAND_SEQUENCE]),
+        )
+
+    def _accept_snapshot(self, sequence: int) -> Snapshot:
+        frame = self._frames[self._slot]
+        self._slot = (self._slot + 1) % KEPT_SNAPSHOTS
+        frame[layout.FRAME_SEQUENCE] = sequence
+        _, time_ms, flags, delta_distance, count = frame[: layout.FRAME_PLAYER].tolist()
+        words = frame[: layout.FRAME_ENTITIES + count * ENTITY_WORDS].copy()
+        player = words[layout.FRAME_PLAYER : layout.FRAME_ENTITIES]
+        return Snapshot(
+            time_ms, flags, delta_distance, player, words[layout.FRAME_ENTITIES :].reshape(-1, ENTITY_WORDS)
+        )

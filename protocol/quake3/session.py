@@ -1,0 +1,138 @@
+"""The client's side of a session, from `connectResponse` on. Datagrams go in; updates and datagrams come out."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from protocol.quake3 import connectionless, netchan
+from protocol.quake3.client_message import ClientMessage, ClientMessageFormat, UserCommand
+from protocol.quake3.errors import IllegalRequest, MalformedData
+from protocol.quake3.fields import MAX_RELIABLE_COMMANDS
+from protocol.quake3.netchan import Framing
+from protocol.quake3.server_message import Gamestate, ServerMessage, Snapshot
+from protocol.quake3.stream import SYSTEM_INFO, ConfigstringChanged, ServerCommand, ServerStream, Update
+from protocol.quake3.text import parse_info, to_int
+
+MAX_COMMAND_CHARS = 1022
+MAX_SEQUENCE_JUMP = 1 << 16  # 55 minutes of snapshots; anything further ahead is not from our server
+_COMMAND_CHARS_PER_MESSAGE = 4096
+
+
+class Received(NamedTuple):
+    """One whole server message. `payload` is unscrambled, as a demo stores it."""
+
+    payload: bytes
+    message: ServerMessage
+    updates: list[Update]
+
+
+class ClientSession:
+    def __init__(self, challenge: int, qport: int) -> None:
+        self.challenge = challenge
+        self.qport = qport
+        self.framing: Framing | None = None  # known from the first good message
+        self.stream = ServerStream()
+        self.server_id = 0
+        self.rejected_datagrams = 0
+        self._client_messages = ClientMessageFormat(self.stream.command_text)
+        self._reassembler = netchan.Reassembler()
+        self._incoming_sequence = 0
+        self._outgoing_sequence = 0
+        self._has_base = False
+        self._in_world = False
+        self._command_sequence = 0
+        self._sent_commands = [""] * MAX_RELIABLE_COMMANDS
+        self._unacknowledged: deque[tuple[int, str]] = deque()
+
+    def receive(self, datagram: bytes) -> Received | None:
+        """Take a datagram. Stale, repeated and malformed ones give None and change nothing."""
+        if datagram.startswith(connectionless.MARKER):
+            return None
+        try:
+            return self._receive(datagram)
+        except MalformedData:
+            self.rejected_datagrams += 1
+            return None
+
+    def queue_command(self, text: str) -> None:
+        """Send a command with every message until the server acknowledges it."""
+        if len(text) > MAX_COMMAND_CHARS or "\0" in text:
+            raise IllegalRequest(f"a command has at most {MAX_COMMAND_CHARS} characters, and no zero byte")
+        if len(self._unacknowledged) >= MAX_RELIABLE_COMMANDS - 1:
+            raise IllegalRequest("too many commands await the server's acknowledgement")
+        self._command_sequence += 1
+        self._sent_commands[self._command_sequence % MAX_RELIABLE_COMMANDS] = text
+        self._unacknowledged.append((self._command_sequence, text))
+
+    @property
+    def commands_pending(self) -> int:
+        return len(self._unacknowledged)
+
+    def datagrams(self, moves: Sequence[UserCommand] = ()) -> list[bytes]:
+        """Build the next message. It is empty until the server has shown its framing."""
+        if self.framing is None:
+            return []
+        commands, room = [], _COMMAND_CHARS_PER_MESSAGE
+        for command in self._unacknowledged:
+            if (room := room - len(command[1])) >= 0:
+                commands.append(command)
+        payload = self._client_messages.build(
+            ClientMessage(
+                self.server_id, self._incoming_sequence, self.stream.command_sequence, commands, moves, self._has_base
+            )
+        )
+        if self.framing is Framing.LEGACY:
+            payload = netchan.scramble_client_message(payload, self.challenge, self.stream.command_text)
+        self._outgoing_sequence += 1
+        return netchan.build_packets(self._outgoing_sequence, payload, self.framing, self.challenge, self.qport)
+
+    def request_full_snapshot(self) -> None:
+        """Make the next message ask for a snapshot that needs no base."""
+        self._has_base = False
+
+    def _receive(self, datagram: bytes) -> Received | None:
+        framing = self.framing or netchan.detect_framing(datagram, self.challenge)
+        packet = netchan.parse_packet(datagram, framing, from_client=False)
+        if packet.sequence <= self._incoming_sequence:
+            return None
+        if packet.sequence > self._incoming_sequence + MAX_SEQUENCE_JUMP:
+            raise MalformedData("the sequence number is far ahead")
+        if packet.checksum not in (None, netchan.checksum(self.challenge, packet.sequence)):
+            raise MalformedData("the checksum is wrong")
+        payload = self._reassembler.add(packet)
+        if payload is None:
+            return None
+        acknowledged = netchan.acknowledged_client_command(payload)
+        # Legacy framing has no checksum, so this field is what tells the server's messages from junk.
+        if not max(0, self._command_sequence - MAX_RELIABLE_COMMANDS) <= acknowledged <= self._command_sequence:
+            raise MalformedData("it acknowledges a command that we never sent")
+        if framing is Framing.LEGACY:
+            command = self._sent_commands[acknowledged % MAX_RELIABLE_COMMANDS]
+            payload = netchan.scramble_server_message(payload, packet.sequence, self.challenge, command)
+        message = self.stream.format.decode(payload, packet.sequence)
+
+        self.framing, self._incoming_sequence = framing, packet.sequence
+        self._has_base = message.snapshot is not None
+        while self._unacknowledged and self._unacknowledged[0][0] <= acknowledged:
+            self._unacknowledged.popleft()
+        updates = self.stream.apply(message)
+        for update in updates:
+            self._follow(update)
+        return Received(payload, message, updates)
+
+    def _follow(self, update: Update) -> None:
+        """Keep the server id current: under an old one the server ignores our moves."""
+        match update:
+            case Snapshot():
+                self._in_world |= update.active
+            case Gamestate():
+                self._client_messages.checksum_feed = update.checksum_feed
+                self._in_world = False
+                self._read_server_id()
+            case ConfigstringChanged() if update.number == SYSTEM_INFO:
+                self._read_server_id()
+            case ServerCommand(["map_restart", *_]) if not self._in_world:
+                self.server_id = 0  # a loading client is never told the new id; a wrong one brings a new gamestate
+
+    def _read_server_id(self) -> None:
+        self.server_id = to_int(parse_info(self.stream.configstrings.get(SYSTEM_INFO, "")).get("sv_serverid"))
