@@ -2,7 +2,12 @@
 
 from typing import NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from botclient.world.vector import Vec3
+
+MAX_SIMULATION_MS = 10_000
 
 
 class Trace(NamedTuple):
@@ -15,6 +20,39 @@ class Trace(NamedTuple):
     @property
     def blocked(self) -> bool:
         return self.fraction < 1.0
+
+
+class Motion(NamedTuple):
+    """All that decides how a player moves next.
+
+    The three timers hold the time left of lost control after a hit or a teleport, of a hard landing, and of a leap
+    out of water. `yaw_deg` is where the player looks, which matters a little on slopes and decides whether it leaps
+    out of water; None means along the move.
+    """
+
+    position: Vec3
+    velocity: Vec3
+    on_ground: bool
+    crouched: bool = False
+    jump_held: bool = False
+    knockback_ms: int = 0
+    landing_ms: int = 0
+    water_jump_ms: int = 0
+    speed: float = 320.0
+    gravity: float = 800.0
+    yaw_deg: float | None = None
+
+
+class Outcome(NamedTuple):
+    """Where a simulated move led.
+
+    `hazard` tells of lava, slime, a hurt trigger or the void on the way, and `launched` of a pad or teleporter in
+    the last command.
+    """
+
+    motion: Motion
+    hazard: bool
+    launched: bool = False
 
 
 class Terrain(Protocol):
@@ -37,3 +75,25 @@ class Terrain(Protocol):
 
         Steps and ramps pass. Walls, drops deeper than `max_drop`, lava, slime and the void do not.
         """
+
+    def can_walk(self, start: Vec3, end: Vec3, crouch: bool = False) -> bool:
+        """Tell whether walking in a straight line leads from one position to the other, with no jump or fall."""
+
+    def simulate(
+        self, motion: Motion, move: Vec3, duration_ms: int, jump: bool = False, crouch: bool = False
+    ) -> Outcome:
+        """Hold a move for up to MAX_SIMULATION_MS, in commands of 50 ms, through any pads and teleporters.
+
+        `move` is the wished direction in the world, of length 0 to 1. Its z counts only when swimming.
+        """
+
+    def simulate_many(
+        self, motion: Motion, moves: NDArray[np.float64], duration_ms: int, jump: bool = False
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """Try n moves. Return their positions after each command, shaped (n, commands, 3), and their hazards.
+
+        Here a hazard includes what follows when the player then stops: the rest of a fall, and the slide.
+        """
+
+    def settle(self, motion: Motion, air_move: Vec3) -> Outcome:
+        """Return where a player comes to rest that steers with `air_move` in the air and brakes on the ground."""

@@ -1,0 +1,159 @@
+"""Kernels that sweep rays and boxes through a map, and say what a box overlaps."""
+
+from botclient.maps.layout import (
+    AXES,
+    BLOCKS_PLAYER,
+    CONTENTS,
+    EFFECT,
+    IS_FACET,
+    NEXT,
+    NODE,
+    ORIGIN,
+    PLANE,
+    PLANE_COUNT,
+    ROOT,
+    SURFACE,
+    WORLD_ROOT,
+    Floats,
+)
+from botclient.maps.triples import NOTHING, Triple, along, dot
+from protocol.kernels import kernel
+
+GAP = 0.125  # a sweep stops this far from a surface, as on the server
+HALF_WIDTH, FEET, STANDING, CROUCHING = 15.0, -24.0, 32.0, 16.0  # the last three are heights above the origin
+TRAPPED = -1  # in place of surface flags: the sweep never left a solid
+
+# The fraction travelled, the normal of what was hit, and its surface flags.
+Hit = tuple[float, Triple, int]
+
+
+@kernel
+def _hit_piece(shapes: Floats, node: int, start: Triple, travel: Triple, half: Triple) -> Hit:
+    """Clip a sweep against one convex piece. A facet has no inside, and is open from behind."""
+    is_facet = shapes[node + IS_FACET] != 0.0
+    first = node + NODE
+    last = first + PLANE * (int(shapes[node + PLANE_COUNT]) - 1)
+    ray_on_facet = is_facet and half[0] == 0.0
+    enter, leave, entered = -1.0, 1.0, -1
+    ends_outside = False
+    crossing = 0.0
+    for at in range(first, last + 1, PLANE):
+        normal = (shapes[at], shapes[at + 1], shapes[at + 2])
+        reach = abs(normal[0]) * half[0] + abs(normal[1]) * half[1] + abs(normal[2]) * half[2]
+        before = dot(normal, start) - shapes[at + 3] - reach
+        approach = -dot(normal, travel)
+        after = before - approach
+        if ray_on_facet:
+            if at == first:
+                if before <= 0.0 or after > 0.0:
+                    return 1.0, NOTHING, 0
+                crossing, enter, entered = before / approach, max(0.0, (before - GAP) / approach), at
+            elif at != last and before - approach * crossing > 0.01:
+                return 1.0, NOTHING, 0
+        elif before > 0.0:
+            # The allowance keeps a slide along a surface from catching on it through rounding.
+            if after >= GAP - 1e-9 or approach <= 1e-9:
+                return 1.0, NOTHING, 0
+            ends_outside |= after > 0.0
+            fraction = max(0.0, (before - GAP) / approach)
+            if fraction > enter:
+                enter, entered = fraction, at
+        elif after > 0.0:
+            ends_outside = True
+            leave = min(leave, (before + GAP) / approach)
+    if entered < 0:
+        if ends_outside or (is_facet and dot(travel, travel) > 0.0):
+            return 1.0, NOTHING, 0
+        return 0.0, NOTHING, TRAPPED
+    if enter >= leave or (is_facet and entered == last):
+        return 1.0, NOTHING, 0
+    return enter, (shapes[entered], shapes[entered + 1], shapes[entered + 2]), int(shapes[entered + SURFACE]) & 0xFFFF
+
+
+@kernel
+def _hit_tree(shapes: Floats, root: int, start: Triple, travel: Triple, half: Triple, mask: int) -> Hit:
+    best, normal, surface = 1.0, NOTHING, 0
+    per_x, per_y, per_z = 1.0 / (travel[0] + 1e-30), 1.0 / (travel[1] + 1e-30), 1.0 / (travel[2] + 1e-30)
+    margin = (half[0] + 0.25, half[1] + 0.25, half[2] + 0.25)
+    high, low = along(start, margin, 1.0), along(start, margin, -1.0)
+    node, end = root, int(shapes[root + NEXT])
+    while node < end:
+        x0, x1 = (shapes[node] - high[0]) * per_x, (shapes[node + 3] - low[0]) * per_x
+        y0, y1 = (shapes[node + 1] - high[1]) * per_y, (shapes[node + 4] - low[1]) * per_y
+        z0, z1 = (shapes[node + 2] - high[2]) * per_z, (shapes[node + 5] - low[2]) * per_z
+        enter = max(max(min(x0, x1), min(y0, y1)), max(min(z0, z1), 0.0))
+        leave = min(min(max(x0, x1), max(y0, y1)), min(max(z0, z1), best))
+        if enter <= leave and int(shapes[node + CONTENTS]) & mask:
+            if shapes[node + PLANE_COUNT] == 0.0:
+                node += NODE
+                continue
+            hit = _hit_piece(shapes, node, start, travel, half)
+            if hit[2] == TRAPPED:
+                return hit
+            if hit[0] < best:
+                best, normal, surface = hit
+        node = int(shapes[node + NEXT])
+    return best, normal, surface
+
+
+@kernel
+def sweep(shapes: Floats, movers: Floats, start: Triple, end: Triple, half: Triple, mask: int) -> Hit:
+    """Sweep a box with these half sizes, or a ray if they are zero, from centre to centre."""
+    travel = along(end, start, -1.0)
+    best = _hit_tree(shapes, WORLD_ROOT, start, travel, half, mask)
+    for row in range(len(movers)):
+        apart = False
+        for axis in range(3):
+            apart |= min(start[axis], end[axis]) - half[axis] > movers[row, 3 + axis]
+            apart |= max(start[axis], end[axis]) + half[axis] < movers[row, axis]
+        if apart:
+            continue
+        # As on the server, the path is turned into the model's frame and the box is not.
+        x = (movers[row, AXES], movers[row, AXES + 1], movers[row, AXES + 2])
+        y = (movers[row, AXES + 3], movers[row, AXES + 4], movers[row, AXES + 5])
+        z = (movers[row, AXES + 6], movers[row, AXES + 7], movers[row, AXES + 8])
+        offset = along(start, (movers[row, ORIGIN], movers[row, ORIGIN + 1], movers[row, ORIGIN + 2]), -1.0)
+        local_start = (dot(offset, x), dot(offset, y), dot(offset, z))
+        local_travel = (dot(travel, x), dot(travel, y), dot(travel, z))
+        fraction, normal, surface = _hit_tree(shapes, int(movers[row, ROOT]), local_start, local_travel, half, mask)
+        if fraction < best[0] or surface == TRAPPED:
+            best = fraction, along(along(along(NOTHING, x, normal[0]), y, normal[1]), z, normal[2]), surface
+    return best
+
+
+@kernel
+def sweep_player(
+    shapes: Floats, movers: Floats, start: Triple, end: Triple, top: float
+) -> tuple[float, Triple, int, Triple]:
+    """Sweep a player whose head is `top` above its origin. Returns a Hit and where the origin stopped."""
+    middle = (top + FEET) / 2
+    half = (HALF_WIDTH, HALF_WIDTH, top - middle)
+    fraction, normal, surface = sweep(
+        shapes, movers, (start[0], start[1], start[2] + middle), (end[0], end[1], end[2] + middle), half, BLOCKS_PLAYER
+    )
+    return fraction, normal, surface, along(start, along(end, start, -1.0), fraction)
+
+
+@kernel
+def overlap(shapes: Floats, centre: Triple, half: Triple, mask: int) -> tuple[int, int]:
+    """Return the contents among `mask` of the fixed brushes that a box overlaps, and the effect of one, or 0."""
+    found, effect = 0, 0
+    node, end = 0, int(shapes[NEXT])
+    while node < end:
+        contents = int(shapes[node + CONTENTS]) & mask
+        inside = contents != 0
+        for axis in range(3):
+            inside &= shapes[node + axis] - half[axis] <= centre[axis] <= shapes[node + 3 + axis] + half[axis]
+        if inside and shapes[node + PLANE_COUNT] == 0.0:
+            node += NODE
+            continue
+        following = int(shapes[node + NEXT])
+        if inside and shapes[node + IS_FACET] == 0.0:
+            for at in range(node + NODE, following, PLANE):
+                reach = abs(shapes[at]) * half[0] + abs(shapes[at + 1]) * half[1] + abs(shapes[at + 2]) * half[2]
+                inside &= dot((shapes[at], shapes[at + 1], shapes[at + 2]), centre) <= shapes[at + 3] + reach
+            if inside:
+                found |= contents
+                effect = max(effect, int(shapes[node + EFFECT]))
+        node = following
+    return found, effect

@@ -1,0 +1,134 @@
+"""One bot's view of a map's geometry: the shared shapes, with the movers where this bot last saw them."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from botclient.maps import physics
+from botclient.maps.collision import CROUCHING, STANDING
+from botclient.maps.compiled import kernels
+from botclient.maps.foresight import ARRIVED, DEEP_WATER
+from botclient.maps.geometry import Geometry
+from botclient.maps.layout import SOLID
+from botclient.maps.physics import Player, Rules
+from botclient.maps.triples import NOTHING
+from botclient.world.terrain import MAX_SIMULATION_MS, Motion, Outcome, Trace
+from botclient.world.vector import Vec3
+
+_new = tuple.__new__  # skips the generated constructors, which cost as much as a trace
+_NO_TRACK = np.zeros((0, 3))
+
+
+class MapTerrain:
+    """The `Terrain` of a Quake III map."""
+
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry = geometry
+        self._kernels = kernels()
+        self._shapes = geometry.shapes
+        self._movers = geometry.movers_at_rest()
+        self._rows = {mover.model: row for row, mover in enumerate(geometry.movers)}
+        self._placed: dict[int, tuple[Vec3, Vec3]] = {}
+
+    def place_movers(self, movers: Iterable[tuple[int, Vec3, Vec3]]) -> None:
+        """Put inline models at an origin, with the engine's pitch, yaw and roll. The others stay where they were."""
+        for model, origin, angles in movers:
+            row = self._rows.get(model)
+            if row is not None and self._placed.get(model) != (origin, angles) and math.isfinite(sum(origin + angles)):
+                self._placed[model] = origin, angles
+                self._movers[row] = self._geometry.mover_row(self._geometry.movers[row], origin, angles)
+
+    def trace(self, start: Vec3, end: Vec3) -> Trace:
+        (x, y, z), (to_x, to_y, to_z) = start, end
+        part, normal, _ = self._kernels.sweep(self._shapes, self._movers, (x, y, z), (to_x, to_y, to_z), NOTHING, SOLID)
+        stop = _new(Vec3, (x + (to_x - x) * part, y + (to_y - y) * part, z + (to_z - z) * part))
+        return _new(Trace, (part, stop, _new(Vec3, normal)))
+
+    def line_of_sight(self, start: Vec3, end: Vec3) -> bool:
+        (x, y, z), (to_x, to_y, to_z) = start, end
+        return self._kernels.sweep(self._shapes, self._movers, (x, y, z), (to_x, to_y, to_z), NOTHING, SOLID)[0] == 1.0
+
+    def trace_player(self, start: Vec3, end: Vec3) -> Trace:
+        (x, y, z), (to_x, to_y, to_z) = start, end
+        part, normal, _, stop = self._kernels.sweep_player(
+            self._shapes, self._movers, (x, y, z), (to_x, to_y, to_z), STANDING
+        )
+        return _new(Trace, (part, _new(Vec3, stop), _new(Vec3, normal)))
+
+    def clearance(self, position: Vec3, direction: Vec3, reach: float, max_drop: float = 64.0) -> float:
+        x, y, z = position
+        scale = reach / (math.hypot(direction[0], direction[1]) or math.inf)
+        goal = (x + direction[0] * scale, y + direction[1] * scale, z)
+        ending, stop, _ = self._kernels.walk(self._shapes, self._movers, (x, y, z), goal, STANDING, max_drop, False)
+        return reach if ending == ARRIVED and scale else math.hypot(stop[0] - x, stop[1] - y)
+
+    def can_walk(self, start: Vec3, end: Vec3, crouch: bool = False) -> bool:
+        top = CROUCHING if crouch else STANDING
+        ending, stop, _ = self._kernels.walk(self._shapes, self._movers, start, end, top, 40.0, False)
+        return ending in (ARRIVED, DEEP_WATER) and math.dist(stop, end) < 24.0
+
+    def simulate(
+        self, motion: Motion, move: Vec3, duration_ms: int, jump: bool = False, crouch: bool = False
+    ) -> Outcome:
+        lift = 1.0 if jump else -1.0 if crouch else 0.0
+        x, y, z = move
+        player, hazard = self._kernels.run(
+            self._shapes,
+            self._movers,
+            *_unpack(motion),
+            (x, y, z),
+            lift,
+            min(int(duration_ms), MAX_SIMULATION_MS),
+            _NO_TRACK,
+        )
+        return _new(Outcome, (_pack(player, motion), hazard, player[4] != 0))
+
+    def simulate_many(
+        self, motion: Motion, moves: NDArray[np.float64], duration_ms: int, jump: bool = False
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        moves = np.array(moves, np.float64, order="C").reshape(-1, 3)
+        duration_ms = max(0, min(int(duration_ms), MAX_SIMULATION_MS))
+        tracks, hazards = np.empty((len(moves), -(-duration_ms // 50), 3)), np.empty(len(moves))
+        self._kernels.run_many(
+            self._shapes, self._movers, *_unpack(motion), moves, float(jump), duration_ms, tracks, hazards
+        )
+        return tracks, hazards != 0
+
+    def settle(self, motion: Motion, air_move: Vec3) -> Outcome:
+        player = self._kernels.settle(self._shapes, self._movers, *_unpack(motion), air_move)
+        return _new(Outcome, (_pack(player, motion), player[2] & physics.HAZARD != 0, False))
+
+
+def _unpack(motion: Motion) -> tuple[Player, Rules]:
+    position, velocity, on_ground, crouched, jump_held, knockback_ms, landing_ms, water_jump_ms = motion[:8]
+    flags = (
+        physics.ON_GROUND * bool(on_ground)
+        | physics.CROUCHED * bool(crouched)
+        | physics.JUMP_HELD * bool(jump_held)
+        | physics.KNOCKED * (knockback_ms > 0)
+        | physics.LEAVING_WATER * (water_jump_ms > 0)
+    )
+    yaw = math.nan if motion.yaw_deg is None else math.radians(motion.yaw_deg)
+    timer = max(knockback_ms, landing_ms, water_jump_ms) / 1000
+    return (position, velocity, flags, timer, 0), (motion.speed, motion.gravity, yaw)
+
+
+def _pack(player: Player, before: Motion) -> Motion:
+    position, velocity, flags, timer, _ = player
+    timer_ms = round(timer * 1000)
+    return _new(
+        Motion,
+        (
+            _new(Vec3, position),
+            _new(Vec3, velocity),
+            flags & physics.ON_GROUND != 0,
+            flags & physics.CROUCHED != 0,
+            flags & physics.JUMP_HELD != 0,
+            timer_ms if flags & physics.KNOCKED else 0,
+            0 if flags & (physics.KNOCKED | physics.LEAVING_WATER) else timer_ms,
+            timer_ms if flags & physics.LEAVING_WATER else 0,
+            *before[8:],
+        ),
+    )
