@@ -12,6 +12,7 @@ from botclient.maps.layout import (
     PLANE,
     PLANE_COUNT,
     ROOT,
+    SOLID,
     SURFACE,
     WORLD_ROOT,
     Floats,
@@ -132,6 +133,13 @@ def sweep_player(
         shapes, movers, (start[0], start[1], start[2] + middle), (end[0], end[1], end[2] + middle), half, BLOCKS_PLAYER
     )
     return fraction, normal, surface, along(start, along(end, start, -1.0), fraction)
+
+
+@kernel
+def sight_lines(shapes: Floats, movers: Floats, eye: Triple, targets: Floats, fractions: Floats) -> None:
+    for index in range(len(targets)):
+        target = (targets[index, 0], targets[index, 1], targets[index, 2])
+        fractions[index] = sweep(shapes, movers, eye, target, NOTHING, SOLID)[0]
 
 
 @kernel

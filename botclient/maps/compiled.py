@@ -10,11 +10,11 @@ from typing import Any, TypeVar, cast
 
 from numba import types
 
-from botclient.maps import collision, foresight
+from botclient.maps import collision, foresight, physics, pilot
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_REAL, _INT, _BOOL = types.float64, types.int64, types.boolean
+_REAL, _INT = types.float64, types.int64
 _VECTOR, _TABLE = _REAL[::1], _REAL[:, ::1]
 _TRIPLE = types.UniTuple(_REAL, 3)
 _MAP = (_VECTOR, _TABLE)
@@ -29,8 +29,13 @@ class Kernels:
     def __init__(self) -> None:
         self.sweep = _entry(collision.sweep, *_MAP, _TRIPLE, _TRIPLE, _TRIPLE, _INT)
         self.sweep_player = _entry(collision.sweep_player, *_MAP, _TRIPLE, _TRIPLE, _REAL)
-        self.walk = _entry(foresight.walk, *_MAP, _TRIPLE, _TRIPLE, _REAL, _REAL, _BOOL)
+        self.walk = _entry(foresight.walk, *_MAP, _TRIPLE, _TRIPLE, _REAL, _REAL, _INT)
         self.floor_below = _entry(foresight.floor_below, *_MAP, _TRIPLE, _REAL)
+        self.is_firm = _entry(foresight.is_firm, *_MAP, _TRIPLE)
+        self.touch = _entry(physics.touch, _VECTOR, _TRIPLE, _REAL)
+        self.steer = _entry(pilot.steer, *_MOVING, _TRIPLE, _INT, _INT)
+        self.rehearse = _entry(pilot.rehearse, *_MOVING, _TRIPLE, _INT, _INT)
+        self.sight_lines = _entry(collision.sight_lines, *_MAP, _TRIPLE, _TABLE, _VECTOR)
         self.settle = _entry(foresight.settle, *_MOVING, _TRIPLE)
         self.run = _entry(foresight.run, *_MOVING, _TRIPLE, _REAL, _INT, _TABLE)
         self.run_many = _entry(foresight.run_many, *_MOVING, _TABLE, _REAL, _INT, _REAL[:, :, ::1], _VECTOR)

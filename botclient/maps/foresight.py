@@ -2,8 +2,8 @@
 
 import math
 
-from botclient.maps.collision import STANDING, TRAPPED, sweep_player
-from botclient.maps.layout import Floats
+from botclient.maps.collision import FEET, STANDING, TRAPPED, overlap, sweep, sweep_player
+from botclient.maps.layout import BLOCKS_PLAYER, HARMFUL, Floats
 from botclient.maps.physics import (
     COMMAND_SECONDS,
     FLOOR_NORMAL,
@@ -19,11 +19,14 @@ from botclient.maps.physics import (
 from botclient.maps.triples import NOTHING, UP, Triple, along, norm, resized
 from protocol.kernels import kernel
 
+MAX_WALK_DROP = 40.0
 _MAX_FALL_COMMANDS = 120
 _STRIDE = 16.0
 
 # How a walk ended.
 ARRIVED, WALL, LEDGE, DANGER, LAUNCHER, DEEP_WATER = range(6)
+# How to walk: stopping at walls, sliding along them, or stopping also where the floor is not firm.
+STRAIGHT, SLIDING, WARY = range(3)
 
 
 @kernel
@@ -80,10 +83,18 @@ def run_many(
 
 
 @kernel
+def is_firm(shapes: Floats, movers: Floats, position: Triple) -> bool:
+    """Tell whether there is safe floor under a player's middle, not just under the rim of its box."""
+    feet = along(position, UP, FEET + 2.0)
+    fraction = sweep(shapes, movers, feet, along(feet, UP, -30.0), (5.0, 5.0, 1.0), BLOCKS_PLAYER)[0]
+    return fraction < 1.0 and overlap(shapes, along(feet, UP, -30.0 * fraction), (5.0, 5.0, 0.0), HARMFUL)[0] == 0
+
+
+@kernel
 def walk(
-    shapes: Floats, movers: Floats, position: Triple, goal: Triple, top: float, max_drop: float, slide: bool
+    shapes: Floats, movers: Floats, position: Triple, goal: Triple, top: float, max_drop: float, manner: int
 ) -> tuple[int, Triple, int]:
-    """Walk straight toward a goal's x and y, or with `slide` along walls too, far more cheaply than by commands.
+    """Walk straight toward a goal's x and y, far more cheaply than by commands.
 
     Returns how it ended, where, and the effect of the pad or teleporter that ended it.
     """
@@ -99,7 +110,7 @@ def walk(
         if fraction < 1.0:
             raised = sweep_player(shapes, movers, position, along(position, UP, STEP_HEIGHT), top)[3]
             fraction, normal, _, reached = sweep_player(shapes, movers, raised, along(raised, stride, 1.0), top)
-            if fraction < 1.0 and slide:
+            if fraction < 1.0 and manner == SLIDING:
                 rest = along(stride, normal, -1.001 * (stride[0] * normal[0] + stride[1] * normal[1]))
                 rest = resized((rest[0], rest[1], 0.0), 4.0 if norm(rest) > 1.0 else 0.0)
                 reached = sweep_player(shapes, movers, reached, along(reached, rest, 1.0), top)[3]
@@ -116,6 +127,8 @@ def walk(
             return WALL if landed[2] > position[2] else LEDGE, position, 0
         if flags & SWIMMING:
             return DEEP_WATER, landed, 0
+        if manner == WARY and not is_firm(shapes, movers, landed):
+            return LEDGE, position, 0
         if math.hypot(goal[0] - landed[0], goal[1] - landed[1]) > left - 0.2:
             break
         position = landed

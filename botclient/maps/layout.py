@@ -32,4 +32,5 @@ SOLID, LAVA, SLIME, WATER, PLAYER_CLIP = map(opaque, (1, 8, 16, 32, 0x10000))
 HURT, LAUNCH = opaque(1 << 32), opaque(1 << 33)  # ours: hurt triggers; pads and teleporters
 BLOCKS_PLAYER = SOLID | PLAYER_CLIP
 LIQUID = LAVA | SLIME | WATER
+HARMFUL = LAVA | SLIME | HURT
 SLICK, SKY, NO_IMPACT = 0x2, 0x4, 0x10

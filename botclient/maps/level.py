@@ -11,9 +11,14 @@ from botclient.maps.bsp import read_bsp
 from botclient.maps.collision import TRAPPED
 from botclient.maps.compiled import kernels
 from botclient.maps.entities import read_entities
+from botclient.maps.explore.build import build_graph
+from botclient.maps.explore.machinery import Machinery
 from botclient.maps.gamedata import GameData
 from botclient.maps.geometry import Geometry
 from botclient.maps.layout import SOLID
+from botclient.maps.navcache import cache_path, read_graph, write_graph
+from botclient.maps.navgraph import NavGraph
+from botclient.maps.navigator import Navigator
 from botclient.maps.terrain import MapTerrain
 from botclient.world.vector import Vec3
 
@@ -55,10 +60,35 @@ class Level:
             for entity in self.entities
             if entity.classname in _SPAWN_CLASSES + _TEAM_SPAWN_CLASSES
         ]
+        self._graph: NavGraph | None = None
+        self._graph_lock = threading.Lock()
 
     def terrain(self) -> MapTerrain:
         """Return a new view of the geometry for one bot."""
         return MapTerrain(self.geometry)
+
+    def navigation(self) -> Navigator:
+        """Return a new view of the nav graph for one bot. It blocks if the level was loaded without navigation."""
+        return Navigator(self.graph(), self.terrain().line_of_sight)
+
+    def graph(self, progress: Progress | None = None) -> NavGraph:
+        """Return the nav graph: from memory, from the cache on disk, or else newly built."""
+        with self._graph_lock:
+            path = cache_path(self.checksum, self.game_type)
+            self._graph = self._graph or read_graph(path)
+            if self._graph is None:
+                self._graph = self.build_graph(progress)
+                write_graph(path, self._graph)
+            return self._graph
+
+    def build_graph(self, progress: Progress | None = None) -> NavGraph:
+        """Build the nav graph anew, whatever is cached."""
+        machinery = Machinery(self.bsp, self.entities, self.geometry)
+        items = [item.position for item in self.item_spawns]
+        graph = build_graph(self.geometry, machinery, self.spawn_points, items, progress or _ignore)
+        if graph is None:
+            raise GameDataError(f"Map {self.name!a} has no spawn point over a floor in this mode: choose another mode")
+        return graph
 
     def _drop_items(self) -> Iterator[ItemSpawn]:
         movers = self.geometry.movers_at_rest()
@@ -83,6 +113,10 @@ class Level:
             )
 
 
+def _ignore(stage: str, done: float) -> None:
+    pass
+
+
 _lock = threading.Lock()
 _levels: OrderedDict[tuple[object, ...], Level] = OrderedDict()
 
@@ -94,7 +128,7 @@ def load_level(
 
     `progress` gets the name of each stage and how much of it is done, from 0 to 1.
     """
-    report = progress or (lambda stage, done: None)
+    report = progress or _ignore
     name = name.lower()
     key = (*data.paks, name, game_type)
     with _lock:
@@ -111,4 +145,7 @@ def load_level(
             if len(_levels) > MAX_LEVELS_KEPT:
                 _levels.popitem(last=False)
         _levels.move_to_end(key)
-        return _levels[key]
+        level = _levels[key]
+    if navigation:
+        level.graph(progress)
+    return level

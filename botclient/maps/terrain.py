@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from botclient.maps import physics
 from botclient.maps.collision import CROUCHING, STANDING
 from botclient.maps.compiled import kernels
-from botclient.maps.foresight import ARRIVED, DEEP_WATER
+from botclient.maps.foresight import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
 from botclient.maps.geometry import Geometry
 from botclient.maps.layout import SOLID
 from botclient.maps.physics import Player, Rules
 from botclient.maps.triples import NOTHING
-from botclient.world.terrain import MAX_SIMULATION_MS, Motion, Outcome, Trace
+from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
 from botclient.world.vector import Vec3
 
 _new = tuple.__new__  # skips the generated constructors, which cost as much as a trace
@@ -61,12 +61,12 @@ class MapTerrain:
         x, y, z = position
         scale = reach / (math.hypot(direction[0], direction[1]) or math.inf)
         goal = (x + direction[0] * scale, y + direction[1] * scale, z)
-        ending, stop, _ = self._kernels.walk(self._shapes, self._movers, (x, y, z), goal, STANDING, max_drop, False)
+        ending, stop, _ = self._kernels.walk(self._shapes, self._movers, (x, y, z), goal, STANDING, max_drop, STRAIGHT)
         return reach if ending == ARRIVED and scale else math.hypot(stop[0] - x, stop[1] - y)
 
     def can_walk(self, start: Vec3, end: Vec3, crouch: bool = False) -> bool:
         top = CROUCHING if crouch else STANDING
-        ending, stop, _ = self._kernels.walk(self._shapes, self._movers, start, end, top, 40.0, False)
+        ending, stop, _ = self._kernels.walk(self._shapes, self._movers, start, end, top, MAX_WALK_DROP, WARY)
         return ending in (ARRIVED, DEEP_WATER) and math.dist(stop, end) < 24.0
 
     def simulate(
@@ -99,6 +99,18 @@ class MapTerrain:
     def settle(self, motion: Motion, air_move: Vec3) -> Outcome:
         player = self._kernels.settle(self._shapes, self._movers, *_unpack(motion), air_move)
         return _new(Outcome, (_pack(player, motion), player[2] & physics.HAZARD != 0, False))
+
+    def is_swimming(self, position: Vec3) -> bool:
+        return self._kernels.touch(self._shapes, position, STANDING)[0] & physics.SWIMMING != 0
+
+    def steer(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing = Footing.FLOOR) -> tuple[Vec3, bool]:
+        move, lift = self._kernels.steer(self._shapes, self._movers, *_unpack(motion), aim, style, arrival)
+        return _new(Vec3, move), lift > 0.0
+
+    def rehearse(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing) -> bool:
+        player, (speed, gravity, _) = _unpack(motion)
+        rules = (speed, gravity, math.nan)
+        return self._kernels.rehearse(self._shapes, self._movers, player, rules, aim, style, arrival)[0] > 0.0
 
 
 def _unpack(motion: Motion) -> tuple[Player, Rules]:

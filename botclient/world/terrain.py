@@ -1,5 +1,6 @@
 """What a brain may ask about the shape of the map, in any game."""
 
+from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -55,6 +56,29 @@ class Outcome(NamedTuple):
     launched: bool = False
 
 
+class Footing(IntEnum):
+    """What holds a player at a place. A launcher is a jump pad or a teleporter."""
+
+    FLOOR = 0
+    WATER = 1
+    LAUNCHER = 2
+    AIR = 3
+
+
+class Style(IntEnum):
+    """How to steer toward an aim. All but the last three steer throughout a flight, to meet the aim coming down."""
+
+    RUN = 0  # on the ground or in water, passing the aim at full speed
+    ARRIVE = 1  # slowing down to stop at the aim, or to fall onto it
+    JUMP = 2  # running, with one jump at the right moment
+    LATE = 3  # steering only once above the aim, or falling
+    RISING = 4  # meeting the aim on the way up
+    COAST = 5  # not steering in the air
+
+
+FLIGHT_STYLES = (Style.ARRIVE, Style.LATE, Style.RISING, Style.COAST)
+
+
 class Terrain(Protocol):
     """The solid map, with doors and lifts where they were last known. Players are no part of it.
 
@@ -77,7 +101,7 @@ class Terrain(Protocol):
         """
 
     def can_walk(self, start: Vec3, end: Vec3, crouch: bool = False) -> bool:
-        """Tell whether walking in a straight line leads from one position to the other, with no jump or fall."""
+        """Tell whether walking in a straight line leads from one position to the other, clear of any edge."""
 
     def simulate(
         self, motion: Motion, move: Vec3, duration_ms: int, jump: bool = False, crouch: bool = False
@@ -97,3 +121,12 @@ class Terrain(Protocol):
 
     def settle(self, motion: Motion, air_move: Vec3) -> Outcome:
         """Return where a player comes to rest that steers with `air_move` in the air and brakes on the ground."""
+
+    def is_swimming(self, position: Vec3) -> bool:
+        """Tell whether a player here is in liquid up to the waist or deeper."""
+
+    def steer(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing = Footing.FLOOR) -> tuple[Vec3, bool]:
+        """Return the next move toward an aim, allowing for momentum, and whether to jump."""
+
+    def rehearse(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing) -> bool:
+        """Tell whether following `steer` from here would arrive safely."""
