@@ -111,8 +111,8 @@ class Route:
         distance = math.dist(position, positions[at])
         if distance < _LOOKAHEAD:
             limit = at
-            for link in self._links[at : at + _SKIPS[0]]:
-                if link.way is not (Way.SWIM if swimming else Way.WALK):
+            for step in self._links[at : at + _SKIPS[0]]:
+                if step.way is not (Way.SWIM if swimming else Way.WALK):
                     break
                 limit += 1
             tried = at

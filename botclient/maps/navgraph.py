@@ -71,7 +71,7 @@ class NavGraph:
         self._parts = connected_components(self._forward, connection="strong")[1]
         sizes = np.bincount(self._parts)
         main = self._parts == (np.bincount(self._parts[self.landmarks], minlength=len(sizes)) * count + sizes).argmax()
-        self._returnable = np.isfinite(dijkstra(self._backward, indices=int(main.argmax())))
+        self._returnable = np.isfinite(dijkstra(self._backward, indices=[int(main.argmax())])[0])
         firm = (points["footing"] == Footing.FLOOR) & ~points["transient"]
         self.roamable = _frozen(main & firm if (main & firm).any() else main)
         self.roamable_points = np.flatnonzero(self.roamable)
@@ -146,7 +146,7 @@ class NavGraph:
         return int(self._keys.searchsorted(start * len(self.points) + end))
 
     def _search_from(self, start: int) -> NDArray[np.float32]:
-        seconds = dijkstra(self._forward, indices=start).astype(np.float32)
+        seconds = dijkstra(self._forward, indices=[start])[0].astype(np.float32)
         seconds[~self._returnable & (self._parts != self._parts[start])] = np.inf
         return _frozen(seconds)
 
@@ -173,8 +173,8 @@ class NavGraph:
 
 
 def field_to(backward: csr_array[np.float64], goal: int) -> Field:
-    seconds, following = dijkstra(backward, indices=goal, return_predecessors=True)
-    return Field(_frozen(seconds.astype(np.float32)), following)
+    seconds, following = dijkstra(backward, indices=[goal], return_predecessors=True)
+    return Field(_frozen(seconds[0].astype(np.float32)), following[0])
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:
