@@ -1,0 +1,50 @@
+"""What a brain asks for, and what the body makes of it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from botclient.world.things import Item, Player
+from botclient.world.vector import ZERO, Vec3
+
+
+@dataclass(slots=True)
+class Intent:
+    """A brain's wishes for one step. All are optional, and none carries over to the next step."""
+
+    goal: Vec3 | Item | Player | None = None
+    """Where to go. The body finds the way."""
+    move: Vec3 | None = None
+    """A direction to move in, of length up to 1, whatever the view. It overrides `goal` for this step."""
+    aim: Player | Item | Vec3 | None = None
+    """What to look at. A player is led as the weapon needs. With nothing, the bot looks where it goes."""
+    fire: bool = False
+    """With a player as `aim`, fire once the aim is on it; otherwise fire at once."""
+    lead: float = 1.0
+    """How much of a player's predicted movement a missile allows for."""
+    at_feet: bool = False
+    """Aim splash weapons at the floor under a player."""
+    weapon: str | None = None
+    """By name. With none, or an empty one, the bot holds its character's favourite."""
+    jump: bool = False
+    crouch: bool = False
+    use: bool = False
+    """Use the holdable item."""
+    careful: bool = True
+    """Let the body refuse a move into lava or the void, and a missile into a nearby wall."""
+    say: str | None = None
+    say_team: str | None = None
+    reason: str = ""
+    """Why, in a few words, for logs and replays."""
+
+
+class Controls(NamedTuple):
+    """A player's controls for one step, in no game's units."""
+
+    move: Vec3 = ZERO
+    yaw_deg: float = 0.0
+    pitch_deg: float = 0.0
+    fire: bool = False
+    jump: bool = False
+    crouch: bool = False
+    use: bool = False
+    weapon: str = ""

@@ -1,0 +1,115 @@
+"""The world model: all that a bot knows at one moment."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, TypeVar
+
+from botclient.world.events import Chat, Event
+from botclient.world.open_ground import OpenGround
+from botclient.world.selection import Items, Players, Selection
+from botclient.world.terrain import Motion, Terrain
+from botclient.world.things import Item, Me, Player, Projectile, Team
+from botclient.world.weapon import Weapon
+
+STEP_MS = 50  # a brain is stepped this often, in game time
+KEPT_CHAT_LINES = 100
+
+SomeEvent = TypeVar("SomeEvent", bound=Event)
+
+
+class Mode(StrEnum):
+    FFA = "ffa"
+    DUEL = "duel"
+    TDM = "tdm"
+    CTF = "ctf"
+
+    @property
+    def has_teams(self) -> bool:
+        return self in (Mode.TDM, Mode.CTF)
+
+
+class Latency(NamedTuple):
+    """How far ahead of what we see our next shot takes effect."""
+
+    command_ms: int = 0
+    """Game time that passes before the server runs our next command. A missile starts then."""
+    hitscan_ms: int = 0
+    """Where targets stand for an instant shot, relative to what we see. Negative if the server rewinds further."""
+    beam_ms: int = 0
+    """The same for a lightning gun."""
+
+
+@dataclass(slots=True, eq=False)
+class World:
+    """What the bot knows. It is updated in place between a brain's steps, and never during one."""
+
+    game: str = ""
+    map_name: str = ""
+    mode: Mode = Mode.FFA
+    time_ms: int = 0
+    """Game time. It runs with the server, whatever its speed, and may go back when a map starts."""
+    playing: bool = True
+    """False while spectating, and between matches."""
+    me: Me = field(default_factory=Me)
+    weapons: Mapping[str, Weapon] = field(default_factory=dict)
+    """The game's weapon table, by name."""
+    terrain: Terrain = field(default_factory=OpenGround)
+    latency: Latency = field(default_factory=Latency)
+    events: list[Event] = field(default_factory=list)
+    """All that happened since the brain's last step."""
+    chat: deque[Chat] = field(default_factory=lambda: deque(maxlen=KEPT_CHAT_LINES))
+    team_scores: dict[Team, int] = field(default_factory=dict)
+    players_by_id: dict[int, Player] = field(default_factory=dict)
+    items_by_id: dict[int, Item] = field(default_factory=dict)
+    projectiles_by_id: dict[int, Projectile] = field(default_factory=dict)
+    exact_motion: Motion | None = None
+    """Set by a game that knows more of our movement than `me` shows."""
+
+    @property
+    def motion(self) -> Motion:
+        """Our movement, as `terrain.simulate` takes it."""
+        return self.exact_motion or Motion(self.me.position, self.me.velocity, self.me.on_ground)
+
+    @property
+    def players(self) -> Players:
+        """Everyone else on the server, spectators included."""
+        return Players(self.players_by_id.values(), self.me.position)
+
+    @property
+    def enemies(self) -> Players:
+        return Players(filter(self.is_enemy, self.players_by_id.values()), self.me.position)
+
+    @property
+    def teammates(self) -> Players:
+        return self.players.where(lambda player: player.team is self.me.team and player.team is not Team.FREE)
+
+    @property
+    def items(self) -> Items:
+        return Items(self.items_by_id.values(), self.me.position)
+
+    @property
+    def projectiles(self) -> Selection[Projectile]:
+        """Missiles in flight that we have seen, heard close by, or fired."""
+        return Selection(self.projectiles_by_id.values(), self.me.position)
+
+    @property
+    def scores(self) -> dict[int, int]:
+        """Each playing player's score by id, ours included, best first."""
+        everyone: list[Me | Player] = [self.me, *self.players_by_id.values()]
+        ranked = sorted(everyone, key=lambda player: -player.score)
+        return {player.id: player.score for player in ranked if player.team is not Team.SPECTATOR}
+
+    def is_enemy(self, player: Player) -> bool:
+        return player.team is not Team.SPECTATOR and (player.team is Team.FREE or player.team is not self.me.team)
+
+    def name_of(self, player_id: int | None) -> str:
+        if player_id is None:
+            return "the world"
+        player = self.me if player_id == self.me.id else self.players_by_id.get(player_id)
+        return player.name if player else f"player {player_id}"
+
+    def events_of(self, kind: type[SomeEvent]) -> list[SomeEvent]:
+        """Return this step's events of one type: `for kill in world.events_of(Kill)`."""
+        return [event for event in self.events if isinstance(event, kind)]

@@ -1,0 +1,24 @@
+"""Finding a character by name or path."""
+
+from pathlib import Path
+
+from characteristics.character import Character
+from characteristics.toml_files import InvalidFile, nearest_name, read_toml, validate
+
+DEFAULT_CHARACTER = "human"
+
+_SHIPPED = Path(__file__).parent / "shipped"
+
+
+def shipped_characters() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob("*.toml"))
+
+
+def load_character(name_or_path: str | Path = DEFAULT_CHARACTER) -> Character:
+    """Load a shipped character by its name, or a TOML file. Raises InvalidFile."""
+    path = Path(name_or_path)
+    if str(name_or_path).lower() in shipped_characters():
+        path = _SHIPPED / f"{str(name_or_path).lower()}.toml"
+    elif not path.suffix and not path.is_file():
+        raise InvalidFile(f"There is no character {path.name!r}. {nearest_name(path.name, shipped_characters())}")
+    return validate(Character, {"name": path.stem[:64]} | read_toml(path), str(path))

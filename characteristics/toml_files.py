@@ -1,0 +1,120 @@
+"""Reading TOML that people wrote, into a pydantic model, with mistakes explained in one line."""
+
+import codecs
+import difflib
+import tomllib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Model = TypeVar("Model", bound=BaseModel)
+
+MAX_FILE_BYTES = 1 << 20
+
+
+class InvalidFile(ValueError):
+    """A file or a set of values is wrong. The message names the source, the key and what is allowed."""
+
+
+def read_text(path: Path) -> str:
+    """Read a small text file as editors save them: UTF-8 or UTF-16 with or without a mark, or Windows-1252."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InvalidFile(f"{path}: cannot be read ({error.strerror})") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise InvalidFile(f"{path}: is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Parse a file, putting its keys in lower case."""
+    try:
+        return dict(_lower_keys(tomllib.loads(read_text(path)), path))
+    except tomllib.TOMLDecodeError as error:
+        raise InvalidFile(f"{path}: is not valid TOML: {error}") from None
+    except RecursionError:
+        raise InvalidFile(f"{path}: is nested too deeply") from None
+
+
+def validate(model: type[Model], values: dict[str, Any], source: str) -> Model:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        problems = error.errors()
+        # A misspelt key also shows as a missing one, and the misspelling is the better clue.
+        problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
+        raise InvalidFile(f"{source}: {_explain(dict(problem), model.model_json_schema())}") from None
+
+
+def nearest_name(wrong: str, valid: Sequence[str]) -> str:
+    """Return a sentence that names the nearest valid name, or lists them."""
+    names = {name.lower(): name for name in valid}
+    if nearest := difflib.get_close_matches(wrong.lower(), names, n=1):
+        return f"Did you mean '{names[nearest[0]]}'?"
+    if not names:
+        return "There are none."
+    return f"Choose from: {', '.join(sorted(names.values())[:20])}{', ...' if len(names) > 20 else ''}."
+
+
+def _lower_keys(value: Any, path: Path) -> Any:
+    if isinstance(value, list):
+        return [_lower_keys(each, path) for each in value]
+    if not isinstance(value, dict):
+        return value
+    lowered = {}
+    for key, each in value.items():
+        if key.lower() in lowered:
+            raise InvalidFile(f"{path}: the key {key!r} stands twice, in different letter case")
+        lowered[key.lower()] = _lower_keys(each, path)
+    return lowered
+
+
+def _explain(problem: dict[str, Any], schema: dict[str, Any]) -> str:
+    location = [part for part in problem["loc"] if part != "[key]"]
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+    if problem["type"] == "extra_forbidden" or "[key]" in problem["loc"]:
+        parents = list(_schemas_at(location[:-1], schema, schema))
+        names = [
+            n for each in parents for n in (*each.get("properties", ()), *each.get("propertyNames", {}).get("enum", ()))
+        ]
+        return f"unknown key {key!r}. {nearest_name(str(location[-1]), names)}"
+    if problem["type"] == "missing":
+        return f"the key {key!r} is missing"
+    if problem["type"] == "value_error":
+        return f"{key}{': ' if key else ''}{problem['ctx']['error']}"
+    found = f"{key} = {problem['input']!r:.60}"
+    if key == "version" and problem["type"] == "less_than_equal":
+        return f"{found} is newer than this botclient reads; upgrade botclient"
+    for each in _schemas_at(location, schema, schema):
+        if "enum" in each:
+            return f"{found} is not known. {nearest_name(str(problem['input']), [str(n) for n in each['enum']])}"
+        if "minimum" in each and "maximum" in each:
+            kind = "a whole number" if each.get("type") == "integer" else "a number"
+            return f"{found} is not allowed: it must be {kind} from {each['minimum']:g} to {each['maximum']:g}"
+    return f"{found} is not allowed: {problem['msg'][0].lower()}{problem['msg'][1:]}"
+
+
+def _schemas_at(location: Sequence[str | int], schema: Any, root: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yield the JSON schemas that apply at a location, looking through references and unions."""
+    if not isinstance(schema, dict):
+        return
+    if "$ref" in schema:
+        yield from _schemas_at(location, root["$defs"][schema["$ref"].rsplit("/", 1)[-1]], root)
+    elif "anyOf" in schema:
+        for option in schema["anyOf"]:
+            yield from _schemas_at(location, option, root)
+    elif not location:
+        yield schema
+    else:
+        child = (
+            schema.get("properties", {}).get(location[0]) or schema.get("items") or schema.get("additionalProperties")
+        )
+        yield from _schemas_at(location[1:], child, root)
