@@ -33,6 +33,7 @@ class ClientSession:
         self.framing: Framing | None = None  # known from the first good message
         self.stream = ServerStream()
         self.server_id = 0
+        self.client_number = -1
         self.rejected_datagrams = 0
         self._client_messages = ClientMessageFormat(self.stream.command_text)
         self._reassembler = netchan.Reassembler()
@@ -127,6 +128,7 @@ class ClientSession:
                 self._in_world |= update.active
             case Gamestate():
                 self._client_messages.checksum_feed = update.checksum_feed
+                self.client_number = update.client_number
                 self._in_world = False
                 self._read_server_id()
             case ConfigstringChanged() if update.number == SYSTEM_INFO:

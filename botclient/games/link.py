@@ -1,0 +1,57 @@
+"""What the bot's loop needs from a game."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol, Self
+
+from botclient.world.intent import Controls
+from botclient.world.state import World
+from botclient.world.things import Team
+
+DEFAULT_NAME = "botclient"
+
+
+@dataclass(frozen=True, slots=True)
+class JoinOptions:
+    """How to join a server. Timeouts are wall seconds."""
+
+    name: str = DEFAULT_NAME
+    team: Team | None = None
+    password: str = ""
+    data: Path | None = None
+    """The folder of the game's files; found by itself if None."""
+    omniscient: bool = False
+    """Show the brain all that the server sends, also behind walls and behind its back."""
+    connect_timeout_s: float = 30.0
+    silence_timeout_s: float = 8.0
+    source_host: str | None = None
+    """The local address to send from."""
+    progress: Callable[[str, float], None] | None = None
+    """Told of each stage of loading a map, and how much of it is done, from 0 to 1."""
+    identity: str = field(default_factory=lambda: secrets.token_hex(16).upper())
+    """32 hex digits, different for each bot. With the same ones, a bot that rejoins gets its old slot back."""
+
+    def __repr__(self) -> str:
+        return f"JoinOptions(name={self.name!r})"  # keeps the password out of logs and tracebacks
+
+
+class GameLink(Protocol):
+    """One session with a server. Entering joins and leaving leaves; both may raise `ConnectionFailed`."""
+
+    @property
+    def world(self) -> World: ...
+
+    async def __aenter__(self) -> Self: ...
+
+    async def __aexit__(self, *exception: object) -> None: ...
+
+    async def advance(self) -> None:
+        """Wait until a brain's next step is due, and bring the world up to date. It changes at no other time."""
+
+    async def act(self, controls: Controls) -> None:
+        """Answer the step. Respawning is the link's business."""
+
+    def say(self, text: str, team_only: bool = False) -> None:
+        """Queue a line of chat."""

@@ -1,0 +1,1 @@
+"""Quake III Arena and OpenArena."""

@@ -1,0 +1,189 @@
+"""A session on a UDP socket. One task reads, decodes and acknowledges, whatever the rest of the bot is doing."""
+
+import asyncio
+import contextlib
+import itertools
+import random
+import re
+import secrets
+import time
+from collections import deque
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Self
+
+from botclient.errors import (
+    ConnectionFailed,
+    Disconnected,
+    Kicked,
+    Refused,
+    ServerFull,
+    TimedOut,
+    Unreachable,
+    UsageError,
+)
+from botclient.games.address import Address
+from botclient.games.link import JoinOptions
+from botclient.games.quake3.sockets import exchange, open_socket, wait_for_turn
+from botclient.text import plain
+from protocol.quake3.client_message import UserCommand
+from protocol.quake3.errors import IllegalRequest
+from protocol.quake3.handshake import Handshake
+from protocol.quake3.server_message import Gamestate, Snapshot
+from protocol.quake3.session import ClientSession
+from protocol.quake3.stream import ServerCommand, Update
+
+MAX_QUEUED_UPDATES = 20_000
+_RETRY_S = 1.0
+_FULL_RETRY_S = 3.0
+_KEEPALIVE_S = 0.25
+_UNANSWERED_MESSAGES = 2  # after this many the reader acknowledges by itself
+_GOODBYES = 3  # nothing acknowledges a disconnect, so it is sent more than once
+_KICK_WORDS = re.compile(r"kick|\bban(ned)?\b", re.IGNORECASE)
+
+_qports = itertools.count(random.randrange(1 << 16))
+
+
+@lru_cache(maxsize=4096)
+def _qport_of(identity: str) -> int:
+    """A server gives a slot to whoever comes with its address and qport: good for rejoining, bad for two bots."""
+    return next(_qports) & 0xFFFF
+
+
+class Connection:
+    """Entering it gets a slot on the server; leaving it says goodbye and closes the socket."""
+
+    session: ClientSession
+
+    def __init__(self, address: Address, userinfo: Mapping[str, str], options: JoinOptions) -> None:
+        self._address = address
+        self._userinfo = {**userinfo, "cl_guid": options.identity}
+        self._options = options
+        self._udp: Any = None
+        self._tasks: list[asyncio.Task[None]] = []
+        self._updates: deque[Update] = deque()
+        self._arrived = asyncio.Event()
+        self._ending: BaseException | None = None
+        self._unanswered = 0
+        self._sent_since_tick = False
+        self._silent_ticks = 0
+
+    async def __aenter__(self) -> Self:
+        self._udp = await open_socket(self._address, self._options.source_host)
+        try:
+            self.session = await self._shake_hands()
+        except BaseException:
+            self._udp.close()
+            raise
+        self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._keep_alive())]
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        with contextlib.suppress(IllegalRequest):
+            self.session.queue_command("disconnect")
+        for _ in range(_GOODBYES):
+            await self.send()
+        self._udp.close()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    @property
+    def backlog(self) -> int:
+        return len(self._updates)
+
+    async def next_update(self) -> Update:
+        """Return updates in order. When the session has ended and none is left, raise the reason."""
+        while not self._updates:
+            if self._ending:
+                raise self._ending
+            self._arrived.clear()
+            await self._arrived.wait()  # the keep-alive task ends this wait if the server falls silent
+        return self._updates.popleft()
+
+    async def send(self, moves: Sequence[UserCommand] = ()) -> None:
+        self._unanswered, self._sent_since_tick = 0, True
+        for datagram in self.session.datagrams(moves):
+            with contextlib.suppress(OSError):  # a full buffer or a bounce is a lost packet, and the protocol copes
+                await self._udp.send(datagram)
+
+    async def _shake_hands(self) -> ClientSession:
+        options = self._options
+        failure: ConnectionFailed = Unreachable(
+            f"No answer from {self._address} in {options.connect_timeout_s:g} s; "
+            "check the address, and that a server runs there."
+        )
+        try:
+            handshake = Handshake(self._userinfo, _qport_of(options.identity), secrets.randbits(31))
+        except IllegalRequest as error:
+            raise UsageError(f"Cannot join: {error}.") from None
+        deadline, next_send = time.monotonic() + options.connect_timeout_s, 0.0
+        while (now := time.monotonic()) < deadline:
+            due = now >= next_send
+            if due and handshake.challenge is None:
+                deadline += await wait_for_turn(self._address, options.source_host)
+            if due:
+                next_send = time.monotonic() + _RETRY_S
+            had_challenge = handshake.challenge is not None
+            datagram = await exchange(self._udp, handshake.request() if due else None, next_send - time.monotonic())
+            if datagram is None or not handshake.receive(datagram):
+                continue
+            if handshake.accepted and handshake.challenge is not None:
+                return ClientSession(handshake.challenge, handshake.qport)
+            if handshake.refusal is not None:
+                words, handshake.refusal = plain(handshake.refusal)[:200], None
+                if "full" not in words.lower():
+                    raise Refused(f"{self._address} refused us: {words}")
+                failure = ServerFull(f"{self._address} refused us: {words} Try again later.")
+                next_send = now + _FULL_RETRY_S
+            elif not had_challenge:
+                next_send = 0.0
+        raise failure
+
+    async def _read(self) -> None:
+        try:
+            while self._ending is None:
+                try:
+                    datagram, _ = await self._udp.recv()
+                except OSError:
+                    continue
+                if received := self.session.receive(datagram):
+                    await self._take(received.updates)
+        except Exception as error:  # a bug of ours must reach whoever waits, and not die with this task
+            self._end(error)
+
+    async def _take(self, updates: list[Update]) -> None:
+        self._silent_ticks = 0
+        self._unanswered += 1
+        will_be_answered = False
+        for update in updates:
+            match update:
+                case ServerCommand(["disconnect", *words]):
+                    reason = plain(" ".join(words))[:200] or "no reason given"
+                    kind = Kicked if _KICK_WORDS.search(reason) else Disconnected
+                    self._end(kind(f"{self._address} ended the session: {reason}"))
+                    return
+                case Snapshot():
+                    will_be_answered = update.active
+                case Gamestate():
+                    will_be_answered = False
+            self._updates.append(update)
+        if len(self._updates) > MAX_QUEUED_UPDATES:
+            self._end(Disconnected(f"The bot fell {MAX_QUEUED_UPDATES} updates behind {self._address}."))
+        self._arrived.set()
+        if not will_be_answered or self._unanswered >= _UNANSWERED_MESSAGES:
+            await self.send()
+
+    async def _keep_alive(self) -> None:
+        # Counting ticks, not reading the clock, so that a stall of our own process is not the server's silence.
+        while self._silent_ticks * _KEEPALIVE_S < self._options.silence_timeout_s:
+            self._sent_since_tick = False
+            await asyncio.sleep(_KEEPALIVE_S)
+            self._silent_ticks += 1
+            if not self._sent_since_tick:
+                await self.send()
+        self._end(TimedOut(f"{self._address} has been silent for {self._options.silence_timeout_s:g} s."))
+
+    def _end(self, reason: BaseException) -> None:
+        self._ending = self._ending or reason
+        self._arrived.set()

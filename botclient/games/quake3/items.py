@@ -1,0 +1,181 @@
+"""Item knowledge: where items appear, which a player knows, and whether they are there, which it must find out."""
+
+import itertools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from botclient.games import knowledge
+from botclient.games.quake3.digest import Digester, Entity
+from botclient.games.quake3.numbering import ET_ITEM
+from botclient.games.quake3.senses import Senses
+from botclient.games.quake3.tables import ITEMS, ItemType
+from botclient.maps.level import ItemSpawn
+from botclient.world.state import World
+from botclient.world.things import Item, ItemKind
+from botclient.world.vector import Vec3
+from protocol.quake3.message_kernel import Words
+
+SURVEY_INTERVAL_MS = 200  # looking at every item costs a trace for each
+MAX_ITEMS = 1024
+FIRST_POWERUP_MS = 45_000  # the game draws it between 30 and 60 seconds
+_SAME_PLACE = 24.0
+_PICKUP_REACH = 128.0  # the game's 50 or so, and a frame or two of running on
+_DROPPED_LIFETIME_MS = 30_000
+_TYPES_BY_CLASS = {item_type.classname: item_type for item_type in ITEMS.values()}
+
+
+class ItemWatcher:
+    """Keeps `world.items_by_id` current for one map."""
+
+    def __init__(
+        self,
+        world: World,
+        senses: Senses,
+        digester: Digester,
+        baselines: Words,
+        spawns: Sequence[ItemSpawn] | None,
+        weapon_respawn_s: int,
+    ) -> None:
+        """`spawns` is None without the map. An item that is not sent may then be behind a wall, or gone."""
+        self._world = world
+        self._senses = senses
+        self._digester = digester
+        self._spawns = spawns
+        self._weapon_respawn_s = weapon_respawn_s
+        self._ids = itertools.count()
+        self._entity_numbers: dict[Item, int] = {}
+        self._items_by_entity: dict[int, Item] = {}
+        self._next_survey_ms = 0
+        world.items_by_id = {}
+        for entity in Digester().digest(np.ascontiguousarray(baselines), 0):
+            if entity.type == ET_ITEM:
+                self.track(entity)
+        # Powerups spawn late, so the baselines lack them.
+        for spawn in spawns or ():
+            item_type = _TYPES_BY_CLASS.get(spawn.classname)
+            if (
+                item_type
+                and item_type.kind is ItemKind.POWERUP
+                and not self._find(item_type, spawn.position, _SAME_PLACE)
+            ):
+                self._add(item_type, spawn.position, dropped=False)
+
+    def restart(self, match_start_ms: int) -> None:
+        """Everything is back in place, except the powerups."""
+        self._next_survey_ms = 0
+        for item in list(self._world.items_by_id.values()):
+            knowledge.note_present(item, match_start_ms)
+            item.returns_at_ms = match_start_ms
+            if item.dropped:
+                self._remove(item)
+            elif item.kind is ItemKind.POWERUP:
+                item.available, item.returns_at_ms = False, match_start_ms + FIRST_POWERUP_MS
+
+    def track(self, entity: Entity) -> None:
+        """Tie an item entity to what we know. A dropped one becomes known only when it is seen."""
+        item_type = ITEMS.get(entity.model)
+        if item_type is None:
+            return
+        dropped = entity.model2 != 0
+        item = self._items_by_entity.get(entity.number)
+        if item and (item.name != item_type.name or item.dropped != dropped):
+            self._entity_numbers.pop(self._items_by_entity.pop(entity.number), None)
+            item = None
+        if item is None and not dropped:
+            item = self._find(item_type, entity.position, _SAME_PLACE)
+            item = None if item in self._entity_numbers and self._is_present(item) else item
+        if item is None:
+            if (dropped and not self._senses.sees(entity.position)) or len(self._world.items_by_id) >= MAX_ITEMS:
+                return
+            item = self._add(item_type, entity.position, dropped)
+        item.position = entity.position
+        self._items_by_entity[entity.number], self._entity_numbers[item] = item, entity.number
+
+    def taken(self, item_number: int, near: Vec3) -> Item | None:
+        """Note a pickup, and return the item that it must have been."""
+        item_type = ITEMS.get(item_number)
+        if item_type is None:
+            return None
+        now = self._world.time_ms
+        gone = [
+            item
+            for item in self._world.items_by_id.values()
+            if item.name == item_type.name
+            and math.dist(item.position, near) < _PICKUP_REACH
+            and not self._is_present(item)
+        ]
+        item = min(
+            gone,
+            key=lambda item: (item.timed and item.returns_at_ms > now, math.dist(item.position, near)),
+            default=None,
+        )
+        if item is None:
+            return self._make(item_type, near, dropped=True)
+        knowledge.note_taken(item, now)
+        if item.dropped:
+            self._remove(item)
+        return item
+
+    def returned(self, entity_number: int) -> None:
+        if item := self._items_by_entity.get(entity_number):
+            knowledge.note_present(item, self._world.time_ms)
+
+    def survey(self) -> None:
+        """Look at the items' places, if it is time to."""
+        now, senses = self._world.time_ms, self._senses
+        if now < self._next_survey_ms:
+            return
+        self._next_survey_ms = now + SURVEY_INTERVAL_MS
+        trusts_absence = self._spawns is not None
+        in_view, line_of_sight, eye = senses.in_view, self._world.terrain.line_of_sight, senses.eye
+        for item in list(self._world.items_by_id.values()):
+            place_seen = in_view(item.position) and line_of_sight(eye, item.position)
+            item.visible = (place_seen or senses.omniscient) and self._is_present(item)
+            if item.visible:
+                knowledge.note_present(item, now)
+            elif item.dropped and (place_seen or now - item.returns_at_ms > _DROPPED_LIFETIME_MS):
+                self._remove(item)
+            elif place_seen and trusts_absence:
+                knowledge.note_missing(item, now)
+            elif not item.available and item.returns_at_ms <= now:
+                item.available = True
+
+    def _is_present(self, item: Item | None) -> bool:
+        number = self._entity_numbers.get(item) if item else None
+        return number is not None and self._digester.item_present(number, self._world.time_ms)
+
+    def _find(self, item_type: ItemType, position: Vec3, reach: float) -> Item | None:
+        alike = self._world.items.where(lambda item: item.name == item_type.name and not item.dropped)
+        return alike.within(reach, position).nearest(position)
+
+    def _make(self, item_type: ItemType, position: Vec3, dropped: bool) -> Item:
+        respawn_s: float = self._weapon_respawn_s if item_type.kind is ItemKind.WEAPON else item_type.respawn_s
+        for spawn in self._spawns or ():
+            if spawn.wait > 0 and spawn.classname == item_type.classname and math.dist(spawn.position, position) < 64:
+                respawn_s = min(spawn.wait, 3600)
+        return Item(
+            next(self._ids),
+            item_type.name,
+            item_type.kind,
+            position,
+            item_type.amount,
+            item_type.weapon,
+            item_type.exceeds_max,
+            respawn_ms=0 if dropped else round(respawn_s * 1000),
+            dropped=dropped,
+            returns_at_ms=self._world.time_ms,
+        )
+
+    def _add(self, item_type: ItemType, position: Vec3, dropped: bool) -> Item:
+        item = self._make(item_type, position, dropped)
+        self._world.items_by_id[item.id] = item
+        return item
+
+    def _remove(self, item: Item) -> None:
+        item.available = item.visible = False
+        del self._world.items_by_id[item.id]
+        number = self._entity_numbers.pop(item, None)
+        if number is not None and self._items_by_entity.get(number) is item:
+            del self._items_by_entity[number]

@@ -1,0 +1,194 @@
+"""A bot's link to a Quake III server: the connection, the observer and the pilot, tied together."""
+
+import asyncio
+import time
+from collections import deque
+from typing import Self
+
+import structlog
+
+from botclient.errors import Disconnected, TimedOut
+from botclient.games.address import Address
+from botclient.games.link import JoinOptions
+from botclient.games.quake3.connection import Connection
+from botclient.games.quake3.observer import Observer, map_of
+from botclient.games.quake3.paks import missing_paks_error, pure_proof
+from botclient.games.quake3.pilot import Pilot
+from botclient.games.quake3.tables import WEAPON_NAMES
+from botclient.games.quake3.warm_up import warm_up
+from botclient.maps.gamedata import GameData
+from botclient.maps.level import load_level
+from botclient.world.intent import Controls
+from botclient.world.state import Mode, World
+from botclient.world.things import NEVER, Team
+from protocol.quake3.client_message import UserCommand
+from protocol.quake3.server_message import Gamestate, Snapshot
+from protocol.quake3.stream import SYSTEM_INFO, ServerCommand
+from protocol.quake3.text import parse_info, quote, to_int
+
+log = structlog.get_logger()
+
+MAX_QUEUED_COMMANDS = 32
+MAX_CHAT_CHARS = 149  # the game's own limit
+_FLOOD_GAP_MS = 1100  # a protected server drops a command that follows another within a second
+_SCORE_INTERVAL_MS = 5000
+_TEAM_RETRY_MS = 6000  # the game allows one change in five seconds
+
+
+class Quake3Link:
+    """The `GameLink` of Quake III and OpenArena."""
+
+    def __init__(self, address: Address, options: JoinOptions) -> None:
+        self._address = address
+        self._options = options
+        userinfo = {
+            "name": options.name,
+            "botclient": "1",  # tells a server's owner that this is a program
+            "rate": "90000",
+            "snaps": "1000",  # one for each frame, whatever the server's speed
+            "cg_delag": "1",
+            "cg_predictItems": "1",
+            "model": "sarge",
+            "handicap": "100",
+            **({"team": "spectator"} if options.team is Team.SPECTATOR else {}),
+            **({"password": options.password} if options.password else {}),
+        }
+        self._connection = Connection(address, userinfo, options)
+        self._observer = Observer(options.omniscient)
+        self._pilot = Pilot(self.world)
+        self._outbox: deque[str] = deque()
+        self._missing_paks: list[str] = []
+        self._game_speed = 1.0
+        self._in_world = False
+        self._waiting_since = 0.0
+        self._last_command_ms = self._last_score_ms = self._last_team_ms = NEVER
+        self.accuracy: dict[str, tuple[int, int]] | None = None
+        """Shots and hits for each weapon by the server's count, some steps after `request_accuracy`."""
+
+    @property
+    def world(self) -> World:
+        return self._observer.world
+
+    async def __aenter__(self) -> Self:
+        self._data = await asyncio.to_thread(_prepare, self._options)
+        await self._connection.__aenter__()
+        self._waiting_since = time.monotonic()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._connection.__aexit__()
+
+    async def advance(self) -> None:
+        due = False
+        while not due or self._connection.backlog:
+            try:
+                update = await self._connection.next_update()
+            except Disconnected as ending:
+                if "pure" in str(ending).lower():
+                    raise missing_paks_error(self._missing_paks, self._data) from None
+                raise
+            if isinstance(update, Gamestate):
+                await self._start_map(update)
+                due = False
+                continue
+            due |= self._observer.apply(update)
+            if isinstance(update, Snapshot):
+                await self._follow_entry(update)
+                due &= update.active
+            elif isinstance(update, ServerCommand) and update.words[0] == "accs":
+                counts = [to_int(word) for word in update.words[1:]]
+                pairs = enumerate(zip(counts[::2], counts[1::2], strict=False), start=2)
+                self.accuracy = {WEAPON_NAMES[number]: pair for number, pair in pairs if number in WEAPON_NAMES}
+        if scene := self._observer.scene:
+            info = self._observer.server_info
+            self._pilot.predict(scene.myself.state, info, scene.dialect.is_unlagged, self._game_speed)
+
+    async def act(self, controls: Controls) -> None:
+        if scene := self._observer.scene:
+            self._send_due_command()
+            await self._connection.send(self._pilot.commands(controls, scene.myself.state))
+
+    def say(self, text: str, team_only: bool = False) -> None:
+        self.command(f"{'say_team' if team_only else 'say'} {quote(text[:MAX_CHAT_CHARS])}")
+
+    def command(self, text: str) -> None:
+        """Queue a client command, to go out when the server's flood protection allows."""
+        if len(self._outbox) < MAX_QUEUED_COMMANDS:
+            self._outbox.append(text)
+        else:
+            log.warning("dropped a command: too many are waiting", bot=self._options.name, limit=MAX_QUEUED_COMMANDS)
+
+    def request_accuracy(self) -> None:
+        """Ask an OpenArena server to fill in `accuracy`."""
+        if "acc" not in self._outbox:
+            self._outbox.appendleft("acc")
+
+    async def _start_map(self, gamestate: Gamestate) -> None:
+        """Load the map. The server keeps us out of the game until our first move, as it does any loading client."""
+        self._in_world = False
+        name, game_type = map_of(gamestate)
+        log.info("loading map", bot=self._options.name, map=name)
+        level = await asyncio.to_thread(load_level, self._data, name, game_type, self._options.progress)
+        system_info = parse_info(gamestate.configstrings.get(SYSTEM_INFO, ""))
+        if to_int(system_info.get("sv_pure")):
+            proof, self._missing_paks = await asyncio.to_thread(
+                pure_proof, self._data, system_info, gamestate.checksum_feed
+            )
+            self._connection.session.queue_command(proof)
+        self._game_speed = max(1, to_int(system_info.get("timescale")))
+        self._observer.start_map(gamestate, level)
+        self._pilot = Pilot(self.world)
+        self._last_score_ms = self._last_team_ms = NEVER
+        self._waiting_since = time.monotonic()
+        await self._knock()
+
+    async def _follow_entry(self, snapshot: Snapshot) -> None:
+        if snapshot.active:
+            if not self._in_world:
+                self._last_command_ms = snapshot.time_ms  # the pure proof restarts the flood timer
+            self._in_world = True
+        elif self._in_world:  # the map is changing
+            self._in_world, self._waiting_since = False, time.monotonic()
+        elif time.monotonic() - self._waiting_since > self._options.connect_timeout_s:
+            raise TimedOut(f"{self._address} gave us a slot, but did not let us into the game.")
+        elif self._observer.scene and not self._observer.scene.myself.state and not self._connection.backlog:
+            await self._knock()
+
+    async def _knock(self) -> None:
+        """Send the move that puts us into the game. One with the old map's time would block all later ones."""
+        await self._connection.send([UserCommand()])
+
+    def _send_due_command(self) -> None:
+        now, session = self.world.time_ms, self._connection.session
+        if session.commands_pending:
+            self._last_command_ms = now  # the flood timer runs from when the server gets it
+        protected = to_int(self._observer.server_info.get("sv_floodprotect"), 1)
+        if session.commands_pending or (protected and 0 <= now - self._last_command_ms < _FLOOD_GAP_MS):
+            return
+        if now - self._last_team_ms >= _TEAM_RETRY_MS and (team := self._team_to_join()):
+            text, self._last_team_ms = f"team {team}", now
+        elif self._outbox:
+            text = self._outbox.popleft()
+        elif now - self._last_score_ms >= _SCORE_INTERVAL_MS:
+            text, self._last_score_ms = "score", now
+        else:
+            return
+        session.queue_command(text)
+        self._last_command_ms = now
+
+    def _team_to_join(self) -> Team | None:
+        """Return the team to ask for, where FREE lets the server choose. A duel's queue moves by itself."""
+        world, scene, wanted = self.world, self._observer.scene, self._options.team
+        own = scene.roster.everyone.get(self._connection.session.client_number) if scene else None
+        if own is None or world.mode is Mode.DUEL or wanted is Team.SPECTATOR:
+            return None
+        if wanted and world.mode.has_teams:
+            return wanted if own.team is not wanted else None
+        return Team.FREE if own.team is Team.SPECTATOR else None
+
+
+def _prepare(options: JoinOptions) -> GameData:
+    """Do before connecting what would otherwise stall the event loop."""
+    data = GameData.find(options.data)
+    warm_up()
+    return data

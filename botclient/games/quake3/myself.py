@@ -1,0 +1,159 @@
+"""Reading our own player state: who we are now, and what happened to us since the last snapshot."""
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from botclient.games.quake3 import numbering as game
+from botclient.games.quake3.tables import ITEMS, WEAPON_NAMES
+from botclient.world.events import DamageTaken, Spawned
+from botclient.world.state import World
+from botclient.world.terrain import Motion
+from botclient.world.things import UNLIMITED, Team
+from botclient.world.vector import Vec3
+from protocol.quake3.fields import AMMO, PERSISTANT, PLAYER, POWERUPS, STATS
+from protocol.quake3.message_kernel import Words
+
+_FLOATS = np.array(
+    [PLAYER[f"{name}[{axis}]"] for name in ("origin", "velocity", "viewangles") for axis in range(3)], np.intp
+)
+_DAMAGE = slice(PLAYER["damageEvent"], PLAYER["damageCount"] + 1)
+_FROM_THE_WORLD = [255, 255]  # in place of the damage's yaw and pitch
+_KEPT_EVENTS = 2
+
+
+@dataclass(slots=True)
+class OwnNews:
+    """The difference between two of our player states."""
+
+    shots: int = 0
+    hits: int = 0
+    damage_taken: int = 0
+    victim_health: int = 0  # of the last one we hit, just before that hit
+    victim_armor: int = 0
+    picked_up: list[int] = field(default_factory=list)  # keys of ITEMS
+
+
+@lru_cache(maxsize=256)
+def powerup_names(bits: int) -> frozenset[str]:
+    return frozenset(name for slot, name in enumerate(game.POWERUP_NAMES) if name and bits >> slot & 1)
+
+
+class Myself:
+    """Keeps `world.me` current for one map. `state` is the latest player state, as a list of words."""
+
+    def __init__(self, world: World, dialect: game.Dialect) -> None:
+        self._world = world
+        self._dialect = dialect
+        self.state: list[int] = []
+
+    def update(self, player: Words, restarted: bool) -> OwnNews:
+        before, now = self.state, player.tolist()
+        self.state = now
+        was_alive = self._world.me.alive
+        self._read_body(now, player.view(np.float32)[_FLOATS].tolist())
+        self._read_inventory(now)
+        news = OwnNews()
+        same_player = bool(before) and not restarted and before[PLAYER["clientNum"]] == now[PLAYER["clientNum"]]
+        spawns = PERSISTANT + game.PERS_SPAWN_COUNT
+        if same_player:
+            self._read_hits(before, now, news)
+        if same_player and before[spawns] == now[spawns]:
+            self._read_events(before, now, news)
+            if was_alive:
+                self._read_damage(before, now, news)
+        elif self._world.me.alive:
+            self._world.events.append(Spawned(self._world.time_ms, self._world.me.position))
+        return news
+
+    def _read_body(self, now: list[int], floats: list[float]) -> None:
+        world, me = self._world, self._world.me
+        if not abs(sum(map(abs, floats))) < 1e7:  # a damaged recording can hold NaN
+            floats = [0.0] * len(floats)
+        flags, movement_type, timer_ms = now[PLAYER["pm_flags"]], now[PLAYER["pm_type"]], now[PLAYER["pm_time"]]
+        me.id = now[PLAYER["clientNum"]]
+        me.team = game.TEAMS.get(now[PERSISTANT + game.PERS_TEAM], Team.FREE)
+        me.position, me.velocity = Vec3(*floats[:3]), Vec3(*floats[3:6])
+        me.pitch_deg, me.yaw_deg = -math.remainder(floats[6], 360.0), math.remainder(floats[7], 360.0)
+        me.eye_height = now[PLAYER["viewheight"]]
+        me.on_ground = now[PLAYER["groundEntityNum"]] != game.NO_ENTITY
+        me.health, me.score = now[STATS], now[PERSISTANT + game.PERS_SCORE]
+        me.alive = movement_type == game.PM_NORMAL and me.health > 0
+        world.playing = movement_type in (game.PM_NORMAL, game.PM_DEAD) and not flags & game.PMF_FOLLOW
+        world.exact_motion = Motion(
+            me.position,
+            me.velocity,
+            me.on_ground,
+            bool(flags & game.PMF_DUCKED),
+            bool(flags & game.PMF_JUMP_HELD),
+            timer_ms if flags & game.PMF_TIME_KNOCKBACK else 0,
+            timer_ms if flags & game.PMF_TIME_LAND else 0,
+            timer_ms if flags & game.PMF_TIME_WATERJUMP else 0,
+            float(now[PLAYER["speed"]] or 320),  # both are 0 until our first command has run
+            float(now[PLAYER["gravity"]] or 800),
+        )
+
+    def _read_inventory(self, now: list[int]) -> None:
+        me, dialect = self._world.me, self._dialect
+        me.armor, me.max_health = now[STATS + dialect.armor_stat], now[STATS + dialect.max_health_stat]
+        me.weapon = WEAPON_NAMES.get(now[PLAYER["weapon"]], "")
+        owned = now[STATS + dialect.weapons_stat]
+        me.ammo = {
+            name: now[AMMO + number] if now[AMMO + number] >= 0 else UNLIMITED
+            for number, name in WEAPON_NAMES.items()
+            if owned >> number & 1
+        }
+        raising_ms = game.WEAPON_RAISE_MS if now[PLAYER["weaponstate"]] == game.WEAPON_DROPPING else 0
+        me.weapon_ready_in_ms = max(0, now[PLAYER["weaponTime"]]) + raising_ms
+        timers = now[POWERUPS:]
+        me.powerups = powerup_names(sum(1 << slot for slot, end in enumerate(timers) if end) if any(timers) else 0)
+        holdable = ITEMS.get(now[STATS + 1])
+        me.holdable = holdable.name if holdable else None
+
+    def _read_hits(self, before: list[int], now: list[int], news: OwnNews) -> None:
+        hits = (now[PERSISTANT + game.PERS_HITS] - before[PERSISTANT + game.PERS_HITS]) & 0xFFFF
+        if 0 < hits < 0x100:  # it falls when we hurt a team-mate
+            news.hits = hits
+            news.victim_health, news.victim_armor = divmod(now[PERSISTANT + game.PERS_ATTACKEE_ARMOR] & 0xFFFF, 256)
+
+    def _read_events(self, before: list[int], now: list[int], news: OwnNews) -> None:
+        last = now[PLAYER["eventSequence"]]
+        count = min((last - before[PLAYER["eventSequence"]]) & 0xFFFF, _KEPT_EVENTS)
+        slots = [(last - age) % _KEPT_EVENTS for age in range(count, 0, -1)]
+        events = [(now[PLAYER[f"events[{slot}]"]], now[PLAYER[f"eventParms[{slot}]"]]) for slot in slots]
+        external = now[PLAYER["externalEvent"]]
+        if external and external != before[PLAYER["externalEvent"]]:
+            events.append((external & 255, now[PLAYER["externalEventParm"]]))
+        for event, parm in events:
+            if event == game.EV_FIRE_WEAPON:
+                news.shots += 1
+            elif event == game.EV_ITEM_PICKUP:
+                news.picked_up.append(parm)
+        # The state keeps only two events, so count the ammunition too.
+        slot = AMMO + now[PLAYER["weapon"]] % 16
+        if now[slot] >= 0 and self._world.me.alive and 0 < before[slot] - now[slot] <= 20:
+            news.shots = max(news.shots, before[slot] - now[slot])
+
+    def _read_damage(self, before: list[int], now: list[int], news: OwnNews) -> None:
+        me = self._world.me
+        health, armor = before[STATS], before[STATS + self._dialect.armor_stat]
+        decay = (health > me.max_health) + (armor > me.max_health)  # what is above the maximum ticks away
+        lost = health + armor - me.health - me.armor
+        _, yaw, pitch, count = now[_DAMAGE]
+        # The damage fields stay as they were after an equal hit, and after a killing one.
+        is_reported = now[_DAMAGE] != before[_DAMAGE] and count > 0
+        if not is_reported and lost <= decay:
+            return
+        news.damage_taken = max(count, lost - decay) if is_reported or 0 <= lost - count <= decay else lost
+        attacker = now[PERSISTANT + game.PERS_ATTACKER]
+        has_direction = me.health > 0 and [yaw, pitch] != _FROM_THE_WORLD
+        self._world.events.append(
+            DamageTaken(
+                self._world.time_ms,
+                news.damage_taken,
+                attacker if 0 <= attacker < game.MAX_CLIENTS else None,
+                -Vec3.from_angles(yaw * 360 / 256, -pitch * 360 / 256) if has_direction else None,
+            )
+        )

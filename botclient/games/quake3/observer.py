@@ -1,0 +1,78 @@
+"""Updates from the protocol in, a `World` out. Live play and replay both go through here."""
+
+from typing import NamedTuple
+
+from botclient.games.quake3 import numbering as game
+from botclient.games.quake3.scene import Scene
+from botclient.games.quake3.tables import weapon_table
+from botclient.maps.level import Level
+from botclient.text import printable
+from botclient.world.state import STEP_MS, Mode, World
+from protocol.quake3.server_message import Gamestate, Snapshot
+from protocol.quake3.stream import SERVER_INFO, ConfigstringChanged, ServerCommand
+from protocol.quake3.text import parse_info, to_int
+
+_CS_MATCH_START = 21
+_STEP_SLACK_MS = 5  # servers whose frames do not divide the step
+
+
+class MapChoice(NamedTuple):
+    name: str
+    game_type: int
+
+
+def map_of(gamestate: Gamestate) -> MapChoice:
+    """Return which level the caller should load for a gamestate."""
+    info = parse_info(gamestate.configstrings.get(SERVER_INFO, ""))
+    return MapChoice(printable(info.get("mapname", "")), to_int(info.get("g_gametype")))
+
+
+class Observer:
+    """Feed it each gamestate through `start_map`, and every other update through `apply`."""
+
+    def __init__(self, omniscient: bool = False) -> None:
+        self.world = World(game="quake3", playing=False)
+        self.server_info: dict[str, str] = {}
+        self.scene: Scene | None = None
+        self._omniscient = omniscient
+        self._match_start_ms = 0
+        self._last_step_ms: int | None = None
+
+    def start_map(self, gamestate: Gamestate, level: Level | None) -> None:
+        """Without the level nothing blocks the view, so all that is sent and lies ahead counts as seen."""
+        world = self.world
+        world.map_name, game_type = map_of(gamestate)
+        world.mode = game.mode_of(game_type)
+        world.weapons = weapon_table(world.mode)
+        world.team_scores = {}
+        world.playing = world.me.alive = False
+        world.me.id = gamestate.client_number
+        weapon_respawn_s = 30 if game_type == game.GAME_TYPES[Mode.TDM] else 5
+        self.scene = Scene(world, gamestate, level, self._omniscient, weapon_respawn_s)
+        self._last_step_ms = None
+        earlier_events = len(world.events)
+        for number, value in gamestate.configstrings.items():
+            self.apply(ConfigstringChanged(number, value))
+        del world.events[earlier_events:]  # those already there did not just join
+
+    def apply(self, update: Snapshot | ServerCommand | ConfigstringChanged) -> bool:
+        """Bring the world up to date, and tell whether a brain's step falls due with this update."""
+        if self.scene is None:
+            return False
+        if isinstance(update, Snapshot):
+            if not update.active:
+                return False
+            self.scene.see(update, self._match_start_ms)
+            if self._last_step_ms is not None and 0 <= update.time_ms - self._last_step_ms < STEP_MS - _STEP_SLACK_MS:
+                return False
+            self._last_step_ms = update.time_ms
+            return True
+        if isinstance(update, ServerCommand):
+            self.scene.roster.read_command(update.words)
+        elif update.number == SERVER_INFO:
+            self.server_info = parse_info(update.value)
+        elif update.number == _CS_MATCH_START:
+            self._match_start_ms = to_int(update.value)
+        else:
+            self.scene.roster.read_configstring(update.number, update.value)
+        return False

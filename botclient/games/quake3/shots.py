@@ -1,0 +1,208 @@
+"""Shot tracking. The server only counts our hits; this works out which shot made each, and what it did."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from botclient.games import knowledge
+from botclient.games.quake3 import numbering as game
+from botclient.games.quake3.digest import Entity
+from botclient.games.quake3.myself import OwnNews
+from botclient.games.quake3.tables import ARMOR_SHARE, MUZZLE_AHEAD, QUAD_FACTOR, WEAPON_NAMES, box_distance
+from botclient.world.events import HitMade, Kill, ShotFired, ShotResolved, Situation
+from botclient.world.state import World
+from botclient.world.vector import Vec3
+from botclient.world.weapon import Weapon
+
+MAX_SHOTS_IN_FLIGHT = 256
+_TARGET_MEMORY_MS = 3000
+_GRACE_MS = 100  # how long past its expected impact an unseen missile may still claim a hit
+_OFF_THE_LINE = 48.0  # how far from a shot's line its explosion may be; the muzzle and the impact are both rounded
+
+
+@dataclass(slots=True, eq=False)
+class _Shot:
+    number: int
+    weapon: Weapon
+    situation: Situation
+    fired_ms: int
+    strength: float  # quad damage and handicap
+    origin: Vec3
+    direction: Vec3
+    due_ms: float = 0.0
+    entities: set[int] = field(default_factory=set)  # its missiles in flight
+    missiles_seen: int = 0
+    impacts: int = 0
+    damage: float = 0.0
+    self_damage: float = 0.0
+    victim: int | None = None
+
+
+class ShotTracker:
+    def __init__(self, world: World, dialect: game.Dialect) -> None:
+        self._world = world
+        self._names_owners = dialect.is_unlagged
+        self._numbers = itertools.count()
+        self._open: list[_Shot] = []
+        self._weapon_in_hand = ""
+        self._hits_left = 0
+        self._last_hit: tuple[int | None, float] = None, 0.0
+
+    def owns(self, entity_number: int) -> bool:
+        return any(entity_number in shot.entities for shot in self._open)
+
+    def fired(self, count: int) -> None:
+        """Open shots. Call this on every snapshot, while the other players are still as the brain saw them."""
+        world, me = self._world, self._world.me
+        self._weapon_in_hand = me.weapon or self._weapon_in_hand  # the hand is empty if we died in this frame
+        weapon = world.weapons.get(self._weapon_in_hand)
+        if not count or weapon is None:
+            return
+        situation = self._situation(weapon)
+        strength = (QUAD_FACTOR if "quad" in me.powerups else 1) * min(me.max_health, 100) / 100
+        for _ in range(min(count, MAX_SHOTS_IN_FLIGHT - len(self._open))):
+            shot = _Shot(next(self._numbers), weapon, situation, world.time_ms, strength, me.eye, me.facing)
+            shot.due_ms = world.time_ms + self._flight_ms(shot)
+            self._open.append(shot)
+            world.events.append(ShotFired(world.time_ms, shot.number, weapon.name, situation))
+
+    def resolve(
+        self,
+        news: OwnNews,
+        missiles: Sequence[Entity],
+        impacts: Sequence[Entity],
+        targets: Mapping[int, Vec3],
+        kills: Sequence[Kill],
+    ) -> None:
+        """Share this snapshot's hits among the open shots. `targets` are the enemies alive before it."""
+        if not self._open and not news.hits:
+            return
+        now = self._world.time_ms
+        self._hits_left, self._last_hit = news.hits, (None, 0.0)
+        for missile in missiles:
+            self._follow(missile)
+        for impact in impacts:
+            if impact.type == game.ET_GENERAL and (shot := self._shot_behind(impact)):
+                self._explode(shot, impact, targets, news)
+        for shot in self._open:
+            if shot.weapon.is_hitscan:
+                self._strike(shot, impacts)
+        for shot in self._open:
+            if self._hits_left and shot.impacts < shot.weapon.pellets and abs(now - shot.due_ms) <= _GRACE_MS:
+                shot.impacts += 1  # out of our sight, so the damage is a guess
+                self._credit(shot, shot.situation.target, (shot.weapon.splash_damage / 2 or shot.weapon.damage))
+        if news.hits:
+            self._report_hits(news)
+        self._close(kills)
+
+    def _situation(self, weapon: Weapon) -> Situation:
+        me, enemies = self._world.me, self._world.enemies
+        eye, facing, ammo = me.eye, me.facing, me.ammo.get(weapon.name, 0)
+        candidates = enemies.visible() or enemies.sensed_since(self._world.time_ms - _TARGET_MEMORY_MS)
+        target = max(candidates, key=lambda enemy: (enemy.position - eye).unit().dot(facing), default=None)
+        if target is None:
+            return Situation(me.health, ammo)
+        offset = target.position - me.position
+        return Situation(me.health, ammo, target.id, offset.length, offset.z, target.visible)
+
+    def _flight_ms(self, shot: _Shot) -> float:
+        weapon = shot.weapon
+        if weapon.is_hitscan:
+            return 0.0
+        if weapon.gravity:
+            return weapon.fuse_ms
+        wall = self._world.terrain.trace(shot.origin, shot.origin + shot.direction * weapon.reach)
+        slowest = weapon.speed / (3 if weapon.pellets > 1 else 1)
+        return max(0.0, (wall.fraction * weapon.reach - MUZZLE_AHEAD) / slowest * 1000 - 50)
+
+    def _follow(self, missile: Entity) -> None:
+        """Tie a missile to the shot that launched it, and keep that shot open while it flies."""
+        now = self._world.time_ms
+        if self._names_owners and missile.other != self._world.me.id:
+            return
+        shot = next((shot for shot in self._open if missile.number in shot.entities), None)
+        if shot is None and (shot := self._launcher_of(missile)):
+            shot.entities.add(missile.number)
+            shot.missiles_seen += 1
+        if shot:
+            shot.due_ms = min(max(shot.due_ms, now), shot.fired_ms + shot.weapon.fuse_ms)
+
+    def _launcher_of(self, entity: Entity) -> _Shot | None:
+        """Return the latest shot that still lacks a missile, and whose line passes through this entity."""
+        for shot in reversed(self._open):
+            weapon = shot.weapon
+            if weapon.name != WEAPON_NAMES.get(entity.weapon) or shot.missiles_seen >= weapon.pellets:
+                continue
+            offset = entity.position - shot.origin
+            along = offset.dot(shot.direction)
+            furthest = weapon.speed * (self._world.time_ms - shot.fired_ms + 150) / 1000 * min(weapon.pellets, 2)
+            slack = _OFF_THE_LINE + along * (weapon.lift + math.radians(weapon.spread_deg) * 1.5)
+            if -_OFF_THE_LINE < along < furthest and (offset - shot.direction * along).length < slack:
+                return shot
+        return None
+
+    def _shot_behind(self, explosion: Entity) -> _Shot | None:
+        for shot in self._open:
+            if explosion.number in shot.entities:
+                shot.entities.remove(explosion.number)
+                return shot
+        if launcher := self._launcher_of(explosion):  # it burst before any snapshot showed it
+            launcher.missiles_seen += 1
+        return launcher
+
+    def _explode(self, shot: _Shot, explosion: Entity, targets: Mapping[int, Vec3], news: OwnNews) -> None:
+        weapon, centre = shot.weapon, explosion.position
+        shot.impacts += 1
+        struck = explosion.other if explosion.event == game.EV_MISSILE_HIT else None
+        if struck in targets:
+            self._credit(shot, struck, weapon.damage)
+        if not weapon.splash_radius:
+            return
+        for number, position in sorted(targets.items(), key=lambda target: math.dist(target[1], centre)):
+            falloff = 1 - box_distance(centre, position) / weapon.splash_radius
+            if number != struck and falloff > 0:
+                self._credit(shot, number, max(1.0, weapon.splash_damage * falloff))
+        falloff = 1 - box_distance(centre, self._world.me.position) / weapon.splash_radius
+        shot.self_damage += max(0.0, min(news.damage_taken, weapon.splash_damage * falloff * shot.strength / 2))
+
+    def _strike(self, shot: _Shot, impacts: Sequence[Entity]) -> None:
+        victim = shot.situation.target
+        for impact in impacts:
+            if impact.event == game.EV_BULLET_HIT_FLESH and impact.other == self._world.me.id:
+                victim = impact.parm
+        shot.impacts = shot.weapon.pellets
+        for _ in range(min(self._hits_left, shot.weapon.pellets)):
+            self._credit(shot, victim, shot.weapon.damage)
+
+    def _credit(self, shot: _Shot, victim: int | None, damage: float) -> None:
+        """Give a shot one of the hits that the server counted, if any is left."""
+        if self._hits_left:
+            self._hits_left -= 1
+            shot.damage += damage * shot.strength
+            shot.victim = victim if shot.victim is None else shot.victim
+            self._last_hit = victim, damage * shot.strength
+
+    def _report_hits(self, news: OwnNews) -> None:
+        victim_id, damage = self._last_hit
+        self._world.events.append(HitMade(self._world.time_ms, news.hits, victim_id))
+        victim = self._world.players_by_id.get(-1 if victim_id is None else victim_id)
+        if victim and victim.alive and news.victim_health:
+            victim.health, victim.armor = news.victim_health, news.victim_armor
+            knowledge.note_damage(victim, damage, ARMOR_SHARE)
+
+    def _close(self, kills: Sequence[Kill]) -> None:
+        world = self._world
+        unclaimed = [kill.weapon for kill in kills if kill.killer == world.me.id != kill.victim]
+        still_open = []
+        for shot in self._open:
+            if shot.impacts < shot.weapon.pellets and world.time_ms <= shot.due_ms + _GRACE_MS:
+                still_open.append(shot)
+                continue
+            name = shot.weapon.name
+            killed = shot.damage > 0 and name in unclaimed
+            if killed:
+                unclaimed.remove(name)
+            outcome = round(shot.damage, 1), round(shot.self_damage, 1), shot.victim, killed
+            world.events.append(ShotResolved(world.time_ms, shot.number, name, shot.situation, shot.fired_ms, *outcome))
+        self._open = still_open
