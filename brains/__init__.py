@@ -1,0 +1,3 @@
+"""The shipped brains and their parts. They use only the public API of `botclient`, as any brain does."""
+
+__all__: list[str] = []

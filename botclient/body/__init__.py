@@ -1,0 +1,1 @@
+"""The body: turns an `Intent` into steering and aim, within a character's limits."""

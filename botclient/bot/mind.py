@@ -1,0 +1,75 @@
+"""Running a brain so that it cannot harm the other bots of the process, by being slow or by raising."""
+
+import asyncio
+import time
+import traceback
+from concurrent.futures import ThreadPoolExecutor
+
+import structlog
+
+from botclient.body.body import Body
+from botclient.errors import BrainError
+from botclient.world.brain import Brain
+from botclient.world.intent import Controls, Intent
+from botclient.world.state import World
+
+log = structlog.get_logger()
+
+SLOW_STEP_S = 0.025
+STEPS_OFF_THE_LOOP = 100  # after a slow one
+MAX_FAILURES_IN_A_ROW = 200
+_MAX_TRACEBACKS_LOGGED = 20
+
+
+class Mind:
+    """A brain and its body. A step that raises is logged, and the bot stands still for it."""
+
+    def __init__(self, brain: Brain, name: str, seed: int) -> None:
+        self.brain = brain
+        self.failures = 0
+        self._name = name
+        self._body = Body(brain.character, seed)
+        self._failures_in_a_row = 0
+        self._logged: set[tuple[str, int | None]] = set()
+        self._steps_off_the_loop = 0
+        self._thread: ThreadPoolExecutor | None = None
+
+    async def decide(self, world: World) -> tuple[Intent, Controls]:
+        if not self._steps_off_the_loop:
+            return self._decide(world)
+        self._steps_off_the_loop -= 1
+        self._thread = self._thread or ThreadPoolExecutor(1, f"brain of {self._name}")
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._decide, world)
+
+    def close(self) -> None:
+        if self._thread:
+            self._thread.shutdown()
+        self.brain.finish()
+
+    def _decide(self, world: World) -> tuple[Intent, Controls]:
+        started = time.perf_counter()
+        try:
+            intent = self.brain.step(world) or Intent()
+            if not isinstance(intent, Intent):
+                raise TypeError(f"{type(self.brain).__name__}.step must return an Intent or None, not {intent!r:.60}")
+            if time.perf_counter() - started > SLOW_STEP_S:
+                self._steps_off_the_loop = STEPS_OFF_THE_LOOP
+            controls = self._body.drive(world, intent)
+            if not abs(sum(controls.move) + controls.yaw_deg + controls.pitch_deg) < float("inf"):
+                raise ValueError(f"the intent holds a number that is not finite: {intent!r:.200}")
+        except Exception as error:
+            self._note_failure(error)
+            return Intent(reason="the brain failed"), Controls(yaw_deg=world.me.yaw_deg, pitch_deg=world.me.pitch_deg)
+        self._failures_in_a_row = 0
+        return intent, controls
+
+    def _note_failure(self, error: Exception) -> None:
+        self.failures += 1
+        self._failures_in_a_row += 1
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        if (frame.filename, frame.lineno) not in self._logged and len(self._logged) < _MAX_TRACEBACKS_LOGGED:
+            self._logged.add((frame.filename, frame.lineno))
+            log.error("the brain raised", bot=self._name, exc_info=error)
+        if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+            message = f"The brain of {self._name} raised in {MAX_FAILURES_IN_A_ROW} steps in a row: {error!r:.200}"
+            raise BrainError(message) from error

@@ -1,0 +1,48 @@
+"""Sense, run the rules, act."""
+
+import structlog
+
+from botclient import Brain, Intent, Vec3, World
+from brains.breaker.actions import ACTIONS, Actions
+from brains.breaker.rule_file import Vocabulary, load_rules
+from brains.breaker.rules import Rule
+from brains.breaker.sensors import NUMBERS, TRUTHS, Sensors
+from brains.breaker.settings import BreakerSettings
+
+log = structlog.get_logger()
+
+VOCABULARY = Vocabulary(TRUTHS, NUMBERS, ACTIONS)
+
+
+class Breaker(Brain):
+    """If-then rules from an XML file; wanders by three rays, with no map knowledge."""
+
+    Settings = BreakerSettings
+    settings: BreakerSettings
+
+    def setup(self) -> None:
+        self.rules = load_rules(self.settings.rules, VOCABULARY)
+        self.fired: list[Rule] = []
+        """The rules that fired in the latest step."""
+        self._sensors = Sensors(self.settings)
+        self._actions = Actions(self.settings, self._sensors, self.rng)
+        self._symbols: dict[str, float] = dict.fromkeys(self.rules.memory, False)
+        self._last_move: Vec3 | None = None
+        self._reason = ""
+
+    def step(self, world: World) -> Intent | None:
+        if not world.me.alive:
+            return None
+        self._symbols |= dict.fromkeys(ACTIONS, False) | self._sensors.read(world, self._last_move)
+        fired = self.rules.run(self._symbols)
+        if fired != self.fired:
+            self.fired, self._reason = fired, "; ".join(map(str, fired))
+            if self.settings.trace:
+                log.warning("rules fired", time_ms=world.time_ms, **{rule.chunk: str(rule) for rule in fired})
+        named = (clause.symbol for rule in fired for clause in rule.consequents)
+        intent = self._actions.perform(world, [name for name in named if name in ACTIONS and self._symbols[name]])
+        intent.reason, self._last_move = self._reason, intent.move
+        return intent
+
+    def describe(self) -> str:
+        return str(self.rules)
