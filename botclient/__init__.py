@@ -1,0 +1,85 @@
+"""Bots that join real game servers as ordinary players. A bot's author imports everything from here."""
+
+import importlib
+import importlib.util
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from botclient._api import *
+
+__all__ = [
+    "STEP_MS",
+    "Bot",
+    "BotclientError",
+    "Brain",
+    "BrainError",
+    "BrainSettings",
+    "Character",
+    "Chat",
+    "ConnectionFailed",
+    "Controls",
+    "DamageTaken",
+    "Disconnected",
+    "Entrant",
+    "Event",
+    "GameDataError",
+    "HitMade",
+    "Intent",
+    "Item",
+    "ItemKind",
+    "JoinOptions",
+    "Kicked",
+    "Kill",
+    "LocalServer",
+    "MapStarted",
+    "Match",
+    "MatchPlan",
+    "MatchResult",
+    "Me",
+    "Mode",
+    "Motion",
+    "Native",
+    "Pickup",
+    "Player",
+    "PlayerJoined",
+    "PlayerLeft",
+    "Projectile",
+    "Refused",
+    "ServerError",
+    "ServerFull",
+    "ServerOptions",
+    "ShotFired",
+    "ShotResolved",
+    "Situation",
+    "Sound",
+    "SoundKind",
+    "Spawned",
+    "Team",
+    "Terrain",
+    "TimedOut",
+    "Unreachable",
+    "UsageError",
+    "Vec3",
+    "Weapon",
+    "World",
+    "connect",
+    "turn_deg",
+]
+
+
+def check_not_shadowed(package: str) -> None:
+    """Raise ImportError if a user's own file hides one of our top-level packages."""
+    spec = importlib.util.find_spec(package)
+    if spec and spec.origin and Path(spec.origin).parents[1] != Path(__file__).parents[1]:
+        raise ImportError(f"{spec.origin} hides botclient's own package {package!r}; rename that file or folder.")
+
+
+def __getattr__(name: str) -> Any:
+    """Import the API on first use. It brings in numba and scipy, which `botclient --help` must not wait for."""
+    if name not in __all__:
+        raise AttributeError(f"module 'botclient' has no attribute {name!r}")
+    check_not_shadowed("protocol")
+    check_not_shadowed("characteristics")
+    value = globals()[name] = getattr(importlib.import_module("botclient._api"), name)
+    return value

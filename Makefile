@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: match test lint server clean
+
+match: server  ## Play a short match on a real server
+	$(BIN)/botclient match --minutes 2 --speed 5
+
+test: server lint  ## Run every check and test, live-server tests included
+	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+server: .venv/installed
+	$(BIN)/botclient setup
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+clean:  ## Drop compiled kernels; needed after editing a kernel that another file's kernel calls
+	find botclient protocol -name '*.nb[ic]' -delete

@@ -1,0 +1,47 @@
+"""Where each public name lives."""
+
+from botclient.arena.match import Match
+from botclient.arena.plan import Entrant, MatchPlan, Native
+from botclient.arena.result import MatchResult
+from botclient.arena.server import LocalServer, ServerOptions
+from botclient.bot.bot import Bot, connect
+from botclient.errors import (
+    BotclientError,
+    BrainError,
+    ConnectionFailed,
+    Disconnected,
+    GameDataError,
+    Kicked,
+    Refused,
+    ServerError,
+    ServerFull,
+    TimedOut,
+    Unreachable,
+    UsageError,
+)
+from botclient.games.link import JoinOptions
+from botclient.world.brain import Brain, BrainSettings
+from botclient.world.events import (
+    Chat,
+    DamageTaken,
+    Event,
+    HitMade,
+    Kill,
+    MapStarted,
+    Pickup,
+    PlayerJoined,
+    PlayerLeft,
+    ShotFired,
+    ShotResolved,
+    Situation,
+    Sound,
+    SoundKind,
+    Spawned,
+)
+from botclient.world.intent import Controls, Intent
+from botclient.world.state import STEP_MS, Mode, World
+from botclient.world.terrain import Motion, Terrain
+from botclient.world.things import Item, ItemKind, Me, Player, Projectile, Team
+from botclient.world.vector import Vec3, turn_deg
+from botclient.world.weapon import Weapon
+from characteristics import Character

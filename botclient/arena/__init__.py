@@ -1,0 +1,1 @@
+"""Local servers, and matches on them."""

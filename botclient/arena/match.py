@@ -1,0 +1,221 @@
+"""Playing one match on a server of our own."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import structlog
+
+from botclient.arena.game_log import GameLog, Tally
+from botclient.arena.lockstep import Lockstep, LockstepUnavailable
+from botclient.arena.plan import Entrant, MatchPlan, Native, settle
+from botclient.arena.result import MatchResult, PlayerResult
+from botclient.arena.seat import Seat
+from botclient.arena.server import LocalServer
+from botclient.bot.registry import make_brain
+from botclient.errors import ServerError, UsageError
+from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.games.quake3.warm_up import warm_up
+from botclient.maps.gamedata import GameData
+from botclient.maps.level import Progress, load_level
+from botclient.world.brain import Brain
+from botclient.world.state import World
+from botclient.world.things import Team
+
+log = structlog.get_logger()
+
+FALLBACK_SPEED = 10
+JOIN_TIMEOUT_S = 90.0
+_ACCURACY_LEAD_MS = 1000  # the server's count is asked for in each step from this long before the end
+_POLL_S = 0.005
+_LOST_SNAPSHOT_S = 0.005
+_IDLE_WAITS = 8  # several, as one can pass while the whole process is stalled
+
+
+class _Referee(Brain):
+    """Watches a match of built-in bots, which gives it a clock."""
+
+    def step(self, world: World) -> None:
+        return None
+
+
+class Match:
+    """`await Match(plan).play(folder)`. Making one checks the plan and sets up the brains."""
+
+    def __init__(self, plan: MatchPlan, progress: Progress | None = None) -> None:
+        self._data = GameData.find(plan.server.data)
+        self.plan = plan = settle(plan, self._data)
+        self._progress = progress
+        self._game_log: GameLog | None = None
+        self._lockstep: Lockstep | None = None
+        self.server = LocalServer(plan.server)
+        entrants = [player for player in plan.players if isinstance(player, Entrant)]
+        self.seats = [self._seat(entrant, index) for index, entrant in enumerate(entrants)]
+        if not entrants:
+            referee = Entrant(name="bot-referee", team=Team.SPECTATOR)
+            self.seats = [Seat(referee, _Referee(), 0, 0, plan.server.data, plan.server.speed == "max")]
+
+    @property
+    def elapsed_ms(self) -> int:
+        return max(seat.elapsed_ms for seat in self.seats)
+
+    def standings(self) -> list[Tally]:
+        """Return the players' figures so far by the server's log, best first."""
+        if self._game_log is None:
+            return []
+        self._game_log.refresh()
+        playing = [tally for tally in self._game_log.players.values() if tally.team is not Team.SPECTATOR]
+        return sorted(playing, key=lambda tally: (-tally.score, -tally.kills, tally.deaths))
+
+    async def play(self, folder: Path | None = None) -> MatchResult:
+        """Play it, once. With a folder, leave `result.json` and the server's `games.log` there."""
+        options = self.plan.server
+        if folder:
+            make_folder(folder)
+        async with contextlib.AsyncExitStack() as stack:
+            for seat in self.seats:
+                stack.push_async_callback(seat.leave)
+            await asyncio.to_thread(load_level, self._data, options.map, GAME_TYPES[options.mode], self._progress)
+            await asyncio.to_thread(warm_up)
+            await self._start_server(stack)
+            await self._gather()
+            started = time.monotonic()
+            await self._play_out()
+            self.server.kill()  # before our bots leave, so that the log ends with the match
+            result = self._result(time.monotonic() - started)
+            if folder:
+                shutil.copyfile(self.server.log_path, folder / "games.log")
+                result.save(folder / "result.json")
+            return result
+
+    def _seat(self, entrant: Entrant, index: int) -> Seat:
+        seed, options = self.plan.seed * 1000 + index, self.plan.server
+        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings)
+        return Seat(entrant, brain, index, seed, options.data, options.speed == "max")
+
+    async def _start_server(self, stack: contextlib.AsyncExitStack) -> None:
+        await stack.enter_async_context(self.server)
+        if self.server.options.speed == "max":
+            try:
+                self._lockstep = await stack.enter_async_context(Lockstep(self.server))
+            except LockstepUnavailable as cause:
+                log.warning(f"no lockstep, so the match runs at speed {FALLBACK_SPEED}", cause=str(cause))
+                self.server.kill()
+                self.server = await stack.enter_async_context(
+                    LocalServer(replace(self.server.options, speed=FALLBACK_SPEED))
+                )
+        self._game_log = GameLog(self.server.log_path)
+
+    async def _gather(self) -> None:
+        """Let the players in one by one, so that slots follow the plan; then restart the map, for an even start."""
+        seats = iter(self.seats)
+        for player in self.plan.players:
+            if isinstance(player, Native):
+                self.server.command(f"addbot {player.bot} {player.skill:g} {player.team or 'free'} 0 {player.name}")
+                await self._wait_for(player.name, lambda: self._has_joined(player))  # noqa: B023 - awaited at once
+            else:
+                await self._admit(next(seats))
+        for referee in seats:
+            await self._admit(referee)
+        for seat in self.seats:
+            seat.awaits_restart = True
+        self.server.command("map_restart 0")
+        await self._wait_for("the start", lambda: all(seat.started for seat in self.seats))
+
+    async def _admit(self, seat: Seat) -> None:
+        seat.join(self.server.address)
+        await self._wait_for(seat.entrant.name, lambda: seat.bot.steps > 0 and self._has_joined(seat.entrant))
+
+    def _has_joined(self, player: Entrant | Native) -> bool:
+        tally = next((tally for tally in self.standings() if tally.name == player.name), None)
+        return player.team is Team.SPECTATOR or bool(tally and tally.in_game and player.team in (None, tally.team))
+
+    async def _wait_for(self, what: str, condition: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + JOIN_TIMEOUT_S
+        while not condition():
+            self.server.check()
+            for seat in self.seats:
+                if seat.failure:
+                    raise seat.failure
+            if time.monotonic() > deadline:
+                raise ServerError(f"The match waited {JOIN_TIMEOUT_S:g} s for {what}; try `botclient doctor`.")
+            if self._lockstep:
+                await self._step(self._lockstep)
+            await asyncio.sleep(_POLL_S)
+
+    async def _play_out(self) -> None:
+        length_ms = self.plan.minutes * 60_000
+        while (elapsed_ms := self.elapsed_ms) < length_ms:
+            self.server.check()
+            playing = [seat for seat in self.seats if seat.playing]
+            if not playing:
+                raise self.seats[0].failure or ServerError("All our bots have left the match.")
+            if elapsed_ms >= length_ms - _ACCURACY_LEAD_MS:
+                for seat in playing:
+                    if seat.link:
+                        seat.link.request_accuracy()
+            if self._lockstep:
+                await self._step(self._lockstep)
+            else:
+                playing[0].stepped.clear()
+                await _wait(playing[0].stepped, 0.25)
+
+    async def _step(self, lockstep: Lockstep) -> None:
+        """Run a frame, and wait until every bot in the game has answered it, however long its brain takes."""
+        seats = [seat for seat in self.seats if seat.playing and seat.bot.steps]
+        for seat in seats:
+            seat.stepped.clear()
+        await lockstep.step()
+        for seat in seats:
+            # The rest of a snapshot in fragments comes only when the server runs again.
+            idle_waits = 0
+            while idle_waits < _IDLE_WAITS and not await _wait(seat.stepped, _LOST_SNAPSHOT_S):
+                idle_waits += not seat.bot.thinking
+
+    def _result(self, wall_seconds: float) -> MatchResult:
+        seats = {seat.entrant.name: seat for seat in self.seats}
+        skills = {player.name: player.skill for player in self.plan.players if isinstance(player, Native)}
+        players = [
+            seats[tally.name].result(tally)
+            if tally.name in seats
+            else PlayerResult.from_tally(tally, skill=skills.get(tally.name))
+            for tally in self.standings()
+        ]
+        options = self.server.options
+        result = MatchResult(
+            map=options.map,
+            mode=options.mode,
+            minutes=self.plan.minutes,
+            players=players,
+            seed=self.plan.seed,
+            speed=options.speed,
+            wall_seconds=round(wall_seconds, 2),
+            server_settings={
+                name: str(value) for name, value in options.cvars.items() if "password" not in name.lower()
+            },
+        )
+        result.versions["server"] = self._game_log.server_version if self._game_log else ""
+        return result
+
+
+def make_folder(folder: Path) -> None:
+    """Fail before a match, not after it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            raise PermissionError(0, "Permission denied")
+    except OSError as error:
+        raise UsageError(f"Cannot write to {folder} ({error.strerror}); choose another folder with --out.") from None
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> bool:
+    if not event.is_set():
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await event.wait()
+    return event.is_set()

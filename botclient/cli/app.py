@@ -1,0 +1,58 @@
+"""The table of commands, and the one place where errors become a line and an exit status."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from botclient.cli import connect, listing, machine, match, status
+from botclient.cli.output import configure_logging, show_error
+from botclient.errors import BotclientError, UsageError
+
+app = typer.Typer(
+    help="Bots that join real game servers as ordinary players. Start with: botclient setup, then botclient match.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(match.match)
+app.command()(connect.connect)
+app.command()(status.status)
+app.command("list")(listing.list_things)
+app.command()(machine.setup)
+app.command()(machine.doctor)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"botclient {version('botclient')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log more, to stderr.")] = False,
+    log_json: Annotated[bool, typer.Option("--log-json", help="Log JSON lines.")] = False,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    configure_logging(verbose, log_json)
+
+
+def main() -> None:
+    try:
+        sys.exit(app(prog_name="botclient", standalone_mode=False, args=sys.argv[1:] or ["--help"]))
+    except BotclientError as error:
+        show_error(error)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(130)
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # typer's own errors have no public base class
+            raise
+        show_error(UsageError(f"{error.format_message()} See --help."))
+        sys.exit(2)

@@ -1,0 +1,111 @@
+"""`botclient connect`"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from botclient.cli import options, output
+from botclient.errors import UsageError
+
+if TYPE_CHECKING:
+    from botclient.bot.bot import Bot
+    from botclient.games.address import Address
+    from botclient.world.intent import Intent
+    from botclient.world.state import World
+
+MAX_BOTS = 64
+
+
+def connect(
+    address: Annotated[str, typer.Argument(help="host[:port]")] = "localhost",
+    brain: Annotated[str | None, typer.Option(help="A name from: botclient list brains; or file.py:Class.")] = None,
+    character: Annotated[str, typer.Option(help="A name from: botclient list characters; or a file.")] = "human",
+    settings: options.Settings = None,
+    name: Annotated[str, typer.Option(help="With --count, a number is added.")] = "botclient",
+    count: Annotated[int, typer.Option(min=1, max=MAX_BOTS, help="How many bots, all in this process.")] = 1,
+    team: Annotated[str | None, typer.Option(metavar="red|blue")] = None,
+    minutes: Annotated[float | None, typer.Option(min=0, help="Game minutes. Default: until Ctrl-C.")] = None,
+    password: Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")] = "",
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for the server to let us in.")] = 15.0,
+    rejoin: Annotated[bool, typer.Option(help="Come back after a timeout or a restart; never after a kick.")] = True,
+    seed: options.Seed = 0,
+    data: options.Data = None,
+    omniscient: options.Omniscient = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Join a running server with one or more bots."""
+    from botclient.bot.bot import Bot
+    from botclient.bot.registry import DEFAULT_BRAIN, make_brain
+    from botclient.games.address import parse_address
+    from botclient.games.link import JoinOptions
+    from botclient.world.things import Team
+
+    if team and team.lower() not in (Team.RED, Team.BLUE):
+        raise UsageError(f"There is no team {team!r}. Choose red or blue.")
+    target, brain, pairs = parse_address(address), brain or DEFAULT_BRAIN, options.parse_pairs(settings)
+    with output.loading_progress() as progress:
+        bots = []
+        for index in range(count):
+            joining = JoinOptions(
+                name=f"{name}-{index + 1}" if count > 1 else name,
+                team=Team(team.lower()) if team else None,
+                password=password,
+                data=data,
+                omniscient=omniscient,
+                connect_timeout_s=timeout,
+                progress=progress,
+            )
+            bot_seed = seed * 1000 + index
+            bots.append(Bot(make_brain(brain, character, bot_seed, pairs), joining, seed=bot_seed))
+        bots[0].listeners.append(_narrate)
+        try:
+            output.run(_play_all(bots, target, minutes, rejoin))
+        finally:
+            if any(bot.steps for bot in bots):
+                _summarise(bots, str(target), brain, as_json)
+
+
+async def _play_all(bots: list[Bot], address: Address, minutes: float | None, rejoin: bool) -> None:
+    """One bot's failure costs the others nothing, and is raised when they are done."""
+    import asyncio
+
+    failures: list[Exception] = []
+
+    async def play(bot: Bot) -> None:
+        try:
+            await bot.play(address, minutes, rejoin=rejoin)
+        except Exception as error:
+            failures.append(error)
+            if any(other.link for other in bots):
+                output.note(f"{bot.options.name} is out: {error}")
+
+    async with asyncio.TaskGroup() as group:
+        for bot in bots:
+            group.create_task(play(bot))
+    if failures:
+        raise failures[0]
+
+
+def _narrate(world: World, intent: Intent) -> None:
+    from botclient.world.events import Chat, Kill, MapStarted
+
+    for event in world.events:
+        if isinstance(event, MapStarted):
+            output.note(f"Playing {event.map_name} ({world.mode})")
+        elif isinstance(event, Chat):
+            output.note(f"{event.name}: {event.text}")
+        elif isinstance(event, Kill):
+            output.note(f"{world.name_of(event.killer)} killed {world.name_of(event.victim)} ({event.means})")
+
+
+def _summarise(bots: list[Bot], address: str, brain: str, as_json: bool) -> None:
+    columns = ("name", "brain", "minutes", "kills", "deaths", "suicides")
+    rows = [
+        (bot.options.name, brain, round(bot.played_ms / 60_000, 2), bot.kills, bot.deaths, bot.suicides) for bot in bots
+    ]
+    if as_json:
+        output.print_json({"address": address, "players": [dict(zip(columns, row, strict=True)) for row in rows]})
+    else:
+        output.console().print(output.table([column.capitalize() for column in columns], rows))

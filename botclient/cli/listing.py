@@ -1,0 +1,105 @@
+"""`botclient list`"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from botclient.cli import options, output
+from botclient.errors import BotclientError, GameDataError, UsageError
+
+Rows = list[dict[str, object]]
+
+
+def list_things(
+    what: Annotated[str | None, typer.Argument(metavar="[brains|characters|maps|natives]")] = None,
+    name: Annotated[str | None, typer.Argument(help="With brains: show this one's settings, and its rules.")] = None,
+    settings: options.Settings = None,
+    data: options.Data = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the brains, characters, maps or built-in bots at hand."""
+    if what and what.lower() not in _LISTS:
+        raise UsageError(f"There is no list {what!r}. Choose from: {', '.join(_LISTS)}.")
+    if name and what and what.lower() != "brains":
+        raise UsageError("Only `list brains` takes a name.")
+    if name:
+        _describe_brain(name, options.parse_pairs(settings), as_json)
+        return
+    lists = {}
+    for key in [what.lower()] if what else _LISTS:
+        try:
+            lists[key] = _LISTS[key](data)
+        except GameDataError as error:
+            if what or data:
+                raise
+            output.note(f"No {key}: {error}")
+    if as_json:
+        output.print_json(lists)
+        return
+    for key, rows in lists.items():
+        cells = [[", ".join(cell) if isinstance(cell, tuple) else cell for cell in row.values()] for row in rows]
+        columns = [column.capitalize() for column in (rows[0] if rows else ())]
+        output.console().print(output.table(columns, cells, key.capitalize()))
+
+
+def _brains(data: Path | None) -> Rows:
+    from botclient.bot.registry import find_brain, registered_brains
+
+    def summary(name: str) -> str:
+        try:
+            return (find_brain(name).__doc__ or "").strip().partition("\n")[0]
+        except BotclientError as error:  # one broken plugin must not hide the rest
+            return str(error)
+
+    return [{"name": name, "description": summary(name)} for name in registered_brains()]
+
+
+def _characters(data: Path | None) -> Rows:
+    from characteristics import load_character, shipped_characters
+
+    return [{"name": name, "description": load_character(name).description} for name in shipped_characters()]
+
+
+def _maps(data: Path | None) -> Rows:
+    from botclient.maps.gamedata import GameData
+
+    return [dict(info._asdict()) for info in GameData.find(data).maps()]
+
+
+def _natives(data: Path | None) -> Rows:
+    from botclient.arena.plan import built_in_bots
+    from botclient.maps.gamedata import GameData
+
+    return [{"name": name} for name in built_in_bots(GameData.find(data))]
+
+
+_LISTS: dict[str, Callable[[Path | None], Rows]] = {
+    "brains": _brains,
+    "characters": _characters,
+    "maps": _maps,
+    "natives": _natives,
+}
+
+
+def _describe_brain(name: str, settings: dict[str, str], as_json: bool) -> None:
+    from botclient.bot.registry import make_brain
+    from characteristics.loader import DEFAULT_CHARACTER
+
+    brain = make_brain(name, DEFAULT_CHARACTER, settings=settings)
+    values, description = brain.settings.model_dump(mode="json"), brain.describe()
+    brain.finish()
+    if as_json:
+        output.print_json({"name": name, "settings": values, "description": description})
+        return
+    output.console().print(output.table(["Setting", "Value"], _flatten(values)))
+    print(description)
+
+
+def _flatten(values: dict[str, object], prefix: str = "") -> list[tuple[str, str]]:
+    return [
+        pair
+        for key, value in values.items()
+        for pair in (_flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, str(value))])
+    ]

@@ -1,0 +1,82 @@
+"""`botclient match`"""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from botclient.cli import options, output
+from botclient.errors import BrainError, UsageError
+
+_DEFAULT_MAPS = {"ffa": "aggressor", "duel": "aggressor", "tdm": "mlca1", "ctf": "oasago2"}
+_DEFAULT_NATIVES = ["Sarge:3", "Major:3", "Grunt:3"]
+
+
+def match(
+    map_name: Annotated[str | None, typer.Option("--map", metavar="NAME", help="See: botclient list maps.")] = None,
+    mode: Annotated[str, typer.Option(metavar="ffa|duel|tdm|ctf")] = "ffa",
+    bot: Annotated[list[str] | None, typer.Option(metavar="BRAIN[:CHARACTER]", help="One of ours; repeatable.")] = None,
+    native: Annotated[
+        list[str] | None, typer.Option(metavar="NAME:SKILL", help="A built-in bot of skill 1 to 5; repeatable.")
+    ] = None,
+    minutes: Annotated[float, typer.Option(help="Game minutes.")] = 2.0,
+    speed: Annotated[
+        str, typer.Option(metavar="N|max", help="1, 2, 5, 10, 25 or 50 times real time, or lockstep.")
+    ] = "1",
+    seed: options.Seed = 0,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new folder under results/.")] = None,
+    settings: options.Settings = None,
+    cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A server setting; repeatable.")] = None,
+    server: options.Server = None,
+    data: options.Data = None,
+    omniscient: options.Omniscient = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Play a match on a server of our own.
+
+    With no players named, one of our bots plays three built-in ones (one in a duel). With only --native, one of ours
+    joins them; with a single --bot and no --native, it gets the default opponents.
+    """
+    from botclient.arena.match import Match
+    from botclient.arena.plan import Entrant, MatchPlan, Native
+    from botclient.arena.server import ServerOptions, parse_speed
+    from botclient.cli.scoreboard import final_table, play_with_scoreboard
+    from botclient.world.state import Mode
+
+    mode = mode.lower()
+    if mode not in _DEFAULT_MAPS:
+        raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(_DEFAULT_MAPS)}.")
+    shared = {"settings": options.parse_pairs(settings), "omniscient": omniscient}
+    ours = [replace(entrant, **shared) for entrant in (map(Entrant.parse, bot) if bot else [Entrant()])]  # type: ignore[arg-type]
+    if not native and len(ours) == 1:
+        native = _DEFAULT_NATIVES if mode == "ffa" else _DEFAULT_NATIVES[:1]
+    server_options = ServerOptions(
+        map_name or _DEFAULT_MAPS[mode],
+        Mode(mode),
+        parse_speed(speed),
+        cvars=options.parse_pairs(cvar),
+        program=server,
+        data=data,
+    )
+    plan = MatchPlan([*ours, *map(Native.parse, native or ())], minutes, seed, server_options)
+    with output.loading_progress() as progress:
+        game = Match(plan, progress)
+        folder = out or _new_folder(game.plan.server.map)
+        result = output.run(play_with_scoreboard(game, folder))
+    if as_json:
+        output.print_json(result.model_dump(mode="json"))
+    else:
+        output.console().print(final_table(result))
+    output.note(f"The result and the server's log are in {folder}")
+    for player in result.players:
+        if player.error or player.brain_failures:
+            raise BrainError(player.error or f"The brain of {player.name} raised in {player.brain_failures} steps.")
+
+
+def _new_folder(map_name: str) -> Path:
+    folder = Path("results", f"{time.strftime('%Y%m%d-%H%M%S')}-{map_name}")
+    while folder.exists():
+        folder = folder.with_name(folder.name + "+")
+    return folder

@@ -1,0 +1,130 @@
+"""The terminal: results on stdout, all else on stderr, and other people's text never as markup."""
+
+from __future__ import annotations
+
+import json
+import logging
+import sys
+import traceback
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from botclient.errors import BotclientError, BrainError
+from botclient.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+Result = TypeVar("Result")
+
+_OUR_CODE = str(Path(__file__).parents[1])
+
+
+class _Stderr:
+    """Looks `sys.stderr` up on each write, as a live display replaces it."""
+
+    def write(self, text: str) -> None:
+        sys.stderr.write(text)
+
+    def flush(self) -> None:
+        sys.stderr.flush()
+
+
+def configure_logging(verbose: bool, as_json: bool) -> None:
+    import structlog
+
+    readable = structlog.dev.ConsoleRenderer(
+        colors=sys.stderr.isatty(),
+        exception_formatter=structlog.dev.plain_traceback,  # rich's would show locals, passwords among them
+    )
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper("iso" if as_json else "%H:%M:%S", utc=as_json),
+            *([structlog.processors.format_exc_info, structlog.processors.JSONRenderer()] if as_json else [readable]),
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.DEBUG if verbose or as_json else logging.WARNING),
+        logger_factory=structlog.WriteLoggerFactory(_Stderr()),  # type: ignore[arg-type]
+    )
+
+
+@cache
+def console(stderr: bool = False) -> Console:
+    from rich.console import Console
+
+    return Console(
+        stderr=stderr, markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160
+    )
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def show_error(error: BotclientError) -> None:
+    """One line; but the author of a brain needs the traceback of their own code above it."""
+    if isinstance(error, BrainError) and (cause := error.__cause__):
+        report = traceback.TracebackException.from_exception(cause)
+        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith((_OUR_CODE, "<frozen"))]
+        sys.stderr.write("".join(report.format()))
+    note(f"error: {error}")
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> Table:
+    """Columns of numbers are aligned right."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    made = Table(title=Text(printable(title), "bold") if title else None, title_justify="left", box=box.SIMPLE_HEAD)
+    for index, name in enumerate(columns):
+        made.add_column(name, justify="right" if rows and isinstance(rows[0][index], int | float) else "left")
+    for row in rows:
+        made.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
+    return made
+
+
+@contextmanager
+def loading_progress() -> Iterator[Callable[[str, float], None]]:
+    """Yield a callback that shows a bar while a stage is under way. Any thread may call it."""
+    from rich.progress import Progress
+
+    bar = Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    task = bar.add_task("")
+
+    def report(stage: str, done: float) -> None:
+        bar.update(task, description=stage, completed=100 * done)
+        if not bar.disable:
+            (bar.start if done < 1 else bar.stop)()
+
+    try:
+        yield report
+    finally:
+        if not bar.disable:
+            bar.stop()
+
+
+def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
+    """Run to the end. SIGTERM cancels as Ctrl-C does, so that bots leave and servers stop."""
+    import asyncio
+    import signal
+
+    async def guarded() -> Result:
+        if task := asyncio.current_task():
+            with suppress(NotImplementedError, RuntimeError):
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        return await coroutine
+
+    try:
+        return asyncio.run(guarded())
+    except asyncio.CancelledError:
+        raise SystemExit(143) from None

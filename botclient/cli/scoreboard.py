@@ -1,0 +1,61 @@
+"""A match's scoreboard, live and final."""
+
+import asyncio
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.console import Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+
+from botclient.arena.game_log import Tally
+from botclient.arena.match import Match
+from botclient.arena.result import MatchResult, PlayerResult
+from botclient.cli import output
+
+_REDRAW_S = 0.25
+_LINES_WITHOUT_A_TERMINAL = 4
+
+
+async def play_with_scoreboard(match: Match, folder: Path) -> MatchResult:
+    display = asyncio.create_task(_draw(match) if sys.stderr.isatty() else _narrate(match))
+    try:
+        return await match.play(folder)
+    finally:
+        display.cancel()
+        await asyncio.gather(display, return_exceptions=True)
+
+
+def final_table(result: MatchResult) -> Table:
+    return _table(result.players, f"{result.map}, {result.mode}, {result.minutes:g} min", result.mode)
+
+
+def _table(players: Iterable[Tally | PlayerResult], title: str, mode: str) -> Table:
+    figures = ["score", "kills", "deaths", "suicides", *(["captures"] if mode == "ctf" else [])]
+    columns = ["name", *(["team"] if mode in ("tdm", "ctf") else []), *figures]
+    rows = ([getattr(player, column) for column in columns] for player in players)
+    return output.table([column.capitalize() for column in columns], rows, title)
+
+
+def _clock(match: Match) -> str:
+    played, length = (f"{int(s) // 60}:{int(s) % 60:02}" for s in (match.elapsed_ms / 1000, match.plan.minutes * 60))
+    return f"{match.plan.server.map}, {played} of {length}"
+
+
+async def _draw(match: Match) -> None:
+    while not match.standings():  # the loading bar has the terminal until then
+        await asyncio.sleep(_REDRAW_S)
+    with Live(console=output.console(stderr=True), transient=True, auto_refresh=False) as live:
+        while True:
+            bar = ProgressBar(match.plan.minutes * 60_000, match.elapsed_ms, width=50)
+            live.update(Group(_table(match.standings(), _clock(match), match.plan.server.mode), bar), refresh=True)
+            await asyncio.sleep(_REDRAW_S)
+
+
+async def _narrate(match: Match) -> None:
+    for line in range(1, _LINES_WITHOUT_A_TERMINAL):
+        while match.elapsed_ms < match.plan.minutes * 60_000 * line / _LINES_WITHOUT_A_TERMINAL:
+            await asyncio.sleep(_REDRAW_S)
+        output.note(f"{_clock(match)}: " + ", ".join(f"{each.name} {each.score}" for each in match.standings()))

@@ -1,0 +1,24 @@
+"""Fixtures for tests that need the game. Without it they skip; with BOTCLIENT_REQUIRE_SERVER or CI set, they fail."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+from botclient.arena.install import find_server
+from botclient.errors import BotclientError
+from botclient.maps.gamedata import GameData
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def game_data():
+    """The game's files, with a server to run them."""
+    try:
+        find_server()
+        return GameData.find()
+    except BotclientError as error:
+        required = os.environ.get("BOTCLIENT_REQUIRE_SERVER") or os.environ.get("CI")
+        (pytest.fail if required else pytest.skip)(str(error))
