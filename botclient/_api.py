@@ -39,6 +39,7 @@ from botclient.world.events import (
     Spawned,
 )
 from botclient.world.intent import Controls, Intent
+from botclient.world.navigation import Navigation, Trip, TripStatus
 from botclient.world.state import STEP_MS, Mode, World
 from botclient.world.terrain import Motion, Terrain
 from botclient.world.things import Item, ItemKind, Me, Player, Projectile, Team

@@ -1,16 +1,20 @@
 """One bot's body."""
 
+import math
 import random
+from dataclasses import replace
 
 from botclient.body.aim import Aim
+from botclient.body.safety import is_safe, keep_safe
+from botclient.body.steering import PathFollower, Steering
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS, World
-from botclient.world.things import Player
+from botclient.world.things import UNLIMITED, Player
 from botclient.world.vector import ZERO, Vec3
 from characteristics import Character
 
 _MOST_JUMPS_PER_S = 4.0  # of time on the ground, in a fight, for a character whose `jumping` is 1
-_LOOK_AHEAD = 200.0
+_LOOK_AHEAD, _NEAREST_LOOK = 200.0, 48.0
 
 
 class Body:
@@ -18,30 +22,63 @@ class Body:
         self._character = character
         self._rng = random.Random(f"body {seed}")
         self._aim = Aim(character, self._rng)
+        self._follower = PathFollower()
 
     def drive(self, world: World, intent: Intent) -> Controls:
         me = world.me
         if not me.alive:
+            self._follower.interrupt(me.position)
+            world.trip = None
             return Controls(yaw_deg=me.yaw_deg, pitch_deg=me.pitch_deg)
-        move, jump = self._steer(world, intent), intent.jump or self._hops(world, intent)
+        steering = self._steer(world, intent)
+        move, jump, crouch = self._moves(world, intent, steering)
         jump = jump and not (world.motion.jump_held and me.on_ground)  # each jump needs a fresh press
-        after = world.terrain.simulate(world.motion, move, STEP_MS, jump, intent.crouch).motion
+        after = world.terrain.simulate(world.motion, move, STEP_MS, jump, crouch).motion
         eye = after.position.raised(me.eye_height)
-        ahead = eye + move.flat().unit() * _LOOK_AHEAD if move != ZERO else None
-        view = self._aim.step(world, intent, eye, ahead)
+        if steering and steering.look_at and not (steering.shoot and _is_fighting(intent)):
+            intent = _attending(world, steering.look_at, steering.shoot, intent)
+        heading = (steering.ahead - after.position).flat() if steering and steering.ahead else ZERO
+        heading = heading if heading.length > _NEAREST_LOOK else move.flat()
+        view = self._aim.step(world, intent, eye, eye + heading.unit() * _LOOK_AHEAD if any(heading) else None)
         weapon = self._weapon(world, intent)
-        return Controls(move, view.yaw_deg, view.pitch_deg, view.fire, jump, intent.crouch, intent.use, weapon)
+        return Controls(move, view.yaw_deg, view.pitch_deg, view.fire, jump, crouch, intent.use, weapon)
 
-    def _steer(self, world: World, intent: Intent) -> Vec3:
+    def _steer(self, world: World, intent: Intent) -> Steering | None:
+        """Follow the way to the goal. A jump or a flight that is under way is finished first."""
+        goal = intent.goal if intent.goal is None or isinstance(intent.goal, Vec3) else intent.goal.position
+        flying_to = world.trip.goal if world.trip and intent.careful and self._follower.in_flight else None
+        target = flying_to if goal is None or intent.move is not None else goal
+        if target is None or world.navigation is None:
+            self._follower.interrupt(world.me.position)
+            world.trip = world.trip if world.trip and world.trip.goal == goal else None
+            return None
+        if not math.isfinite(sum(target)):
+            raise ValueError(f"the goal holds a number that is not finite: {target}")
+        steering = self._follower.follow(world.time_ms, world.motion, world.terrain, world.navigation, target)
+        world.trip = steering.trip
+        return steering
+
+    def _moves(self, world: World, intent: Intent, steering: Steering | None) -> tuple[Vec3, bool, bool]:
+        """Return the move, and whether to jump and to crouch."""
+        jump = intent.jump or self._hops(world, intent)
+        if steering:
+            if steering.committed or steering.crouch:
+                return steering.move, steering.jump, steering.crouch
+            jump = jump and (not intent.careful or is_safe(world.terrain, world.motion, steering.move, True))
+            return steering.move, steering.jump or jump, intent.crouch
         if intent.move is not None:
-            return intent.move if intent.move.length <= 1 else intent.move.unit()
-        if intent.goal is None:
-            return ZERO
-        goal = intent.goal if isinstance(intent.goal, Vec3) else intent.goal.position
-        return (goal - world.me.position).flat().unit()
+            move = intent.move if intent.move.length <= 1 else intent.move.unit()
+        elif intent.goal is not None:  # with no graph, straight for it
+            goal = intent.goal if isinstance(intent.goal, Vec3) else intent.goal.position
+            move = (goal - world.me.position).flat().unit()
+        else:
+            move = ZERO
+        if intent.careful and math.isfinite(sum(move)):
+            move, jump = keep_safe(world.terrain, world.motion, move, jump)
+        return move, jump, intent.crouch
 
     def _hops(self, world: World, intent: Intent) -> bool:
-        fighting = isinstance(intent.aim, Player) and intent.aim.visible and world.me.on_ground
+        fighting = _is_fighting(intent) and world.me.on_ground
         return fighting and self._rng.random() < self._character.jumping * _MOST_JUMPS_PER_S * STEP_MS / 1000
 
     def _weapon(self, world: World, intent: Intent) -> str:
@@ -51,3 +88,18 @@ class Body:
         usable = [weapon for name, weapon in world.weapons.items() if me.can_fire(name)]
         favourite = max(usable, key=lambda weapon: self._character.preference_for(weapon.role), default=None)
         return favourite.name if favourite else me.weapon
+
+
+def _is_fighting(intent: Intent) -> bool:
+    return isinstance(intent.aim, Player) and intent.aim.visible
+
+
+def _attending(world: World, point: Vec3, shoot: bool, intent: Intent) -> Intent:
+    """Look where the way needs it. A door or a button is shot with a weapon that cannot hurt us."""
+    me = world.me
+    if not shoot:
+        return replace(intent, aim=point, fire=False)
+    harmless = [name for name, weapon in world.weapons.items() if me.can_fire(name) and not weapon.splash_radius]
+    weapon = max(harmless, key=lambda name: (me.ammo[name] != UNLIMITED, me.ammo[name]), default=me.weapon)
+    facing = Vec3.from_angles(me.yaw_deg, me.pitch_deg).dot((point - me.position.raised(me.eye_height)).unit()) > 0.99
+    return replace(intent, aim=point, fire=facing and me.weapon == weapon, weapon=weapon)

@@ -9,7 +9,7 @@ from botclient.world.navigation import Link, Way
 from botclient.world.terrain import FLIGHT_STYLES, Footing, Motion, Style, Terrain
 from botclient.world.vector import Vec3
 
-_MAX_MS, _MAX_SWIM_MS = 12_000, 2500
+_MAX_MS = 12_000
 _JOLT = 90.0  # a change of velocity in one step that gravity and steering do not explain
 _TOUCH = 34.0
 _EXITS_TRIED = 10
@@ -18,9 +18,9 @@ _EXITS_TRIED = 10
 class Leap:
     """It leaves the ground only when a rehearsal from the bot's present motion arrives."""
 
-    def __init__(self, link: Link, time_ms: int, from_water: bool = False) -> None:
+    def __init__(self, link: Link, time_ms: int) -> None:
         self.link = link
-        self.from_water = from_water
+        self.from_water = False
         self.airborne = self.arrived = self.failed = False
         self._started_ms = time_ms
         self._style = Style.ARRIVE
@@ -57,11 +57,14 @@ class Leap:
         link, position = self.link, motion.position
         jolted = self._velocity is not None and math.dist(motion.velocity, self._velocity) > _JOLT
         self._velocity = motion.velocity
-        if time_ms - self._started_ms > (_MAX_SWIM_MS if self.from_water else _MAX_MS):
+        if time_ms - self._started_ms > _MAX_MS:
             return self._end(False)
-        if terrain.is_swimming(position):
-            if not self.from_water:
-                return self._end(link.arrival is Footing.WATER)
+        if terrain.is_swimming(position) and not motion.water_jump_ms:
+            if link.arrival is Footing.WATER and motion.velocity.length < 270.0:
+                return self._end(True)
+            self.from_water = link.arrival is Footing.FLOOR
+            if not self._choose((self._style, *FLIGHT_STYLES[:2]), motion, terrain):
+                return None
         elif motion.on_ground and motion.velocity.z < 271.0:
             if link.arrival is Footing.FLOOR and not motion.knockback_ms and terrain.can_walk(position, link.aim):
                 return self._end(True)

@@ -123,7 +123,8 @@ class Route:
                     return True
                 tried = index
         link = self.next_link
-        if link and link.way <= Way.SWIM and distance < (_AT_POINT if link.way is Way.WALK else 2 * _AT_POINT):
+        above = not swimming and math.dist(position[:2], positions[at][:2]) < _AT_POINT and distance < 2 * _AT_POINT
+        if link and link.way <= Way.SWIM and (above or (link.way is not Way.WALK and distance < 2 * _AT_POINT)):
             if link.switch is None or self.is_open(link, terrain):
                 self._at, self._leeway = at + 1, math.dist(position, link.aim) + 16.0
                 self.crouching = link.way is Way.CROUCH

@@ -59,6 +59,11 @@ class PathFollower:
         """Whether the bot has left the ground on a jump or a pad, and `follow` should be called until it lands."""
         return self._leap is not None and self._leap.airborne
 
+    def interrupt(self, position: Vec3) -> None:
+        """Say that this step goes to another move, so that it does not count against the trip."""
+        self._leap = None
+        self._note_progress(position)
+
     def follow(self, time_ms: int, motion: Motion, terrain: Terrain, navigation: Navigation, goal: Vec3) -> Steering:
         """Return this step's move toward a goal, which may move from step to step."""
         self._catch_up(time_ms, motion, navigation, goal)
@@ -145,8 +150,8 @@ class PathFollower:
             elif distance < 64.0 and not self._errand:
                 self._errand, self._route, self._switch_since_ms = link.switch, None, None
                 self._note_progress(position)
-        elif Way.DROP <= link.way <= Way.JUMP and distance < (32.0 if swimming else _TAKEOFF_RANGE):
-            leap = Leap(link, self._time_ms, swimming)
+        elif Way.DROP <= link.way <= Way.JUMP and distance < _TAKEOFF_RANGE:
+            leap = Leap(link, self._time_ms)
             if step := leap.step(self._time_ms, motion, terrain):
                 self._leap = leap
                 return _leaping(leap, step, trip)
@@ -239,6 +244,8 @@ class PathFollower:
     def _fall(self, motion: Motion, terrain: Terrain, goal: Vec3) -> Steering:
         """Steer through a flight that no link planned: off a stair, after a hit, or after spawning."""
         route = self._route
+        if route:
+            route.advance(motion.position, terrain, False)
         aim = route.waypoint if route and route.next_link else goal
         near = route is not None and abs(aim.z - motion.position.z) < 128.0
         move = terrain.steer(motion, aim, Style.RUN)[0] if near else ZERO
@@ -316,6 +323,8 @@ def _run(motion: Motion, terrain: Terrain, aim: Vec3, style: Style, swimming: bo
     if swimming:
         return move
     lowest = min(motion.position.z, aim.z) - 40.0
+    if motion.velocity.length < 30.0:
+        lowest = -math.inf  # standing still for fear of a harmless fall would get nowhere
     for attempt in (move, move * 0.4):
         after, hazard, launched = terrain.simulate(motion, attempt, 50)
         if not hazard and not launched:

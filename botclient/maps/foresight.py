@@ -3,7 +3,7 @@
 import math
 
 from botclient.maps.collision import FEET, STANDING, TRAPPED, overlap, sweep, sweep_player
-from botclient.maps.layout import BLOCKS_PLAYER, HARMFUL, Floats
+from botclient.maps.layout import BLOCKS_PLAYER, HARMFUL, Floats, opaque
 from botclient.maps.physics import (
     COMMAND_SECONDS,
     FLOOR_NORMAL,
@@ -26,7 +26,7 @@ _STRIDE = 16.0
 # How a walk ended.
 ARRIVED, WALL, LEDGE, DANGER, LAUNCHER, DEEP_WATER = range(6)
 # How to walk: stopping at walls, sliding along them, or stopping also where the floor is not firm.
-STRAIGHT, SLIDING, WARY = range(3)
+STRAIGHT, SLIDING, WARY = map(opaque, range(3))
 
 
 @kernel
@@ -98,6 +98,7 @@ def walk(
 
     Returns how it ended, where, and the effect of the pad or teleporter that ended it.
     """
+    cut_short = 0  # steps in a row that were too narrow for a stride
     for _ in range(1024):
         ahead = (goal[0] - position[0], goal[1] - position[1], 0.0)
         left = norm(ahead)
@@ -130,6 +131,9 @@ def walk(
         if manner == WARY and not is_firm(shapes, movers, landed):
             return LEDGE, position, 0
         if math.hypot(goal[0] - landed[0], goal[1] - landed[1]) > left - 0.2:
+            break
+        cut_short = cut_short + 1 if fraction < 0.4 and landed[2] > position[2] + 4.0 else 0
+        if cut_short > 1:
             break
         position = landed
     return WALL, position, 0

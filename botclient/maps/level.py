@@ -63,6 +63,11 @@ class Level:
         self._graph: NavGraph | None = None
         self._graph_lock = threading.Lock()
 
+    @property
+    def has_graph(self) -> bool:
+        """Whether the nav graph is in memory, so that `navigation` will not block."""
+        return self._graph is not None
+
     def terrain(self) -> MapTerrain:
         """Return a new view of the geometry for one bot."""
         return MapTerrain(self.geometry)

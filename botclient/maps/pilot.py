@@ -3,7 +3,7 @@
 import math
 
 from botclient.maps.collision import STANDING, sweep_player
-from botclient.maps.foresight import is_firm, settle
+from botclient.maps.foresight import ARRIVED, MAX_WALK_DROP, WARY, settle, walk
 from botclient.maps.layout import Floats
 from botclient.maps.physics import (
     COMMAND_SECONDS,
@@ -59,7 +59,10 @@ def steer(
     ahead, rise = (aim[0] - position[0], aim[1] - position[1], 0.0), aim[2] - position[2]
     distance, drift = norm(ahead), (velocity[0], velocity[1], 0.0)
 
-    if touch(shapes, position, STANDING)[0] & SWIMMING:
+    swimming = touch(shapes, position, STANDING)[0] & SWIMMING
+    if swimming and style >= _LATE and norm(velocity) > JUMP_SPEED:
+        return NOTHING, 0.0
+    if swimming:
         if arrival == _FLOOR and rise > -8.0:
             return resized(along(resized(ahead, 1.0), UP, 0.8), 1.0), 0.0
         wanted = resized(along(ahead, UP, rise), min(top_speed / 2, 6.0 * math.hypot(distance, rise)))
@@ -97,11 +100,16 @@ def steer(
 
 
 @kernel
+def _can_step_to(shapes: Floats, movers: Floats, position: Triple, aim: Triple) -> bool:
+    return walk(shapes, movers, position, aim, STANDING, MAX_WALK_DROP, WARY)[0] == ARRIVED
+
+
+@kernel
 def rehearse(
     shapes: Floats, movers: Floats, player: Player, rules: Rules, aim: Triple, style: int, arrival: int
 ) -> tuple[float, Player]:
     """Follow `steer`. Returns the cost in seconds, or 0 for a failure, and the player at the end."""
-    inside = touch(shapes, player[0], STANDING)[1]
+    inside = touch(shapes, player[0], STANDING)[1]  # the pad that the flight starts on, if any
     cost, not_flying = 0.0, 0
     for _ in range(_MAX_COMMANDS):
         move, lift = steer(shapes, movers, player, rules, aim, style, arrival)
@@ -116,12 +124,16 @@ def rehearse(
             break
         if effect and effect != inside:
             return cost if arrival == _LAUNCHER and norm(along(aim, before, -1.0)) < 128.0 else 0.0, player
-        inside = effect
         if arrival == _AIR and max(abs(offset[0]), abs(offset[1]), abs(offset[2])) < ITEM_REACH:
             return cost, player
         if arrival == _WATER and flags & SWIMMING and norm(offset) < 48.0:
             return cost, player
-        if arrival == _FLOOR and flags & ON_GROUND and norm(offset) < 20.0 and is_firm(shapes, movers, position):
+        if (
+            arrival == _FLOOR
+            and flags & ON_GROUND
+            and norm(offset) < 20.0
+            and _can_step_to(shapes, movers, position, aim)
+        ):
             rest = settle(shapes, movers, player, rules, NOTHING)
             return 0.0 if rest[2] & HAZARD or abs(rest[0][2] - aim[2]) > 40.0 else cost, player
         if flags & (ON_GROUND | SWIMMING):

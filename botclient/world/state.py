@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from botclient.world.events import Chat, Event
+from botclient.world.navigation import Navigation, Trip
 from botclient.world.open_ground import OpenGround
 from botclient.world.selection import Items, Players, Selection
 from botclient.world.terrain import Motion, Terrain
@@ -56,6 +57,10 @@ class World:
     weapons: Mapping[str, Weapon] = field(default_factory=dict)
     """The game's weapon table, by name."""
     terrain: Terrain = field(default_factory=OpenGround)
+    navigation: Navigation | None = None
+    """The map's nav graph. None only where there is no map, as in the replay of one that is not installed."""
+    trip: Trip | None = None
+    """How the way to the last step's goal stands."""
     latency: Latency = field(default_factory=Latency)
     events: list[Event] = field(default_factory=list)
     """All that happened since the brain's last step."""

@@ -35,6 +35,7 @@ class Scene:
         self.dialect = game.detect_dialect(gamestate.configstrings)
         self._terrain = level.terrain() if level else None
         world.terrain = self._terrain or OpenGround(floor_z=-math.inf)
+        world.navigation, world.trip = level.navigation() if level and level.has_graph else None, None
         world.projectiles_by_id = {}
         self.roster = Roster(world, self.dialect)
         self.myself = Myself(world, self.dialect)

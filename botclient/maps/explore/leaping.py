@@ -178,7 +178,7 @@ def _flight_landings(draft: Draft, probe: Probe, entry: Player) -> Iterator[Land
             position, _, flags, _, effect = player
             if flags & HAZARD:
                 break
-            if effect and effect != before[4]:
+            if effect and effect != entry[4]:
                 # A teleporter has already moved the player on, so work out where it was entered.
                 contact = (
                     before[0][0] + before[1][0] / 20,
@@ -187,7 +187,7 @@ def _flight_landings(draft: Draft, probe: Probe, entry: Player) -> Iterator[Land
                 )
                 yield Landing(contact, Footing.LAUNCHER, effect)
                 break
-            if flags & SWIMMING:
+            if flags & SWIMMING and math.hypot(*player[1]) < JUMP_SPEED:
                 yield _snapped(draft, probe, Landing(position, Footing.WATER))
                 break
             if flags & ON_GROUND and not effect and not flags & KNOCKED and probe.is_firm(position):

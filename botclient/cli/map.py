@@ -1,0 +1,131 @@
+"""`botclient map`"""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from botclient.cli import options, output
+from botclient.errors import UsageError
+from botclient.text import plain
+
+if TYPE_CHECKING:
+    from botclient.arena.tour import TourResult
+    from botclient.maps.gamedata import MapInfo
+    from botclient.maps.level import Level
+
+
+def show_map(
+    name: Annotated[str, typer.Argument(help="See: botclient list maps.")] = "aggressor",
+    mode: Annotated[str, typer.Option(metavar="ffa|duel|tdm|ctf", help="Items and spawns depend on it.")] = "ffa",
+    png: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the floor plan into this file.")] = None,
+    tour: Annotated[bool, typer.Option("--tour", help="Walk a bot to every item on a real server.")] = False,
+    seed: options.Seed = 0,
+    server: options.Server = None,
+    data: options.Data = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show a map's facts, draw it, or tour it. The first use builds its nav graph."""
+    from botclient.arena import tour as touring
+    from botclient.arena.server import ServerOptions
+    from botclient.games.quake3.numbering import GAME_TYPES
+    from botclient.maps.gamedata import GameData
+    from botclient.maps.level import load_level
+    from botclient.maps.picture import draw_map
+    from botclient.world.state import Mode
+    from characteristics.toml_files import nearest_name
+
+    if mode.lower() not in list(Mode):
+        raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(Mode)}.")
+    game_mode, game_data = Mode(mode.lower()), GameData.find(data)
+    maps = {info.name: info for info in game_data.maps()}
+    if name.lower() not in maps:
+        raise UsageError(f"The map {name!r} is in no pk3 file in {game_data.folder}. {nearest_name(name, list(maps))}")
+    if png and not png.parent.is_dir():
+        raise UsageError(f"The folder {png.parent} does not exist; name another file with --png.")
+    with output.loading_progress() as progress:
+        level = load_level(game_data, name, GAME_TYPES[game_mode], progress)
+        facts = _facts(level, maps[level.name]) | {"mode": game_mode.value}
+        missed = []
+        if tour:
+            server_options = ServerOptions(level.name, game_mode, "max", program=server, data=data)
+            result = output.run(touring.tour(server_options, seed, progress))
+            facts["tour"], missed = _tour_facts(result), [visit.position for visit in result.missed]
+    if png:
+        draw_map(level, png, missed=missed)
+        output.note(f"The floor plan is in {png}")
+    if as_json:
+        output.print_json(facts)
+    else:
+        _print(facts)
+
+
+def _facts(level: Level, info: MapInfo) -> dict[str, Any]:
+    from botclient.world.navigation import Way
+
+    graph, navigation = level.graph(), level.navigation()
+    start = navigation.position(int(graph.roamable_points[0]))
+    triggers = level.geometry.triggers.values()
+    return {
+        "name": level.name,
+        "title": plain(info.title),
+        "modes": list(info.modes),
+        "size": [round(extent) for extent in graph.points.max(axis=0) - graph.points.min(axis=0)],
+        "spawns": len(level.spawn_points),
+        "jump_pads": sum(each.velocity is not None and each.destination is None for each in triggers),
+        "teleporters": sum(each.destination is not None for each in triggers),
+        "movers": dict(Counter(mover.kind for mover in level.geometry.movers)),
+        "points": len(graph.points),
+        "links": dict(Counter(Way(way).name.lower() for way in graph.link_table["way"].tolist()).most_common()),
+        "items": [
+            {
+                "classname": plain(item.classname),
+                "position": [round(value) for value in item.position],
+                "has_path": navigation.travel_seconds(start, item.position) < float("inf"),
+            }
+            for item in level.item_spawns
+        ],
+    }
+
+
+def _tour_facts(result: TourResult) -> dict[str, Any]:
+    reached, total = result.essentials
+    return {
+        "items": len(result.visits),
+        "reached": len(result.visits) - len(result.missed),
+        "essential_items": total,
+        "essential_reached": reached,
+        "minutes": round(result.minutes, 2),
+        "deaths": len(result.deaths),
+        "visits": [
+            visit._asdict() | {"classname": plain(visit.classname), "position": list(map(round, visit.position))}
+            for visit in result.visits
+        ],
+    }
+
+
+def _print(facts: dict[str, Any]) -> None:
+    def counted(counts: dict[str, int]) -> str:
+        return ", ".join(f"{count} {name}" for name, count in counts.items() if count) or "none"
+
+    items = facts["items"]
+    print(f"{facts['name']}: {facts['title']} (listed for {', '.join(facts['modes']) or 'no mode'})")
+    print(f"Size      {' x '.join(map(str, facts['size']))} units, {facts['spawns']} spawns in {facts['mode']}")
+    fixtures = {"jump pad": facts["jump_pads"], "teleporter": facts["teleporters"], **facts["movers"]}
+    print(f"Fixtures  {counted(fixtures)}")
+    print(f"Graph     {facts['points']} points; links: {counted(facts['links'])}")
+    with_path = Counter(item["classname"] for item in items if item["has_path"])
+    rows = [(name, count, with_path[name]) for name, count in sorted(Counter(i["classname"] for i in items).items())]
+    output.console().print(output.table(["Item", "On the map", "With a path"], rows))
+    if tour := facts.get("tour"):
+        print(
+            f"The tour reached {tour['reached']} of {tour['items']} items, and {tour['essential_reached']} of "
+            f"{tour['essential_items']} weapons, armour and health, in {tour['minutes']:g} game minutes "
+            f"with {tour['deaths']} deaths."
+        )
+        missed = [(v["classname"], v["position"], v["outcome"]) for v in tour["visits"] if v["outcome"] != "reached"]
+        if missed:
+            output.console().print(output.table(["Not reached", "At", "Because"], missed))
