@@ -1,6 +1,5 @@
 """One bot's body."""
 
-import math
 import random
 from dataclasses import replace
 
@@ -52,8 +51,6 @@ class Body:
             self._follower.interrupt(world.me.position)
             world.trip = world.trip if world.trip and world.trip.goal == goal else None
             return None
-        if not math.isfinite(sum(target)):
-            raise ValueError(f"the goal holds a number that is not finite: {target}")
         steering = self._follower.follow(world.time_ms, world.motion, world.terrain, world.navigation, target)
         world.trip = steering.trip
         return steering
@@ -73,7 +70,7 @@ class Body:
             move = (goal - world.me.position).flat().unit()
         else:
             move = ZERO
-        if intent.careful and math.isfinite(sum(move)):
+        if intent.careful:
             move, jump = keep_safe(world.terrain, world.motion, move, jump)
         return move, jump, intent.crouch
 

@@ -1,6 +1,7 @@
 """Running a brain so that it cannot harm the other bots of the process, by being slow or by raising."""
 
 import asyncio
+import math
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from botclient.errors import BrainError
 from botclient.world.brain import Brain
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import World
+from botclient.world.vector import Vec3
 
 log = structlog.get_logger()
 
@@ -50,13 +52,10 @@ class Mind:
         started = time.perf_counter()
         try:
             intent = self.brain.step(world) or Intent()
-            if not isinstance(intent, Intent):
-                raise TypeError(f"{type(self.brain).__name__}.step must return an Intent or None, not {intent!r:.60}")
+            _check(intent)
             if time.perf_counter() - started > SLOW_STEP_S:
                 self._steps_off_the_loop = STEPS_OFF_THE_LOOP
             controls = self._body.drive(world, intent)
-            if not abs(sum(controls.move) + controls.yaw_deg + controls.pitch_deg) < float("inf"):
-                raise ValueError(f"the intent holds a number that is not finite: {intent!r:.200}")
         except Exception as error:
             self._note_failure(error)
             return Intent(reason="the brain failed"), Controls(yaw_deg=world.me.yaw_deg, pitch_deg=world.me.pitch_deg)
@@ -73,3 +72,11 @@ class Mind:
         if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
             message = f"The brain of {self._name} raised in {MAX_FAILURES_IN_A_ROW} steps in a row: {error!r:.200}"
             raise BrainError(message) from error
+
+
+def _check(intent: object) -> None:
+    if not isinstance(intent, Intent):
+        raise TypeError(f"step must return an Intent or None, not {intent!r:.60}")
+    for point in (intent.goal, intent.move, intent.aim):
+        if isinstance(point, tuple | list) and not (isinstance(point, Vec3) and math.isfinite(sum(point))):
+            raise ValueError(f"an Intent's places must be Vec3s of finite numbers, not {point!r:.60}")

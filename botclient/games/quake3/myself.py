@@ -80,8 +80,9 @@ class Myself:
         me.eye_height = now[PLAYER["viewheight"]]
         me.on_ground = now[PLAYER["groundEntityNum"]] != game.NO_ENTITY
         me.health, me.score = now[STATS], now[PERSISTANT + game.PERS_SCORE]
-        me.alive = movement_type == game.PM_NORMAL and me.health > 0
-        world.playing = movement_type in (game.PM_NORMAL, game.PM_DEAD) and not flags & game.PMF_FOLLOW
+        is_watching = me.team is Team.SPECTATOR or flags & game.PMF_FOLLOW
+        me.alive = movement_type == game.PM_NORMAL and me.health > 0 and me.team is not Team.SPECTATOR
+        world.playing = movement_type in (game.PM_NORMAL, game.PM_DEAD) and not is_watching
         world.exact_motion = Motion(
             me.position,
             me.velocity,

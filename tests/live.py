@@ -1,0 +1,60 @@
+"""Small tools for tests on a real server."""
+
+import asyncio
+import contextlib
+
+from botclient import Bot, Brain, JoinOptions
+from botclient.arena.game_log import GameLog
+
+PATIENCE_S = 120  # generous, because kernels may compile and the machine may be busy
+
+
+class Scripted(Brain):
+    """Keeps every event, and does what `script` says."""
+
+    def setup(self):
+        self.events = []
+        self.world = None
+        self.script = lambda world: None
+
+    def step(self, world):
+        self.world = world
+        self.events += world.events
+        return self.script(world)
+
+    def seen(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+
+@contextlib.asynccontextmanager
+async def playing(address, brain, **options):
+    """Yield a bot that is in the game. `bot.task` is its playing."""
+    bot = Bot(brain, JoinOptions(**options))
+    bot.task = asyncio.create_task(bot.play(address))
+    try:
+        await until(lambda: bot.steps, bot)
+        yield bot
+    finally:
+        bot.task.cancel()
+        await asyncio.gather(bot.task, return_exceptions=True)
+
+
+async def until(condition, *bots):
+    """Wait for a condition, and fail at once with the error of a bot that ends."""
+    async with asyncio.timeout(PATIENCE_S):
+        while not condition():
+            for bot in bots:
+                if bot.task.done():
+                    bot.task.result()
+            await asyncio.sleep(0.01)
+
+
+async def play_on(bot, game_ms):
+    end_ms = bot.played_ms + game_ms
+    await until(lambda: bot.played_ms >= end_ms, bot)
+
+
+def tallies(server):
+    log = GameLog(server.log_path)
+    log.refresh()
+    return log.players
