@@ -14,7 +14,7 @@ class Hotspot(NamedTuple):
 
 
 class Memory(Protocol):
-    """A bot's long-term memory. No call waits for the disk, so all are fit for `step`."""
+    """A bot's long-term memory. No call but `flush` waits for the disk, so they are fit for `step`."""
 
     def record_fight(self, world: World, kill: Kill) -> None:
         """Remember where we killed or died."""
@@ -30,3 +30,6 @@ class Memory(Protocol):
 
     def store(self, topic: str, map_name: str, opponent: str, value: Any) -> None:
         """Keep a value that JSON can hold, in place of the one before."""
+
+    def flush(self) -> None:
+        """Wait until all is on the disk. The bot calls this after `Brain.finish`; it is not fit for `step`."""

@@ -1,0 +1,211 @@
+"""A memory that lasts as long as the process. The SQLite memory keeps one in front of its file."""
+
+import bisect
+import json
+import math
+import threading
+import time
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from botclient.errors import UsageError
+from botclient.world.events import Kill
+from botclient.world.memory import Hotspot
+from botclient.world.state import World
+from botclient.world.vector import Vec3
+
+CELL_SIZE = Vec3(128.0, 128.0, 64.0)
+HALF_LIFE_FIGHTS = 1000  # counted in fights on the same map, so that the speed of a match does not matter
+SAME_FIGHT_MS = 1000  # two witnesses may learn of one death in different snapshots; nobody dies twice so soon
+KEPT_FIGHTS = 256  # of each match
+KEPT_MATCHES = 64
+MAX_VALUE_CHARS = 4 << 20
+_FAR = 1e7  # beyond any map
+
+CellKey = tuple[int, int, int]
+ValueKey = tuple[str, str, str]  # topic, map, opponent
+
+_game_time = attrgetter("game_ms")
+
+
+class Fight(NamedTuple):
+    """One death. Its weight is 1, or 0 if no other player caused it."""
+
+    map_name: str
+    match: str
+    wall_s: float
+    game_ms: int
+    position: Vec3
+    weight: float
+    killer: str | None
+    victim: str
+    victim_slot: int
+    weapon: str | None
+    means: str
+    witness: str
+
+
+class Cell(NamedTuple):
+    """The heat of a box of the map when the map had seen `as_of` fights, and where its latest fight was."""
+
+    position: Vec3
+    heat: float
+    as_of: int
+
+    def heat_at(self, fights: int) -> float:
+        return self.heat * math.exp2((self.as_of - fights) / HALF_LIFE_FIGHTS)
+
+    def after(self, fight: Fight, fights: int) -> "Cell":
+        return Cell(fight.position if fight.weight else self.position, self.heat_at(fights) + fight.weight, fights)
+
+
+def cell_of(position: Vec3) -> CellKey:
+    return int(position.x // CELL_SIZE.x), int(position.y // CELL_SIZE.y), int(position.z // CELL_SIZE.z)
+
+
+class HeatMap:
+    def __init__(self, fights: int = 0) -> None:
+        self.fights = fights
+        self.cells: dict[CellKey, Cell] = {}
+        self._ranked: tuple[Hotspot, ...] | None = None
+
+    def add(self, fight: Fight) -> None:
+        self.fights += 1
+        key = cell_of(fight.position)
+        self.cells[key] = self.cells.get(key, Cell(fight.position, 0.0, 0)).after(fight, self.fights)
+        self._ranked = None
+
+    def ranked(self) -> tuple[Hotspot, ...]:
+        if self._ranked is None:
+            spots = [Hotspot(cell.position, cell.heat_at(self.fights)) for cell in self.cells.values()]
+            self._ranked = tuple(sorted((spot for spot in spots if spot.weight), key=lambda spot: -spot.weight))
+        return self._ranked
+
+
+class _Decoded(Mapping[tuple[str, str], Any]):
+    """Decodes a value when it is asked for, so that each caller gets a copy and pays only for what it reads."""
+
+    def __init__(self, encoded: dict[tuple[str, str], str]) -> None:
+        self._encoded = encoded
+
+    def __getitem__(self, key: tuple[str, str]) -> Any:
+        return json.loads(self._encoded[key])
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return iter(self._encoded)
+
+    def __len__(self) -> int:
+        return len(self._encoded)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class PlainMemory:
+    """A `Memory` with no file. Any thread may use it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.heat_maps: dict[str, HeatMap] = {}
+        self._recent: dict[str, list[Fight]] = {}
+        self._values: dict[str, dict[tuple[str, str], str]] = {}
+        self._unnamed_match = uuid.uuid4().hex[:12]
+
+    def record_fight(self, world: World, kill: Kill) -> None:
+        if fight := self.describe(world, kill):
+            self.add_fight(fight)
+
+    def recent_hotspots(self, world: World, count: int = 3, within_ms: int = 45_000) -> Sequence[Hotspot]:
+        spots: list[Hotspot] = []
+        with self.lock:
+            for fight in reversed(self._recent.get(self.match_of(world), ())):
+                if len(spots) >= count or fight.game_ms < world.time_ms - within_ms:
+                    break
+                if fight.weight and fight.game_ms <= world.time_ms + SAME_FIGHT_MS:
+                    spots.append(Hotspot(fight.position, fight.weight))
+        return spots
+
+    def heat(self, map_name: str) -> Sequence[Hotspot]:
+        with self.lock:
+            heat_map = self.heat_maps.get(map_key(map_name))
+            return heat_map.ranked() if heat_map else ()
+
+    def recall(self, topic: str) -> Mapping[tuple[str, str], Any]:
+        with self.lock:
+            return _Decoded(dict(self._values.get(storable(topic), {})))
+
+    def store(self, topic: str, map_name: str, opponent: str, value: Any) -> None:
+        self.put_value(*encode_value(topic, map_name, opponent, value))
+
+    def flush(self) -> None:
+        pass
+
+    def match_of(self, world: World) -> str:
+        return storable(world.match_id) or f"{map_key(world.map_name)}-{self._unnamed_match}"
+
+    def describe(self, world: World, kill: Kill) -> Fight | None:
+        """Return the row for a kill, or None if we do not know where it was."""
+        position = kill.position or (world.me.position if kill.victim == world.me.id else None)
+        if position is None or not all(abs(part) < _FAR for part in position):
+            return None
+        return Fight(
+            map_name=map_key(world.map_name),
+            match=self.match_of(world),
+            wall_s=time.time(),
+            game_ms=int(kill.time_ms),
+            position=Vec3(*map(float, position)),
+            weight=0.0 if kill.killer in (None, kill.victim) else 1.0,
+            killer=None if kill.killer is None else storable(world.name_of(kill.killer)),
+            victim=storable(world.name_of(kill.victim)),
+            victim_slot=int(kill.victim),
+            weapon=kill.weapon and storable(kill.weapon),
+            means=storable(kill.means),
+            witness=storable(world.me.name),
+        )
+
+    def add_fight(self, fight: Fight) -> bool:
+        """Add a fight to its match and to the heat, and tell whether it was news."""
+        with self.lock:
+            is_news = self.add_recent(fight)
+            if is_news:
+                self.heat_maps.setdefault(fight.map_name, HeatMap()).add(fight)
+            return is_news
+
+    def add_recent(self, fight: Fight) -> bool:
+        with self.lock:
+            fights = self._recent[fight.match] = self._recent.pop(fight.match, [])
+            if len(self._recent) > KEPT_MATCHES:
+                del self._recent[next(iter(self._recent))]
+            first = bisect.bisect_right(fights, fight.game_ms - SAME_FIGHT_MS, key=_game_time)
+            last = bisect.bisect_left(fights, fight.game_ms + SAME_FIGHT_MS, key=_game_time)
+            if any(other.victim_slot == fight.victim_slot for other in fights[first:last]):
+                return False
+            bisect.insort(fights, fight, key=_game_time)
+            del fights[:-KEPT_FIGHTS]
+            return True
+
+    def put_value(self, key: ValueKey, encoded: str) -> None:
+        with self.lock:
+            self._values.setdefault(key[0], {})[key[1:]] = encoded
+
+
+def storable(text: str) -> str:
+    """Replace what UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
+def map_key(map_name: str) -> str:
+    """Servers spell one map's name in any case."""
+    return storable(map_name).lower()
+
+
+def encode_value(topic: str, map_name: str, opponent: str, value: Any) -> tuple[ValueKey, str]:
+    try:
+        encoded = json.dumps(value, allow_nan=False, separators=(",", ":"))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise UsageError(f"The value for {topic!r} cannot be stored ({error}); store only what JSON holds.") from None
+    if len(encoded) > MAX_VALUE_CHARS:
+        raise UsageError(f"The value for {topic!r} is over the limit of {MAX_VALUE_CHARS >> 20} MiB; store less.")
+    return (storable(topic), storable(map_name), storable(opponent)), encoded
