@@ -20,6 +20,7 @@ from botclient.errors import (
     UsageError,
 )
 from botclient.games.link import JoinOptions
+from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.world.brain import Brain, BrainSettings
 from botclient.world.events import (
     Chat,
@@ -39,6 +40,7 @@ from botclient.world.events import (
     Spawned,
 )
 from botclient.world.intent import Controls, Intent
+from botclient.world.memory import Hotspot, Memory
 from botclient.world.navigation import Navigation, Trip, TripStatus
 from botclient.world.state import STEP_MS, Mode, World
 from botclient.world.terrain import Motion, Terrain

@@ -13,7 +13,7 @@ def cache_dir() -> Path:
 
 def data_dir() -> Path:
     """Return the folder for what bots have learned."""
-    return Path(platformdirs.user_data_dir("botclient"))
+    return Path(os.environ.get("BOTCLIENT_HOME") or platformdirs.user_data_dir("botclient"))
 
 
 def unpacked_game_dir() -> Path:

@@ -13,6 +13,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _home_for_shared_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BOTCLIENT_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def botclient_home(tmp_path_factory, monkeypatch):
+    """Give each test, and the commands that it starts, a default memory file of its own in place of the user's."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("BOTCLIENT_HOME", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def game_data():
     """The game's files, with a server to run them."""

@@ -23,6 +23,7 @@ from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.warm_up import warm_up
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Progress, load_level
+from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.world.brain import Brain
 from botclient.world.state import World
 from botclient.world.things import Team
@@ -55,6 +56,8 @@ class Match:
         self._lockstep: Lockstep | None = None
         self.server = LocalServer(plan.server)
         entrants = [player for player in plan.players if isinstance(player, Entrant)]
+        files = {str(entrant.memory) for entrant in entrants if entrant.memory}
+        self._memories = {file: SqliteMemory(file) for file in files}
         self.seats = [self._seat(entrant, index) for index, entrant in enumerate(entrants)]
         if not entrants:
             referee = Entrant(name="bot-referee", team=Team.SPECTATOR)
@@ -78,6 +81,8 @@ class Match:
         if folder:
             make_folder(folder)
         async with contextlib.AsyncExitStack() as stack:
+            for memory in self._memories.values():
+                stack.push_async_callback(asyncio.to_thread, memory.close)
             for seat in self.seats:
                 stack.push_async_callback(seat.leave)
             await asyncio.to_thread(load_level, self._data, options.map, GAME_TYPES[options.mode], self._progress)
@@ -95,7 +100,8 @@ class Match:
 
     def _seat(self, entrant: Entrant, index: int) -> Seat:
         seed, options = self.plan.seed * 1000 + index, self.plan.server
-        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings)
+        memory = self._memories[str(entrant.memory)] if entrant.memory else None
+        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory)
         return Seat(entrant, brain, index, seed, options.data, options.speed == "max")
 
     async def _start_server(self, stack: contextlib.AsyncExitStack) -> None:

@@ -33,6 +33,8 @@ class Entrant:
     name: str = ""
     team: Team | None = None
     omniscient: bool = False
+    memory: str | Path | None = None
+    """A file, or ":memory:"; bots that name the same one share it. None is private, and ends with the match."""
 
     @classmethod
     def parse(cls, text: str) -> "Entrant":

@@ -76,7 +76,10 @@ class Bot:
                 options = replace(options, connect_timeout_s=max(options.connect_timeout_s, REJOIN_TIMEOUT_S))
                 await asyncio.sleep(_REJOIN_PAUSE_S)
         finally:
-            self._mind.close()
+            try:
+                self._mind.close()
+            finally:
+                await asyncio.to_thread(self.brain.memory.flush)
 
     async def _play_session(self, link: GameLink, minutes: float | None) -> None:
         world = link.world

@@ -13,6 +13,7 @@ from typing import Any
 from botclient import check_not_shadowed
 from botclient.errors import BotclientError, BrainError, UsageError
 from botclient.world.brain import Brain
+from botclient.world.memory import Memory
 from characteristics import Character, InvalidFile, load_character
 from characteristics.toml_files import nearest_name
 
@@ -49,14 +50,16 @@ def find_character(name: str) -> Character:
         raise UsageError(str(error)) from None
 
 
-def make_brain(name: str, character: str, seed: int = 0, settings: Mapping[str, Any] | None = None) -> Brain:
+def make_brain(
+    name: str, character: str, seed: int = 0, settings: Mapping[str, Any] | None = None, memory: Memory | None = None
+) -> Brain:
     brain_class, traits = find_brain(name), find_character(character)
     try:
-        inspect.signature(brain_class).bind(character=traits, seed=seed, settings=settings)
+        inspect.signature(brain_class).bind(character=traits, seed=seed, settings=settings, memory=memory)
     except TypeError:
         raise UsageError(f"{brain_class.__name__} defines its own __init__; rename that to setup(self).") from None
     try:
-        return brain_class(character=traits, seed=seed, settings=settings)
+        return brain_class(character=traits, seed=seed, settings=settings, memory=memory)
     except BotclientError:
         raise
     except Exception as error:

@@ -31,6 +31,7 @@ def connect(
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for the server to let us in.")] = 15.0,
     rejoin: Annotated[bool, typer.Option(help="Come back after a timeout or a restart; never after a kick.")] = True,
     seed: options.Seed = 0,
+    memory: options.MemoryFile = None,
     data: options.Data = None,
     omniscient: options.Omniscient = False,
     as_json: options.AsJson = False,
@@ -40,12 +41,13 @@ def connect(
     from botclient.bot.registry import DEFAULT_BRAIN, make_brain
     from botclient.games.address import parse_address
     from botclient.games.link import JoinOptions
+    from botclient.memory.sqlite_memory import SqliteMemory, usable_default
     from botclient.world.things import Team
 
     if team and team.lower() not in (Team.RED, Team.BLUE):
         raise UsageError(f"There is no team {team!r}. Choose red or blue.")
     target, brain, pairs = parse_address(address), brain or DEFAULT_BRAIN, options.parse_pairs(settings)
-    with output.loading_progress() as progress:
+    with SqliteMemory(memory or usable_default()) as shared_memory, output.loading_progress() as progress:
         bots = []
         for index in range(count):
             joining = JoinOptions(
@@ -58,7 +60,7 @@ def connect(
                 progress=progress,
             )
             bot_seed = seed * 1000 + index
-            bots.append(Bot(make_brain(brain, character, bot_seed, pairs), joining, seed=bot_seed))
+            bots.append(Bot(make_brain(brain, character, bot_seed, pairs, shared_memory), joining, seed=bot_seed))
         bots[0].listeners.append(_narrate)
         try:
             output.run(_play_all(bots, target, minutes, rejoin))

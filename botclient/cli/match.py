@@ -29,6 +29,7 @@ def match(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new folder under results/.")] = None,
     settings: options.Settings = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A server setting; repeatable.")] = None,
+    memory: options.MemoryFile = None,
     server: options.Server = None,
     data: options.Data = None,
     omniscient: options.Omniscient = False,
@@ -43,12 +44,13 @@ def match(
     from botclient.arena.plan import Entrant, MatchPlan, Native
     from botclient.arena.server import ServerOptions, parse_speed
     from botclient.cli.scoreboard import final_table, play_with_scoreboard
+    from botclient.memory.sqlite_memory import usable_default
     from botclient.world.state import Mode
 
     mode = mode.lower()
     if mode not in _DEFAULT_MAPS:
         raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(_DEFAULT_MAPS)}.")
-    shared = {"settings": options.parse_pairs(settings), "omniscient": omniscient}
+    shared = {"settings": options.parse_pairs(settings), "omniscient": omniscient, "memory": memory or usable_default()}
     ours = [replace(entrant, **shared) for entrant in (map(Entrant.parse, bot) if bot else [Entrant()])]  # type: ignore[arg-type]
     if not native and len(ours) == 1:
         native = _DEFAULT_NATIVES if mode == "ffa" else _DEFAULT_NATIVES[:1]

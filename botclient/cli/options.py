@@ -15,6 +15,10 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A brain's setting; repeatable.")
 ]
 Omniscient = Annotated[bool, typer.Option("--omniscient", help="Show brains all that the server sends. Not fair play.")]
+MemoryFile = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="Keeps what bots learn; :memory: keeps nothing. Default: see botclient memory."),
+]
 
 
 def parse_pairs(pairs: list[str] | None) -> dict[str, str]:

@@ -169,7 +169,9 @@ class Scribe:
         database = self._database
         newest = rows.last_fight_id(database)
         for after in range(self._last_fight, newest, _FIGHTS_PER_ROUND):
-            for fight in rows.read_fights(database, "WHERE id > ?1 AND id <= ?1 + ?2 ORDER BY id", (after, _FIGHTS_PER_ROUND)):
+            for fight in rows.read_fights(
+                database, "WHERE id > ?1 AND id <= ?1 + ?2 ORDER BY id", (after, _FIGHTS_PER_ROUND)
+            ):
                 self._cache.add_fight(fight)
         self._last_fight = newest
         for key, encoded in rows.read_values(database, self._last_revision):

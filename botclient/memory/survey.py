@@ -21,7 +21,8 @@ class Survey(NamedTuple):
     @classmethod
     def take(cls, navigation: Navigation) -> "Survey":
         patch_by_view: dict[bytes, int] = {}
-        patches, first_points = [], []
+        patches: list[int] = []
+        first_points: list[int] = []
         for point in range(len(navigation.points)):
             view = np.packbits(navigation.visible_from(point)).tobytes()
             if view not in patch_by_view:
@@ -53,7 +54,9 @@ def write_survey(database: sqlite3.Connection, map_id: int, navigation: Navigati
         "INSERT INTO nav_points VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         ((added.lastrowid, point, *place, *rest) for point, (place, *rest) in enumerate(points)),
     )
-    database.executemany("INSERT INTO sight VALUES (?, ?, ?)", ((added.lastrowid, *row) for row in enumerate(survey.sight)))
+    database.executemany(
+        "INSERT INTO sight VALUES (?, ?, ?)", ((added.lastrowid, *row) for row in enumerate(survey.sight))
+    )
 
 
 def _marks(navigation: Navigation) -> list[str | None]:

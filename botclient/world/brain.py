@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict
 
 from botclient.errors import UsageError
 from botclient.world.intent import Intent
+from botclient.world.memory import Memory
+from botclient.world.plain_memory import PlainMemory
 from botclient.world.state import World
 from characteristics import Character, InvalidFile, load_character
 from characteristics.toml_files import validate
@@ -31,9 +33,15 @@ class Brain(ABC):
     settings: Any
 
     def __init__(
-        self, *, character: Character | None = None, seed: int = 0, settings: Mapping[str, Any] | None = None
+        self,
+        *,
+        character: Character | None = None,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+        memory: Memory | None = None,
     ) -> None:
         self.character = character or load_character()
+        self.memory: Memory = memory or PlainMemory()
         self.rng = random.Random(seed)
         try:
             self.settings = validate(self.Settings, _nest(settings or {}), f"Settings of {type(self).__name__}")

@@ -48,6 +48,8 @@ class World:
 
     game: str = ""
     map_name: str = ""
+    match_id: str = ""
+    """The same for all clients of one match on one server, and new after a restart. Empty if the game cannot tell."""
     mode: Mode = Mode.FFA
     time_ms: int = 0
     """Game time. It runs with the server, whatever its speed, and may go back when a map starts."""

@@ -36,6 +36,7 @@ class Observer:
         self.scene: Scene | None = None
         self._omniscient = omniscient
         self._match_start_ms = 0
+        self._map_load_id = ""
         self._last_step_ms: int | None = None
 
     def start_map(self, gamestate: Gamestate, level: Level | None) -> None:
@@ -44,6 +45,8 @@ class Observer:
         world.map_name, game_type = map_of(gamestate)
         world.mode = game.mode_of(game_type)
         world.weapons = weapon_table(world.mode)
+        # The server draws this number afresh each time that it loads a map, and sends the same to every client.
+        world.match_id = self._map_load_id = f"{gamestate.checksum_feed & 0xFFFFFFFF:08x}"
         world.team_scores = {}
         world.playing = world.me.alive = False
         world.me.id = gamestate.client_number
@@ -73,6 +76,7 @@ class Observer:
             self.server_info = parse_info(update.value)
         elif update.number == _CS_MATCH_START:
             self._match_start_ms = to_int(update.value)
+            self.world.match_id = f"{self._map_load_id}-{self._match_start_ms}"
         else:
             self.scene.roster.read_configstring(update.number, update.value)
         return False
