@@ -1,0 +1,81 @@
+"""Live tours of maps, and the cost of their nav graphs: python -m benchmarks.navigation [--all] [MAP...]"""
+
+import argparse
+import asyncio
+import statistics
+import time
+from collections import Counter
+
+from scipy.stats import chi2
+
+from benchmarks.wandering import DEVELOPMENT_MAPS, log_only_warnings, share
+from botclient.arena.server import ServerOptions, parse_speed
+from botclient.arena.tour import TourResult, tour
+from botclient.maps.gamedata import GameData
+from botclient.maps.level import load_level
+from botclient.maps.navcache import cache_path, read_graph, write_graph
+
+
+def build_and_load_seconds(data: GameData, name: str) -> tuple[float, float]:
+    """Return the CPU time to build a graph with its survey, and to load it. It replaces the one in the cache."""
+    level = load_level(data, name, navigation=False)
+    path = cache_path(level.checksum, level.game_type)
+    started = time.process_time()
+    graph = level.build_graph()
+    build_seconds = time.process_time() - started
+    write_graph(path, graph)
+    started = time.process_time()
+    assert read_graph(path)
+    return build_seconds, time.process_time() - started
+
+
+def summary(label: str, results: list[TourResult]) -> str:
+    reached, total = map(sum, zip(*(result.essentials for result in results), strict=True))
+    deaths, minutes = sum(len(result.deaths) for result in results), sum(result.minutes for result in results)
+    most = chi2.ppf(0.975, 2 * deaths + 2) / 2 / minutes
+    return (
+        f"{label}: {reached} of {total} reached, {share(reached, total)}; {deaths} deaths in {minutes:.0f} minutes, "
+        f"{deaths / minutes:.3f} a minute (at most {most:.3f})"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("maps", nargs="*", default=DEVELOPMENT_MAPS)
+    parser.add_argument("--all", action="store_true", help="every map that lists deathmatch or duel")
+    parser.add_argument("--speed", default="max")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    log_only_warnings()
+    data = GameData.find()
+    names = (
+        [info.name for info in data.maps() if {"ffa", "duel"} & set(info.modes)] if arguments.all else arguments.maps
+    )
+    results, times = {}, []
+    print("| Map | Points | Build s | Load s | Reached | Minutes | Deaths | Not reached |\n|-|-|-|-|-|-|-|-|")
+    for name in names:
+        times.append(build_and_load_seconds(data, name))
+        result = results[name] = asyncio.run(
+            tour(ServerOptions(name, speed=parse_speed(arguments.speed)), arguments.seed)
+        )
+        missed = Counter(f"{v.classname.partition('_')[2]} ({v.outcome})" for v in result.missed if v.essential)
+        cells = (
+            name,
+            len(load_level(data, name).graph().points),
+            f"{times[-1][0]:.1f}",
+            f"{times[-1][1]:.2f}",
+            "{} of {}".format(*result.essentials),
+            f"{result.minutes:.1f}",
+            len(result.deaths),
+            ", ".join(what if count == 1 else f"{count} {what}" for what, count in missed.items()),
+        )
+        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    if development := [result for name, result in results.items() if name in DEVELOPMENT_MAPS]:
+        print(summary("Development maps", development))
+    print(summary("All", list(results.values())))
+    build_seconds, load_seconds = map(statistics.median, zip(*times, strict=True))
+    print(f"The median graph takes {build_seconds:.1f} s to build and {load_seconds:.3f} s to load.")
+
+
+if __name__ == "__main__":
+    main()
