@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import BaseModel, ConfigDict, Field
 
 FORMAT_VERSION = 1
+MIN_ACCURACY, MAX_PREFERENCE, MAX_WISH = 0.01, 1000, 10
 
 # Weapons of any game are classed under the name of the Quake III weapon that plays the same part.
 WeaponRole = Literal[
@@ -14,7 +15,7 @@ WeaponRole = Literal[
 WEAPON_ROLES: tuple[str, ...] = get_args(WeaponRole)
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Wish = Annotated[float, Field(ge=0, le=10)]
+Wish = Annotated[float, Field(ge=0, le=MAX_WISH)]
 
 DEFAULT_PREFERENCES = {
     "gauntlet": 10, "machinegun": 70, "shotgun": 130, "grenade": 50, "rocket": 200, "lightning": 210,
@@ -27,8 +28,8 @@ class _Traits(BaseModel):
 
 
 class WeaponTraits(_Traits):
-    preference: Annotated[float, Field(ge=0, le=1000)] | None = None
-    accuracy: Annotated[float, Field(ge=0.01, le=1)] | None = None
+    preference: Annotated[float, Field(ge=0, le=MAX_PREFERENCE)] | None = None
+    accuracy: Annotated[float, Field(ge=MIN_ACCURACY, le=1)] | None = None
 
 
 class ItemWishes(_Traits):
@@ -49,7 +50,7 @@ class Character(_Traits):
     description: Annotated[str, Field(max_length=500)] = ""
     reaction_ms: Annotated[int, Field(ge=0, le=5000)] = 0
     turn_rate_deg_s: Annotated[float, Field(ge=10, le=3600)] = 3600.0
-    accuracy: Annotated[float, Field(ge=0.01, le=1)] = 1.0
+    accuracy: Annotated[float, Field(ge=MIN_ACCURACY, le=1)] = 1.0
     moving_error: Annotated[float, Field(ge=0, le=5)] = 0.0
     aggression: Share = 0.5
     jumping: Share = 0.0

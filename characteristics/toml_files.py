@@ -19,7 +19,10 @@ class InvalidFile(ValueError):
 
 
 def read_text(path: Path) -> str:
-    """Read a small text file as editors save them: UTF-8 or UTF-16 with or without a mark, or Windows-1252."""
+    return decode_text(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -27,6 +30,11 @@ def read_text(path: Path) -> str:
         raise InvalidFile(f"{path}: cannot be read ({error.strerror})") from None
     if len(raw) > MAX_FILE_BYTES:
         raise InvalidFile(f"{path}: is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    return raw
+
+
+def decode_text(raw: bytes) -> str:
+    """Decode text as editors save it: UTF-8 with or without a mark, UTF-16 with one, or Windows-1252."""
     try:
         text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError:

@@ -101,7 +101,7 @@ class Match:
     def _seat(self, entrant: Entrant, index: int) -> Seat:
         seed, options = self.plan.seed * 1000 + index, self.plan.server
         memory = self._memories[str(entrant.memory)] if entrant.memory else None
-        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory)
+        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory, options.data)
         return Seat(entrant, brain, index, seed, options.data, options.speed == "max")
 
     async def _start_server(self, stack: contextlib.AsyncExitStack) -> None:

@@ -11,10 +11,10 @@ from types import ModuleType
 from typing import Any
 
 from botclient import check_not_shadowed
+from botclient.bot.characters import find_character
 from botclient.errors import BotclientError, BrainError, UsageError
 from botclient.world.brain import Brain
 from botclient.world.memory import Memory
-from characteristics import Character, InvalidFile, load_character
 from characteristics.toml_files import nearest_name
 
 DEFAULT_BRAIN = "breaker"
@@ -43,17 +43,15 @@ def find_brain(name: str) -> type[Brain]:
     return found  # type: ignore[no-any-return]
 
 
-def find_character(name: str) -> Character:
-    try:
-        return load_character(name)
-    except InvalidFile as error:
-        raise UsageError(str(error)) from None
-
-
 def make_brain(
-    name: str, character: str, seed: int = 0, settings: Mapping[str, Any] | None = None, memory: Memory | None = None
+    name: str,
+    character: str,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+    memory: Memory | None = None,
+    data: Path | None = None,
 ) -> Brain:
-    brain_class, traits = find_brain(name), find_character(character)
+    brain_class, traits = find_brain(name), find_character(character, data)
     try:
         inspect.signature(brain_class).bind(character=traits, seed=seed, settings=settings, memory=memory)
     except TypeError:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from botclient.cli import connect, listing, machine, match, status
+from botclient.cli import connect, listing, machine, match, memory, status
 from botclient.cli.map import show_map
 from botclient.cli.output import configure_logging, show_error
 from botclient.errors import BotclientError, UsageError
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.command()(match.match)
 app.command()(connect.connect)
 app.command("map")(show_map)
+app.command()(memory.memory)
 app.command()(status.status)
 app.command("list")(listing.list_things)
 app.command()(machine.setup)

@@ -21,7 +21,7 @@ MAX_BOTS = 64
 def connect(
     address: Annotated[str, typer.Argument(help="host[:port]")] = "localhost",
     brain: Annotated[str | None, typer.Option(help="A name from: botclient list brains; or file.py:Class.")] = None,
-    character: Annotated[str, typer.Option(help="A name from: botclient list characters; or a file.")] = "human",
+    character: Annotated[str, typer.Option(help="A file, or NAME[:SKILL] from: botclient list characters.")] = "human",
     settings: options.Settings = None,
     name: Annotated[str, typer.Option(help="With --count, a number is added.")] = "botclient",
     count: Annotated[int, typer.Option(min=1, max=MAX_BOTS, help="How many bots, all in this process.")] = 1,
@@ -60,7 +60,7 @@ def connect(
                 progress=progress,
             )
             bot_seed = seed * 1000 + index
-            bots.append(Bot(make_brain(brain, character, bot_seed, pairs, shared_memory), joining, seed=bot_seed))
+            bots.append(Bot(make_brain(brain, character, bot_seed, pairs, shared_memory, data), joining, seed=bot_seed))
         bots[0].listeners.append(_narrate)
         try:
             output.run(_play_all(bots, target, minutes, rejoin))

@@ -14,7 +14,7 @@ Rows = list[dict[str, object]]
 
 def list_things(
     what: Annotated[str | None, typer.Argument(metavar="[brains|characters|maps|natives]")] = None,
-    name: Annotated[str | None, typer.Argument(help="With brains: show this one's settings, and its rules.")] = None,
+    name: Annotated[str | None, typer.Argument(help="Show one brain's settings and rules, or a character.")] = None,
     settings: options.Settings = None,
     data: options.Data = None,
     as_json: options.AsJson = False,
@@ -22,8 +22,11 @@ def list_things(
     """List the brains, characters, maps or built-in bots at hand."""
     if what and what.lower() not in _LISTS:
         raise UsageError(f"There is no list {what!r}. Choose from: {', '.join(_LISTS)}.")
+    if name and what and what.lower() == "characters":
+        _describe_character(name, data, as_json)
+        return
     if name and what and what.lower() != "brains":
-        raise UsageError("Only `list brains` takes a name.")
+        raise UsageError("Only `list brains` and `list characters` take a name.")
     if name:
         _describe_brain(name, options.parse_pairs(settings), as_json)
         return
@@ -57,9 +60,20 @@ def _brains(data: Path | None) -> Rows:
 
 
 def _characters(data: Path | None) -> Rows:
+    from botclient.bot.characters import game_bots
+    from botclient.maps.gamedata import GameData
     from characteristics import load_character, shipped_characters
 
-    return [{"name": name, "description": load_character(name).description} for name in shipped_characters()]
+    described = [(name, load_character(name).description) for name in shipped_characters()]
+    try:
+        bots = game_bots(GameData.find(data))
+    except GameDataError as error:
+        if data:
+            raise
+        output.note(f"The game's own bots are left out: {error}")
+    else:
+        described += [(name, f"The game's bot of {file}; add :1 to :5 for a skill.") for name, file in bots.items()]
+    return [{"name": name, "description": description} for name, description in described]
 
 
 def _maps(data: Path | None) -> Rows:
@@ -95,6 +109,16 @@ def _describe_brain(name: str, settings: dict[str, str], as_json: bool) -> None:
         return
     output.console().print(output.table(["Setting", "Value"], _flatten(values)))
     print(description)
+
+
+def _describe_character(name: str, data: Path | None, as_json: bool) -> None:
+    from botclient.bot.characters import find_character
+
+    traits = find_character(name, data).model_dump(mode="json", exclude_none=True)
+    if as_json:
+        output.print_json(traits)
+    else:
+        output.console().print(output.table(["Trait", "Value"], _flatten(traits)))
 
 
 def _flatten(values: dict[str, object], prefix: str = "") -> list[tuple[str, str]]:

@@ -95,7 +95,7 @@ class GameData:
         arenas = {
             arena.get("map", "").lower(): arena
             for script in scripts
-            for arena in _arenas(self.read(script, _MAX_SCRIPT_BYTES).decode("latin-1"))
+            for arena in script_entries(self.read(script, _MAX_SCRIPT_BYTES).decode("latin-1"))
         }
         found = []
         for path in self.names("maps/", ".bsp"):
@@ -134,7 +134,8 @@ def _game_folders(bases: list[Path]) -> list[Path]:
     return [base / game for game in _GAME_FOLDERS for base in bases if _paks_in(base / game)][:1]
 
 
-def _arenas(script: str) -> Iterator[dict[str, str]]:
+def script_entries(script: str) -> Iterator[dict[str, str]]:
+    """Yield each `{ key value ... }` of a list of arenas or bots."""
     words: list[str] = []
     for token in _ARENA_TOKEN.finditer(script):
         quoted, bare = token.groups()

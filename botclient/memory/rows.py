@@ -11,7 +11,9 @@ _FIGHTS = """SELECT map, match, wall_s, game_ms, x, y, z, weight, killer, victim
     FROM deaths"""
 
 
-def read_fights(database: sqlite3.Connection, clause: str, values: Sequence[object] = ()) -> list[Fight]:
+def read_fights(
+    database: sqlite3.Connection, clause: str, values: Sequence[object] | Mapping[str, object]
+) -> list[Fight]:
     """`clause` is our own SQL over the view `deaths`; whatever others wrote goes in `values`."""
     rows = database.execute(f"{_FIGHTS} {clause}", values)
     return [Fight._make((*row[:4], Vec3(*row[4:7]), *row[7:])) for row in rows]
