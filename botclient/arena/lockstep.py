@@ -2,8 +2,9 @@
 
 The console's `writeconfig` blocks while its file is a FIFO with no reader, which gates the server's main loop.
 Two gates alternate, because with one the server could slip through twice. The loop reads packets before it runs
-console commands, so a frame is split into two 25 ms loops: our moves are read between them, and the game runs in
-the second. The built-in bots are paused in the first, or they would think twice a frame and play far worse.
+console commands, so after the gate comes an idle loop of 1 ms: our moves are read next, and only then does a loop
+with the rest of the 50 ms run the game. The built-in bots are paused in idle loops, or they would think more than
+once a frame and play far worse.
 """
 
 import asyncio
@@ -12,10 +13,14 @@ from typing import Self
 
 from botclient.arena.server import LocalServer
 from botclient.errors import ServerError
+from botclient.world.state import STEP_MS
 
 PARK_TIMEOUT_S = 60.0
+FIRST_PARK_TIMEOUT_S = 10.0
+MAX_IDLE_LOOPS = STEP_MS - 2  # between two frames, whose time they use up
 _POLL_S = 0.25
-_STEP = "writeconfig gate{gate}.cfg;bot_pause 1;wait;bot_pause 0;wait;set gate 0"  # ending in `wait` would lose a loop
+_GATE = "writeconfig gate{gate}.cfg;bot_pause 1;fixedtime 1"
+_FRAME = "bot_pause 0;fixedtime {rest_ms};wait;"
 _PARKED = "Writing gate"  # printed just before it blocks
 
 
@@ -26,7 +31,7 @@ class LockstepUnavailable(ServerError):
 class Lockstep:
     """Gates a server that was started with `speed="max"` and `async with`. Leaving ends the server.
 
-    A line given to the server's console between steps runs after the next frame.
+    A line given to the server's console between steps runs before the next frame.
     """
 
     def __init__(self, server: LocalServer) -> None:
@@ -35,7 +40,8 @@ class Lockstep:
         self._open_gate: int | None = None
         self._parked = asyncio.Event()
         self._watch: asyncio.TimerHandle | None = None
-        self._idle_polls = 0
+        self._polls_left = 0
+        self._idle_loops = 0
 
     async def __aenter__(self) -> Self:
         try:
@@ -44,11 +50,12 @@ class Lockstep:
         except (AttributeError, OSError) as error:
             raise LockstepUnavailable(f"this system has no FIFOs ({error})") from None
         self._server.listeners.append(self._hear)
-        self._poll()
+        self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
         # Frames so far took one 50 ms loop each, so the gate falls at the start of a frame. The .5 ends all sleeping.
-        self._server.command("fixedtime 25;sv_fps 1000.5;" + _STEP.format(gate=0))
         try:
-            await self._wait_until_parked()
+            self._server.command("sv_fps 1000.5;" + _GATE.format(gate=0))
+            if not await self._parks_within(FIRST_PARK_TIMEOUT_S):
+                raise LockstepUnavailable("this server does not stop at the gate")
         except BaseException:
             await self.__aexit__()
             raise
@@ -62,26 +69,41 @@ class Lockstep:
 
     async def step(self) -> None:
         """Run one frame. On return its snapshots have been sent, and the server waits again."""
+        rest_ms, self._idle_loops = STEP_MS - 1 - self._idle_loops, 0
+        await self._release(_FRAME.format(rest_ms=rest_ms))
+
+    async def idle(self) -> bool:
+        """Let the server send and read packets while the game stands still, or return False if a frame is due.
+
+        It sends only one fragment of a long snapshot in a loop, and at most one in a millisecond.
+        """
+        if self._idle_loops >= MAX_IDLE_LOOPS:
+            return False
+        self._idle_loops += 1
+        await self._release("")
+        return True
+
+    async def _release(self, commands: str) -> None:
         self._parked.clear()
-        self._server.command(_STEP.format(gate=1 - self._gate))
+        self._server.command(commands + _GATE.format(gate=1 - self._gate))
         self._open_gate = os.open(f"{self._server.folder}/gate{self._gate}.cfg", os.O_RDONLY | os.O_NONBLOCK)
         self._gate = 1 - self._gate
-        await self._wait_until_parked()
+        if not await self._parks_within(PARK_TIMEOUT_S):
+            raise ServerError(f"The server did not finish a frame in {PARK_TIMEOUT_S:g} s.")
         self._close_gate()
 
-    async def _wait_until_parked(self) -> None:
-        self._idle_polls = 0
+    async def _parks_within(self, seconds: float) -> bool:
+        self._polls_left = round(seconds / _POLL_S)
         await self._parked.wait()
         self._server.check()
-        if self._idle_polls * _POLL_S >= PARK_TIMEOUT_S:
-            raise ServerError(f"The server did not finish a frame in {PARK_TIMEOUT_S:g} s.")
+        return self._polls_left > 0
 
     def _poll(self) -> None:
         """Put a deadline on every wait, for less than a timer for each would cost."""
-        self._idle_polls += not self._parked.is_set()
-        if self._server.stopped or self._idle_polls * _POLL_S >= PARK_TIMEOUT_S:
-            self._parked.set()
         self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
+        self._polls_left -= not self._parked.is_set()
+        if self._server.stopped or self._polls_left <= 0:
+            self._parked.set()
 
     def _hear(self, line: str) -> bool:
         if is_ours := line.startswith(_PARKED):

@@ -34,8 +34,7 @@ FALLBACK_SPEED = 10
 JOIN_TIMEOUT_S = 90.0
 _ACCURACY_LEAD_MS = 1000  # the server's count is asked for in each step from this long before the end
 _POLL_S = 0.005
-_LOST_SNAPSHOT_S = 0.005
-_IDLE_WAITS = 8  # several, as one can pass while the whole process is stalled
+_FRAGMENT_WAIT_S = 0.002
 
 
 class _Referee(Brain):
@@ -178,10 +177,10 @@ class Match:
             seat.stepped.clear()
         await lockstep.step()
         for seat in seats:
-            # The rest of a snapshot in fragments comes only when the server runs again.
-            idle_waits = 0
-            while idle_waits < _IDLE_WAITS and not await _wait(seat.stepped, _LOST_SNAPSHOT_S):
-                idle_waits += not seat.bot.thinking
+            while not await _wait(seat.stepped, _POLL_S if seat.bot.thinking else _FRAGMENT_WAIT_S):
+                # The rest of a snapshot in fragments comes only when the server runs again.
+                if not seat.bot.thinking and not await lockstep.idle():
+                    break
 
     def _result(self, wall_seconds: float) -> MatchResult:
         seats = {seat.entrant.name: seat for seat in self.seats}
