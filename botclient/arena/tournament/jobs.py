@@ -1,0 +1,105 @@
+"""A match as a unit of work: all that goes to a worker, and all that comes back."""
+
+import hashlib
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from botclient.arena.plan import Entrant, MatchPlan, Native
+from botclient.errors import BotclientError, UsageError
+
+_MEMORY_BUSY_S = 30.0
+
+
+class MatchFailed(BotclientError):
+    """A match gave no result that may be counted."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """A match plays on copies of its memories, so that one that fails or is cut short teaches nothing."""
+
+    plan: MatchPlan
+    memories: Mapping[Path, bytes]
+    record: bool = False
+
+
+Files = dict[str, bytes]
+"""The contents of a match's folder, by file name."""
+
+
+def memory_paths(plan: MatchPlan) -> list[Path]:
+    paths = (player.memory for player in plan.players if isinstance(player, Entrant))
+    return list(dict.fromkeys(path for path in paths if isinstance(path, Path)))
+
+
+def memory_file_name(index: int) -> str:
+    return f"memory-{index}.sqlite"
+
+
+def copy_memory(source: Path, target: Path) -> None:
+    """Copy a database in one transaction, with whatever its write-ahead log holds."""
+    try:
+        with (
+            closing(sqlite3.connect(source, _MEMORY_BUSY_S)) as old,
+            closing(sqlite3.connect(target, _MEMORY_BUSY_S)) as new,
+        ):
+            old.backup(new)
+    except sqlite3.Error as error:
+        raise UsageError(f"Cannot copy the memory {source} to {target} ({error}); check both files.") from None
+
+
+def match_keys(plans: Sequence[MatchPlan]) -> list[str]:
+    """Name each match by what it is, so that it is found again wherever it stands in the list."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for plan in plans:
+        text = json.dumps(describe(plan), sort_keys=True, default=str)
+        key = f"{plan.server.map}-{plan.server.mode}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+        seen[key] += 1
+        keys.append(key if seen[key] == 1 else f"{key}-{seen[key]}")
+    return keys
+
+
+def describe(plan: MatchPlan) -> dict[str, Any]:
+    """Return what decides a match. Files stand by their contents, and memories by their names."""
+    server = plan.server
+    return {
+        "players": [_describe_player(player) for player in plan.players],
+        "minutes": float(plan.minutes),
+        "seed": plan.seed,
+        "server": [server.map, server.mode, server.speed, server.cheats, {n: str(v) for n, v in server.cvars.items()}],
+    }
+
+
+def fingerprint(name_or_path: str) -> str:
+    """Return `name@hash` for a file, with any `:Class`; anything else as it is."""
+    file, colon, class_name = name_or_path.rpartition(":")
+    path, suffix = (Path(file), colon + class_name) if file.lower().endswith(".py") else (Path(name_or_path), "")
+    try:
+        contents = path.read_bytes().replace(b"\r\n", b"\n") if path.suffix else None
+    except (OSError, ValueError):
+        contents = None
+    return name_or_path if contents is None else f"{path.name}{suffix}@{hashlib.sha256(contents).hexdigest()[:12]}"
+
+
+def _describe_player(player: Entrant | Native) -> dict[str, Any]:
+    if isinstance(player, Native):
+        return asdict(player) | {"skill": float(player.skill)}
+    return {
+        "name": player.name,
+        "team": player.team,
+        "brain": fingerprint(player.brain),
+        "character": fingerprint(player.character),
+        "settings": {
+            key: fingerprint(str(value)) if isinstance(value, str | Path) else value
+            for key, value in player.settings.items()
+        },
+        "omniscient": player.omniscient,
+        "memory": player.memory.name if isinstance(player.memory, Path) else None,
+    }

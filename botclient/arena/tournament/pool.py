@@ -1,0 +1,168 @@
+"""Playing a list of matches in parallel, with retries, and resuming where an earlier run stopped."""
+
+import contextlib
+import tempfile
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import structlog
+
+from botclient.arena.plan import Entrant, MatchPlan, settle
+from botclient.arena.result import MatchResult
+from botclient.arena.tournament.jobs import Files, Job, MatchFailed, match_keys, memory_paths
+from botclient.arena.tournament.store import Store
+from botclient.arena.tournament.workers import Submit, cluster_workers, local_workers, usable_cores
+from botclient.bot.registry import make_brain
+from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.games.quake3.warm_up import warm_up
+from botclient.maps.gamedata import GameData
+from botclient.maps.level import Progress, load_level
+
+log = structlog.get_logger()
+
+DEFAULT_RETRIES = 2
+MAX_CLUSTER_JOBS = 1024  # handed to the scheduler at once
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of the plan at `index`: a result, or else the error of its last attempt."""
+
+    index: int
+    key: str
+    result: MatchResult | None
+    error: str | None = None
+    was_stored: bool = False
+
+
+@dataclass(frozen=True)
+class PoolOptions:
+    jobs: int | None = None
+    """Matches at once. By default one for each core, or all that the cluster takes."""
+    scheduler: str | None = None
+    retries: int = DEFAULT_RETRIES
+    record: bool = False
+    loading: Progress | None = None
+
+
+def play_matches(
+    plans: Sequence[MatchPlan],
+    folder: Path | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    record: bool = False,
+    on_outcome: Callable[[Outcome], None] | None = None,
+) -> list[MatchResult]:
+    """Return a result for each plan, in order. Matches that the folder already holds are not played again.
+
+    Matches that share a memory file are played in the order given. If a match fails in every attempt, the others
+    are still played and stored, and then MatchFailed is raised.
+    """
+    outcomes = []
+    with contextlib.ExitStack() as stack:
+        folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="botclient-matches-")))
+        store = stack.enter_context(Store(folder))
+        options = PoolOptions(jobs, scheduler, record=record)
+        for outcome in stack.enter_context(contextlib.closing(run(check_plans(plans), store, options))):
+            outcomes.append(outcome)
+            if on_outcome:
+                on_outcome(outcome)
+    if errors := [outcome.error for outcome in outcomes if outcome.error]:
+        raise MatchFailed(f"{len(errors)} of {len(plans)} matches failed. The first: {errors[0]}")
+    return [each.result for each in sorted(outcomes, key=lambda each: each.index) if each.result]
+
+
+def check_plans(plans: Iterable[MatchPlan]) -> list[MatchPlan]:
+    """Settle the plans and set up each brain once, so that a mistake shows before any match."""
+    checked, tried, find_data = [], set(), cache(GameData.find)
+    for plan in plans:
+        plan = settle(plan, find_data(plan.server.data))
+        players = [
+            replace(each, memory=Path(each.memory).expanduser().resolve())
+            if isinstance(each, Entrant) and each.memory and str(each.memory) != ":memory:"
+            else each
+            for each in plan.players
+        ]
+        for each in players:
+            if isinstance(each, Entrant) and (kind := (each.brain, each.character, repr(each.settings))) not in tried:
+                tried.add(kind)
+                make_brain(each.brain, each.character, 0, each.settings)
+        checked.append(replace(plan, players=players))
+    return checked
+
+
+def run(plans: Sequence[MatchPlan], store: Store, options: PoolOptions) -> Generator[Outcome, None, None]:
+    """Yield one outcome for each checked plan: the stored ones first, then the others as they end."""
+    keys, waiting = match_keys(plans), []
+    for index, (key, plan) in enumerate(zip(keys, plans, strict=True)):
+        if result := store.load(key):
+            store.hand_on_memories(key, plan)
+            yield Outcome(index, key, result, was_stored=True)
+        else:
+            waiting.append(index)
+    if not waiting:
+        return
+    at_once = options.jobs or (MAX_CLUSTER_JOBS if options.scheduler else usable_cores())
+    if not options.scheduler:
+        _prepare([plans[index] for index in waiting], options.loading)
+    with cluster_workers(options.scheduler) if options.scheduler else local_workers(at_once) as submit:
+        yield from _play(_Queue(plans, waiting), keys, store, submit, replace(options, jobs=at_once))
+
+
+class _Queue:
+    """The matches still to play. One is ready when it is first in line for each of its memories."""
+
+    def __init__(self, plans: Sequence[MatchPlan], waiting: Sequence[int]) -> None:
+        self.plans = plans
+        self._lines: defaultdict[Path, deque[int]] = defaultdict(deque)
+        for index in waiting:
+            for path in memory_paths(plans[index]):
+                self._lines[path].append(index)
+        self.ready = deque(filter(self._is_ready, waiting))
+
+    def finish(self, index: int) -> None:
+        lines = [self._lines[path] for path in memory_paths(self.plans[index])]
+        for line in lines:
+            line.popleft()
+        # To the front, as the longest line decides when the tournament ends.
+        self.ready.extendleft(filter(self._is_ready, {line[0] for line in lines if line}))
+
+    def _is_ready(self, index: int) -> bool:
+        return all(self._lines[path][0] == index for path in memory_paths(self.plans[index]))
+
+
+def _play(queue: _Queue, keys: Sequence[str], store: Store, submit: Submit, options: PoolOptions) -> Iterator[Outcome]:
+    running: dict[Future[Files], int] = {}
+    failures: Counter[int] = Counter()
+    while queue.ready or running:
+        while queue.ready and len(running) < (options.jobs or 1):
+            plan = queue.plans[index := queue.ready.popleft()]
+            running[submit(Job(plan, store.read_memories(plan), options.record))] = index
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            key = keys[index := running.pop(future)]
+            try:
+                store.save(key, future.result())
+            except MatchFailed as failure:
+                failures[index] += 1
+                if failures[index] <= options.retries:
+                    log.warning("a match failed, and is tried again", match=key, cause=str(failure))
+                    queue.ready.appendleft(index)
+                    continue
+                outcome = Outcome(index, key, None, str(failure))
+            else:
+                store.hand_on_memories(key, queue.plans[index])
+                outcome = Outcome(index, key, store.load(key))
+            queue.finish(index)
+            yield outcome
+
+
+def _prepare(plans: Sequence[MatchPlan], progress: Progress | None) -> None:
+    """Build kernels and nav graphs once, here; the workers then find them on disk."""
+    warm_up()
+    for folder, name, mode in dict.fromkeys((plan.server.data, plan.server.map, plan.server.mode) for plan in plans):
+        load_level(GameData.find(folder), name, GAME_TYPES[mode], progress)

@@ -1,0 +1,159 @@
+"""Statistics over matches. The match is the unit throughout, as kills within one are not independent."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from botclient.arena.result import MatchResult
+
+CONFIDENCE = 0.95
+MEAN_RATING = 1500.0
+RESAMPLES = 1000
+_ELO_PER_LOGIT = 400 / math.log(10)
+_PRIOR_DEVIATION = 400 / _ELO_PER_LOGIT  # keeps the rating of an unbeaten entrant finite
+_MAX_NEWTON_STEPS = 50
+
+
+class Estimate(NamedTuple):
+    """A figure with its 95% interval. What too few matches cannot give is NaN."""
+
+    mean: float
+    low: float
+    high: float
+    matches: int
+
+    def __format__(self, spec: str) -> str:
+        mean, low, high = (format(value, spec or ".2f") for value in self[:3])
+        return "-" if math.isnan(self.mean) else mean if math.isnan(self.low) else f"{mean} [{low}, {high}]"
+
+    def __str__(self) -> str:
+        return format(self)
+
+
+class Comparison(NamedTuple):
+    """The first sample minus the second, and the two-sided p-value of there being no difference."""
+
+    difference: Estimate
+    p_value: float
+
+
+def frag_share(result: MatchResult, *names: str) -> float:
+    """Return these players' part of all the match's kills, suicides left out; NaN if nobody killed."""
+    kills = {player.name: player.kills for player in result.players}
+    own, total = sum(kills[name] for name in names), sum(kills.values())
+    return own / total if total else math.nan
+
+
+def mean_interval(values: Iterable[float]) -> Estimate:
+    """Return the mean of one value a match, with Student's interval. NaNs are left out."""
+    mean, variance, count = _moments(values)
+    return _estimate(mean, variance, count - 1, count)
+
+
+def ratio_interval(parts: Sequence[float], wholes: Sequence[float]) -> Estimate:
+    """Return a pooled ratio, such as all hits over all shots, with an interval from its spread between matches."""
+    pairs = [(part, whole) for part, whole in zip(parts, wholes, strict=True) if whole]
+    if not pairs:
+        return mean_interval([])
+    total = sum(whole for _, whole in pairs)
+    ratio = sum(part for part, _ in pairs) / total
+    return mean_interval(ratio + (part - ratio * whole) * len(pairs) / total for part, whole in pairs)
+
+
+def paired_test(first: Iterable[float], second: Iterable[float]) -> Comparison:
+    """Compare values that belong together one by one: of the same match, or of the same map and opponent."""
+    mean, variance, count = _moments(a - b for a, b in zip(first, second, strict=True))
+    return _comparison(mean, variance, count - 1, count)
+
+
+def welch_test(first: Iterable[float], second: Iterable[float]) -> Comparison:
+    """Compare two independent sets of matches, which may differ in size and spread."""
+    (mean_a, variance_a, count_a), (mean_b, variance_b, count_b) = _moments(first), _moments(second)
+    variance, freedom = variance_a + variance_b, float(count_a + count_b - 2)
+    if variance > 0:
+        freedom = variance**2 / (variance_a**2 / (count_a - 1) + variance_b**2 / (count_b - 1))
+    return _comparison(mean_a - mean_b, variance, freedom, count_a + count_b)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjust p-values for there being several tests, by Holm's method."""
+    order = sorted((index for index, p in enumerate(p_values) if not math.isnan(p)), key=lambda i: p_values[i])
+    adjusted, floor = list(p_values), 0.0
+    for rank, index in enumerate(order):
+        adjusted[index] = floor = max(floor, min(1.0, (len(order) - rank) * p_values[index]))
+    return adjusted
+
+
+def ratings(matches: Sequence[Mapping[str, float]], seed: int = 0) -> dict[str, Estimate]:
+    """Fit Bradley-Terry ratings, on the Elo scale, to each match's scores by name.
+
+    The order of the matches does not count. Intervals come from the Bayesian bootstrap over matches, widened to
+    what the fit's own curvature gives, since resampling an unbeaten record shows no doubt at all.
+    """
+    names = sorted({name for scores in matches for name in scores})
+    if not names:
+        return {}
+    index = {name: number for number, name in enumerate(names)}
+    rows = [
+        (number, index[a] * len(names) + index[b], (1 + np.sign(scores[a] - scores[b])) / 2 / (len(scores) - 1))
+        for number, scores in enumerate(matches)
+        for pair in combinations(scores, 2)
+        for a, b in (pair, pair[::-1])
+    ]
+    match_of, cell, points = np.array(rows, float).reshape(-1, 3).T
+
+    def fit(weights: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        wins = np.bincount(cell.astype(int), points * weights[match_of.astype(int)], len(names) ** 2)
+        return _fit_strengths(wins.astype(float).reshape(len(names), -1))
+
+    strengths, deviations = fit(np.ones(len(matches)))
+    draws = np.random.default_rng(seed).dirichlet(np.ones(len(matches)), RESAMPLES) * len(matches)
+    spread = np.std([fit(weights)[0] for weights in draws], axis=0)
+    margins = special.ndtri((1 + CONFIDENCE) / 2) * np.maximum(spread, deviations) * _ELO_PER_LOGIT
+    centres = MEAN_RATING + strengths * _ELO_PER_LOGIT
+    return {
+        name: Estimate(centre, centre - margin, centre + margin, sum(name in scores for scores in matches))
+        for name, centre, margin in zip(names, centres.tolist(), margins.tolist(), strict=True)
+    }
+
+
+def _fit_strengths(wins: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Return the most likely strengths in logits, and their standard errors about the mean."""
+    count, games = len(wins), wins + wins.T
+    strengths = np.zeros(count)
+    for _ in range(_MAX_NEWTON_STEPS):
+        chance = special.expit(strengths[:, None] - strengths)
+        slope = (wins - games * chance).sum(axis=1) - strengths / _PRIOR_DEVIATION**2
+        doubt = games * chance * (1 - chance)
+        curvature = np.diag(doubt.sum(axis=1) + _PRIOR_DEVIATION**-2) - doubt
+        step = np.linalg.solve(curvature, slope)
+        strengths += step / max(1.0, np.abs(step).max())
+        if np.abs(step).max() < 1e-6:
+            break
+    centring = np.eye(count) - 1 / count
+    return strengths, np.sqrt(np.diag(centring @ np.linalg.inv(curvature) @ centring))
+
+
+def _moments(values: Iterable[float]) -> tuple[float, float, int]:
+    """Return the mean, the variance of that mean, and the count."""
+    sample = np.array([value for value in values if not math.isnan(value)], float)
+    mean = float(sample.mean()) if len(sample) else math.nan
+    return mean, float(sample.var(ddof=1)) / len(sample) if len(sample) > 1 else math.nan, len(sample)
+
+
+def _estimate(mean: float, variance: float, freedom: float, count: int) -> Estimate:
+    margin = float(special.stdtrit(freedom, (1 + CONFIDENCE) / 2)) * math.sqrt(variance)
+    return Estimate(mean, mean - margin, mean + margin, count)
+
+
+def _comparison(mean: float, variance: float, freedom: float, count: int) -> Comparison:
+    if variance == 0:  # t is undefined; the chance that every match falls on the same side is not
+        p_value = min(1.0, 2.0**-freedom) if mean else 1.0
+    else:
+        p_value = 2 * float(special.stdtr(freedom, -abs(mean) / math.sqrt(variance)))
+    return Comparison(_estimate(mean, variance, freedom, count), p_value)
