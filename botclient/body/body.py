@@ -13,6 +13,7 @@ from botclient.world.vector import ZERO, Vec3
 from characteristics import Character
 
 _MOST_JUMPS_PER_S = 4.0  # of time on the ground, in a fight, for a character whose `jumping` is 1
+_LEVEL = 1e-6  # any z tells the game's adapter to make up for the view's pitch
 _LOOK_AHEAD, _NEAREST_LOOK = 200.0, 48.0
 
 
@@ -31,6 +32,8 @@ class Body:
             return Controls(yaw_deg=me.yaw_deg, pitch_deg=me.pitch_deg)
         steering = self._steer(world, intent)
         move, jump, crouch = self._moves(world, intent, steering)
+        if not move.z and world.terrain.is_swimming(me.position):
+            move, jump, crouch = _swimming(move, jump, crouch), False, False
         jump = jump and not (world.motion.jump_held and me.on_ground)  # each jump needs a fresh press
         after = world.terrain.simulate(world.motion, move, STEP_MS, jump, crouch).motion
         eye = after.position.raised(me.eye_height)
@@ -85,6 +88,12 @@ class Body:
         usable = [weapon for name, weapon in world.weapons.items() if me.can_fire(name)]
         favourite = max(usable, key=lambda weapon: self._character.preference_for(weapon.role), default=None)
         return favourite.name if favourite else me.weapon
+
+
+def _swimming(move: Vec3, jump: bool, crouch: bool) -> Vec3:
+    """Turn jump and crouch into up and down. An idle swimmer rises to breathe."""
+    rise = -1.0 if crouch else 1.0 if jump or not any(move) else _LEVEL
+    return move.raised(rise) / max(1.0, move.raised(rise).length)
 
 
 def _is_fighting(intent: Intent) -> bool:

@@ -15,18 +15,22 @@ def keep_safe(terrain: Terrain, motion: Motion, move: Vec3, jump: bool = False) 
 
     In the air, or already in a hazard, it steers for safe ground.
     """
+    if in_hazard(terrain, motion):
+        return _way_out(terrain, motion, move)
     if not motion.on_ground and not terrain.is_swimming(motion.position):
         return steer_to_safety(terrain, motion, move), jump
     if is_safe(terrain, motion, move, jump):
         return move, jump
     if jump and is_safe(terrain, motion, move):
         return move, False
-    if terrain.simulate(motion, ZERO, 1).hazard:
-        return _way_out(terrain, motion, move)
     for other in _turned(move) if any(move) else ():
         if is_safe(terrain, motion, other):
             return other, False
     return brake(motion), False
+
+
+def in_hazard(terrain: Terrain, motion: Motion) -> bool:
+    return terrain.simulate(motion, ZERO, 1).hazard
 
 
 def is_safe(terrain: Terrain, motion: Motion, move: Vec3, jump: bool = False) -> bool:
@@ -60,14 +64,14 @@ def _turned(move: Vec3) -> Iterator[Vec3]:
 def _way_out(terrain: Terrain, motion: Motion, move: Vec3) -> tuple[Vec3, bool]:
     """Return the direction that leaves a hazard soonest, jumping if need be."""
     motion = motion._replace(yaw_deg=None)
-    best, soonest = (move, not motion.jump_held), math.inf
     ahead = Vec3.from_angles(move.yaw_deg)
+    best, soonest = (ahead, not motion.jump_held), math.inf
     for direction in (ahead, *_turned(ahead)):
         for jump in (False, True):
             after = motion
             for step in range(int(min(soonest, 10))):
                 after, hazard, _ = terrain.simulate(after, direction, 150, jump and step % 2 == 0)
-                if not hazard and not terrain.settle(after, ZERO).hazard:
+                if not hazard and not terrain.settle(after, direction * 0.5).hazard:
                     best, soonest = (direction, jump and not motion.jump_held), step
                     break
     return best

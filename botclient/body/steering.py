@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from botclient.body.leap import Leap
 from botclient.body.route import Route
-from botclient.body.safety import brake, keep_safe, steer_to_safety
+from botclient.body.safety import brake, in_hazard, keep_safe, steer_to_safety
 from botclient.world.navigation import Link, Navigation, Switch, Trip, TripStatus, Way
 from botclient.world.terrain import Footing, Motion, Style, Terrain
 from botclient.world.vector import ZERO, Vec3
@@ -17,7 +17,7 @@ _STALL_MS, _NO_GAIN_MS = 900, 3000
 _MAX_FAILURES = 4
 _REST_MS = 1500  # how long a trip stays stuck before it is tried again
 _TAKEOFF_RANGE = 112.0
-_LIFT_PATIENCE_MS, _SWITCH_MS, _DOOR_MS = 8000, 400, 1200
+_LIFT_PATIENCE_MS, _SWITCH_MS, _DOOR_MS = 8000, 400, 800
 
 
 class Steering(NamedTuple):
@@ -76,6 +76,11 @@ class PathFollower:
             self._note_progress(position)
             self._failures = 0
             return self._stand(motion, terrain, Trip(goal, TripStatus.REACHED))
+        if in_hazard(terrain, motion):
+            self._route = None
+            self._note_progress(position)
+            move, jump = keep_safe(terrain, motion, goal - position)
+            return Steering(Trip(goal, TripStatus.MOVING), move, jump, look_at=position.raised(26.0) + move * 100.0)
         swimming = terrain.is_swimming(position)
         if not (motion.on_ground or swimming):
             return self._fall(motion, terrain, goal)
@@ -145,7 +150,7 @@ class PathFollower:
             elif distance < 48.0 or math.dist(position, goal) < math.dist(position, waypoint) or swimming:
                 return self._finish(waypoint, motion, terrain, navigation, trip, swimming)
         elif link.switch and not route.is_open(link, terrain):
-            if self._time_ms < self._switched_ms + _DOOR_MS:
+            if self._time_ms < self._switched_ms + 1000 * link.switch.seconds + _DOOR_MS:
                 self._note_progress(position)
             elif distance < 64.0 and not self._errand:
                 self._errand, self._route, self._switch_since_ms = link.switch, None, None
@@ -189,6 +194,7 @@ class PathFollower:
             leap, self._route = Leap.first_that_works(exits, self._time_ms, motion, terrain), None
             if exits and link.arrival is Footing.LAUNCHER and not (leap and leap.link is exits[0]):
                 navigation.mark_down(exits[0])
+                navigation.mark_down(link)  # entering from another side may work
         step = leap and leap.step(self._time_ms, motion, terrain)
         path = self._route.path if self._route else ()
         self._anchor, self._anchor_ms = motion.position, self._time_ms
@@ -233,7 +239,7 @@ class PathFollower:
             self._switch_since_ms = self._time_ms
         self._note_progress(motion.position)
         if self._time_ms > self._switch_since_ms + _SWITCH_MS * (3 if switch.shoot else 1):
-            repeated = self._time_ms < self._switched_ms + 4 * _DOOR_MS
+            repeated = self._time_ms < self._switched_ms + 1000 * switch.seconds + 8 * _DOOR_MS
             self._errand, self._route, self._switched_ms = None, None, self._time_ms
             self._failures += repeated
         if switch.shoot:
@@ -331,6 +337,4 @@ def _run(motion: Motion, terrain: Terrain, aim: Vec3, style: Style, swimming: bo
             rest, hazard, _ = terrain.settle(after, ZERO)
             if not hazard and rest.position.z > lowest and math.dist(rest.position, after.position) < 320.0:
                 return attempt
-    if terrain.simulate(motion, ZERO, 1).hazard:
-        return move  # already in it, so hurry on
     return brake(motion)

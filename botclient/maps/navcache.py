@@ -12,7 +12,7 @@ import numpy as np
 from botclient import places
 from botclient.maps.navgraph import NavGraph
 
-VERSION = 2  # raise it whenever the tables, or the way they are built, change
+VERSION = 4  # raise it whenever the tables, or the way they are built, change
 _MAX_BYTES = 256 * 2**20
 
 

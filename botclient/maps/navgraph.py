@@ -23,7 +23,7 @@ POINT = np.dtype([("position", "<f8", 3), ("footing", "u1"), ("transient", "?"),
 LINK = np.dtype(
     [("start", "<i4"), ("end", "<i4"), ("way", "u1"), ("seconds", "<f4"), ("aim", "<f4", 3), ("switch", "<i4")]
 )
-SWITCH = np.dtype([("point", "<i4"), ("position", "<f4", 3), ("shoot", "?")])
+SWITCH = np.dtype([("point", "<i4"), ("position", "<f4", 3), ("shoot", "?"), ("seconds", "<f4")])
 
 FIELD_CACHE_BYTES = 48 * 2**20  # for each direction
 _POINTS_TRIED = 12
@@ -122,8 +122,8 @@ class NavGraph:
             _, footing, _, _, launch = self.point_table[end].item()
             switch = None
             if number >= 0:
-                point, position, shoot = self.switches[number].item()
-                switch = Switch(point, Vec3(*position.tolist()), shoot)
+                point, position, shoot, door_seconds = self.switches[number].item()
+                switch = Switch(point, Vec3(*position.tolist()), shoot, door_seconds)
             link = Link(
                 start, end, Way(way), Vec3(*aim.tolist()), Footing(footing), seconds, Vec3(*launch.tolist()), switch
             )

@@ -43,11 +43,12 @@ class Way(IntEnum):
 
 
 class Switch(NamedTuple):
-    """What opens a door: go to `point`, then touch or shoot `position`."""
+    """What opens a door: go to `point`, then touch or shoot `position`. The door then takes `seconds` to open."""
 
     point: int
     position: Vec3
     shoot: bool
+    seconds: float
 
 
 class Link(NamedTuple):

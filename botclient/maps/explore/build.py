@@ -11,7 +11,8 @@ from scipy.sparse.csgraph import dijkstra
 
 from botclient.maps.explore.draft import Draft
 from botclient.maps.explore.explorer import Explorer
-from botclient.maps.explore.machinery import Control, Machinery
+from botclient.maps.explore.machinery import Box, Control, Machinery
+from botclient.maps.explore.probe import EYE_HEIGHT, Probe
 from botclient.maps.explore.survey import find_zones, survey
 from botclient.maps.geometry import Geometry
 from botclient.maps.navgraph import LINK, POINT, SWITCH, NavGraph
@@ -22,6 +23,7 @@ from botclient.world.vector import Vec3
 _EDGE_FACTOR = 1.25  # keeps routes a step away from ledges and lava
 _UNSTEADY_SECONDS = 0.25  # for each link on or under something that moves
 _SWITCH_SECONDS = 1.0
+_BODY = Vec3(15.0, 15.0, 28.0)  # half a player
 
 
 def build_graph(
@@ -78,7 +80,7 @@ def _wire_switches(draft: Draft, points: NDArray[Any], links: NDArray[Any]) -> t
     free = _matrix(links[links["switch"] < 0], len(points))
     doors = links["switch"].copy()
     usable = doors < 0
-    switches: list[tuple[int, Vec3, bool]] = []
+    switches: list[tuple[int, Vec3, bool, float]] = []
     for number, door in enumerate(draft.machinery.doors):
         rows = np.flatnonzero(doors == number)
         starts = links["start"][rows]
@@ -87,21 +89,31 @@ def _wire_switches(draft: Draft, points: NDArray[Any], links: NDArray[Any]) -> t
             for point in _stands(draft, points, control):
                 back = dijkstra(free, indices=[point])[0, starts]
                 detour = np.where(
-                    back < door.open_seconds - 0.5, back + dijkstra(free.T, indices=[point])[0, starts], np.inf
+                    back < door.travel_seconds + door.wait_seconds - 0.5,
+                    back + dijkstra(free.T, indices=[point])[0, starts],
+                    np.inf,
                 )
                 links["switch"][rows[detour < best]] = len(switches)
                 best = np.minimum(best, detour)
-                switches.append((point, control.box.centre, control.shoot))
+                switches.append((point, control.box.centre, control.shoot, door.travel_seconds))
         usable[rows] = np.isfinite(best)
-        links["seconds"][rows] += best + _SWITCH_SECONDS
+        links["seconds"][rows] += best + door.travel_seconds + _SWITCH_SECONDS
     return links[usable], np.array(switches, SWITCH)
+
+
+def _can_work(probe: Probe, position: Vec3, control: Control) -> bool:
+    box, eye = control.box, position.raised(EYE_HEIGHT)
+    if control.shoot:
+        return probe.sees(eye, box.centre, eye.distance_to(box.centre) - box.distance_to(eye) + 4.0)
+    touching = Box(box.low - _BODY, box.high + _BODY)
+    return any(touching.distance_to(place) < 2.0 for place in (position, probe.walk(position, box.centre)[1]))
 
 
 def _stands(draft: Draft, points: NDArray[Any], control: Control) -> list[int]:
     """Return points from which a control can be worked: the nearest on each side of it."""
     box, probe = control.box, draft.machinery.at_rest
     positions = points["position"]
-    gaps = np.maximum(np.maximum(np.array(box.low) - positions, positions - box.high) - [15.0, 15.0, 28.0], 0.0)
+    gaps = np.maximum(np.maximum(np.array(box.low) - positions, positions - box.high) - _BODY, 0.0)
     distances = np.linalg.norm(gaps * [1.0, 1.0, 1.0 if control.shoot else 8.0], axis=1)
     distances[(points["footing"] > Footing.WATER) | points["transient"]] = math.inf
     stands: dict[tuple[bool, ...], int] = {}
@@ -109,8 +121,6 @@ def _stands(draft: Draft, points: NDArray[Any], control: Control) -> list[int]:
         if distances[point] > (1000.0 if control.shoot else 40.0):
             break
         position = Vec3(*positions[point].tolist())
-        eye = position.raised(26.0)
-        allowance = eye.distance_to(box.centre) - box.distance_to(eye) + 4.0
-        if distances[point] == 0.0 or probe.sees(eye, box.centre, allowance):
+        if _can_work(probe, position, control):
             stands.setdefault((position.x > box.centre.x, position.y > box.centre.y), point)
     return list(stands.values())

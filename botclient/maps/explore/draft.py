@@ -14,6 +14,7 @@ from botclient.maps.physics import KNOCKED, Player
 from botclient.maps.triples import NOTHING, Triple
 from botclient.world.navigation import Way
 from botclient.world.terrain import Footing
+from botclient.world.vector import Vec3
 
 CELL = 32.0
 MAX_PLACES = 60_000  # exploring stops here
@@ -51,7 +52,7 @@ class Draft:
         self.places: list[Place] = []
         self.steps: dict[tuple[int, int], Step] = {}
         self.unexplored: deque[Place] = deque()
-        self.door = -1  # the door that must be open for the links now being added
+        self.needs_door = False  # whether the links now being added need a switched door to be open
         self._triggers = geometry.triggers
         self._cells: defaultdict[tuple[int, int], list[Place]] = defaultdict(list)
         self._launchers: dict[int, Place] = {}
@@ -97,5 +98,10 @@ class Draft:
     def link(self, start: Place, end: Place, way: Way, seconds: float, aim: Triple | None = None) -> None:
         """Add a link, unless these places already have one that is as good."""
         known = self.steps.get((start.number, end.number))
-        if start is not end and (known is None or (known.door == self.door and seconds < known.seconds)):
-            self.steps[start.number, end.number] = Step(way, max(seconds, 0.01), aim or end.position, self.door)
+        if start is end or (known and ((known.door >= 0) != self.needs_door or seconds >= known.seconds)):
+            return
+        aim, door = aim or end.position, -1
+        if self.needs_door:
+            crux = aim if end.probe is self.machinery.opened else (Vec3(*start.position) + Vec3(*aim)) / 2
+            door = min((each.box.distance_to(crux), number) for number, each in enumerate(self.machinery.doors))[1]
+        self.steps[start.number, end.number] = Step(way, max(seconds, 0.01), aim, door)

@@ -80,16 +80,16 @@ class Explorer:
 
     def _expand(self, place: Place, in_doorway: bool) -> None:
         draft, machinery = self.draft, self.draft.machinery
-        tries = [(place.probe, -1)]
-        if machinery.doors and place.probe is self._probe:
-            distance, door = min((door.box.distance_to(place.position), n) for n, door in enumerate(machinery.doors))
-            if distance < _NEAR_DOOR:
-                tries.append((machinery.opened, door))
-        for probe, draft.door in tries:
+        probes = [place.probe]
+        near_door = any(door.box.distance_to(place.position) < _NEAR_DOOR for door in machinery.doors)
+        if near_door and place.probe is self._probe:
+            probes.append(machinery.opened)
+        for probe in probes:
+            draft.needs_door = probe is not place.probe
             (walk_around if place.footing == Footing.FLOOR else swim_around)(draft, probe, place)
             if not in_doorway:
                 leap_around(draft, probe, place)
-        draft.door = -1
+        draft.needs_door = False
 
     def _add_spawns(self, spawns: Sequence[Vec3]) -> list[Place]:
         added = []

@@ -11,7 +11,7 @@ from botclient.maps.geometry import Geometry
 from botclient.maps.triples import Triple
 from botclient.world.vector import Vec3
 
-_MAX_STEADY_SWING = 72.0  # a platform that bobs no further than this is treated as standing still
+_MAX_STEADY_SWING = 72.0  # a platform that bobs up and down no further than this is treated as standing still
 
 
 class Box(NamedTuple):
@@ -40,7 +40,8 @@ class Door(NamedTuple):
 
     box: Box
     controls: list[Control]
-    open_seconds: float
+    travel_seconds: float
+    wait_seconds: float
 
 
 class Lift(NamedTuple):
@@ -75,7 +76,7 @@ class Machinery:
         needs = controls.get(mover.model)
         if mover.kind in ("static", "button"):
             return rest, rest, rest
-        if mover.kind == "bobbing" and travel.length <= _MAX_STEADY_SWING:
+        if mover.kind == "bobbing" and travel.length <= _MAX_STEADY_SWING and travel.flat().length < 20.0:
             if travel.length > 18.0:
                 self.unsteady.append(box)
             return ((rest + away) / 2,) * 3
@@ -94,7 +95,7 @@ class Machinery:
             return away, away, away
         if needs:
             wait = entity.number("wait") or 2.0
-            self.doors.append(Door(box, needs, seconds + (wait if wait > 0 else 60.0)))
+            self.doors.append(Door(box, needs, seconds, wait if wait > 0 else 60.0))
         return rest, away if needs else rest, rest
 
 

@@ -9,7 +9,7 @@ from botclient.maps import physics
 from botclient.maps.collision import STANDING, TRAPPED
 from botclient.maps.compiled import kernels
 from botclient.maps.fixtures import Mover
-from botclient.maps.foresight import ARRIVED, MAX_WALK_DROP, SLIDING
+from botclient.maps.foresight import ARRIVED, MAX_WALK_DROP, SLIDING, WARY
 from botclient.maps.geometry import Geometry
 from botclient.maps.layout import MOVER, SOLID, Floats
 from botclient.maps.physics import Player
@@ -17,7 +17,7 @@ from botclient.maps.triples import NOTHING, Triple
 from botclient.world.terrain import Footing, Style
 from botclient.world.vector import Vec3
 
-RUN_SPEED = 320.0
+RUN_SPEED, EYE_HEIGHT = 320.0, 26.0
 _MAX_FLIGHT_COMMANDS = 200
 _NO_TRACK = np.zeros((0, 3))
 
@@ -40,6 +40,10 @@ class Probe:
     def walks_to(self, start: Triple, goal: Triple, top: float = STANDING) -> bool:
         ending, stop, _ = self.walk(start, goal, top)
         return ending == ARRIVED and abs(stop[2] - goal[2]) < 8.0
+
+    def walks_straight_to(self, start: Triple, goal: Triple, top: float = STANDING) -> bool:
+        """Tell whether the walk needs no sliding along a wall, and stays on firm floor."""
+        return self._kernels.walk(*self._map, start, goal, top, MAX_WALK_DROP, WARY)[0] == ARRIVED
 
     def floor_below(self, position: Triple, depth: float) -> tuple[int, Triple, int]:
         return self._kernels.floor_below(*self._map, position, depth)

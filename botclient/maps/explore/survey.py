@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.maps.explore.probe import Probe
+from botclient.maps.explore.probe import EYE_HEIGHT, Probe
 from botclient.maps.layout import Floats
 from botclient.world.navigation import Way
 
 _ZONES_WANTED = 1500  # zones widen until there are no more than this, as the survey is quadratic in them
 _MAX_HOPS = 6
-_EYE_HEIGHT = 26.0
 
 
 def find_zones(count: int, links: NDArray[Any]) -> NDArray[np.int32]:
@@ -42,7 +41,7 @@ def survey(
     sizes = np.bincount(zones)
     middles = np.column_stack([np.bincount(zones, column) / sizes for column in positions.T])
     by_zone = np.lexsort((np.linalg.norm(positions - middles[zones], axis=1), zones))
-    eyes = positions[by_zone[np.cumsum(sizes) - sizes]] + np.array([0.0, 0.0, _EYE_HEIGHT])
+    eyes = positions[by_zone[np.cumsum(sizes) - sizes]] + np.array([0.0, 0.0, EYE_HEIGHT])
     sight = np.eye(len(eyes), dtype=np.bool_)
     for zone, (x, y, z) in enumerate(eyes.tolist()):
         sight[zone, :zone] = probe.sees_each((x, y, z), eyes[:zone])

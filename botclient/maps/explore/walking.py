@@ -15,17 +15,18 @@ _STRAIGHT = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _DIAGONAL = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 _SIDESTEPS = (0.0, 8.0, -8.0, 15.0, -15.0)  # to find doorways and beams that lie between the cell centres
 _DIVE = 64.0
-_POSTURES = ((STANDING, Way.WALK, RUN_SPEED), (CROUCHING, Way.CROUCH, RUN_SPEED / 4))
+_POSTURES = {STANDING: (Way.WALK, RUN_SPEED), CROUCHING: (Way.CROUCH, RUN_SPEED / 4)}
+_AWKWARD_SECONDS = 0.3  # for a link that scrapes along a wall or crosses a crack
 
 
 def walk_around(draft: Draft, probe: Probe, place: Place) -> None:
     """Link a place on the floor to the eight cells around it, adding places where there are none."""
     column, row = cell_of(place.position)
     for dx, dy in _STRAIGHT + _DIAGONAL:
-        for top, way, speed in _POSTURES:
+        for top in _POSTURES:
             ending, end = _walk_into(draft, probe, place, (column + dx, row + dy), (dx, dy), top)
             if end:
-                draft.link(place, end, way, math.dist(place.position, end.position) / speed)
+                _link_on_foot(draft, probe, place, end, top)
             place.at_edge |= ending in (LEDGE, DANGER)
             if ending != WALL:
                 break
@@ -42,9 +43,9 @@ def join_neighbours(draft: Draft, probe: Probe, place: Place) -> None:
                 if probe.sweep(start.position, end.position)[0] == 1.0:
                     draft.link(start, end, Way.SWIM, distance / (RUN_SPEED / 2))
                 continue
-            for top, way, speed in _POSTURES:
+            for top in _POSTURES:
                 if probe.walks_to(start.position, end.position, top):
-                    draft.link(start, end, way, distance / speed)
+                    _link_on_foot(draft, probe, start, end, top)
                     break
 
 
@@ -81,6 +82,15 @@ def swim_around(draft: Draft, probe: Probe, place: Place) -> None:
             if probe.sweep(start, other.position)[0] == 1.0:
                 breath = 1.3 if flags & SUBMERGED else 1.0
                 draft.link(place, other, Way.SWIM, breath * math.dist(start, other.position) / (RUN_SPEED / 2))
+
+
+def _link_on_foot(draft: Draft, probe: Probe, start: Place, end: Place, top: float) -> None:
+    way, speed = _POSTURES[top]
+    seconds = math.dist(start.position, end.position) / speed
+    if probe.walks_straight_to(start.position, end.position, top):
+        draft.link(start, end, way, seconds)
+    elif not draft.needs_door:  # a bot tells an open door by the straight line through it
+        draft.link(start, end, way, seconds + _AWKWARD_SECONDS)
 
 
 def _surfaces(probe: Probe, start: Triple, stop: Triple) -> bool:
