@@ -82,10 +82,7 @@ class ClientMessageFormat(_Format):
 
     def _parse(self, stream: IO[bytes], context: Any, path: str) -> ClientMessage:
         reader = BitReader(stream.read())
-        server_id, acknowledged_message, acknowledged_command = (reader.signed(32) for _ in range(3))
-        commands = []
-        while (opcode := reader.unsigned(8)) == COMMAND:
-            commands.append((reader.signed(32), reader.text()))
+        (server_id, acknowledged_message, acknowledged_command, commands, *_), opcode = _read_up_to_moves(reader)
         moves = [UserCommand()]
         if opcode in (MOVE, MOVE_NO_DELTA):
             count = reader.unsigned(8)
@@ -97,6 +94,19 @@ class ClientMessageFormat(_Format):
         return ClientMessage(
             server_id, acknowledged_message, acknowledged_command, commands, moves[1:], opcode != MOVE_NO_DELTA
         )
+
+
+def parse_without_moves(payload: bytes) -> ClientMessage:
+    """Read only the acknowledgements and commands, which is far quicker and needs no key."""
+    return _read_up_to_moves(BitReader(payload))[0]
+
+
+def _read_up_to_moves(reader: BitReader) -> tuple[ClientMessage, int]:
+    acknowledgements = reader.signed(32), reader.signed(32), reader.signed(32)
+    commands = []
+    while (opcode := reader.unsigned(8)) == COMMAND:
+        commands.append((reader.signed(32), reader.text()))
+    return ClientMessage(*acknowledgements, commands), opcode
 
 
 def _move_fields(previous: UserCommand, move: UserCommand, key: int) -> list[tuple[int, int]]:

@@ -91,6 +91,11 @@ def parse_connect_request(datagram: bytes) -> dict[str, str]:
     return parse_info(adaptive_huffman.decompress(packet.coded, packet.length).decode("latin-1").strip('"\n\0'))
 
 
+def without_secrets(userinfo: Mapping[str, str]) -> dict[str, str]:
+    """Drop passwords, and the GUID, by which a server tells who we are."""
+    return {key: value for key, value in userinfo.items() if "pass" not in key and "guid" not in key}
+
+
 def parse_status(packet: TextPacket) -> Status:
     """Read a `statusResponse`, or an `infoResponse`, which lists no players. Mods add fields to the rows."""
     info, *lines = packet.body.split("\n")

@@ -41,7 +41,7 @@ FAILURES = {
 }
 
 REPORT_ACKNOWLEDGED, REPORT_SNAPSHOT, REPORT_TEXTS, REPORT_GAMESTATE = range(4)
-REPORT_COMMAND_SEQUENCE, REPORT_CLIENT, REPORT_FEED, REPORT_WORDS = range(4, 8)
+REPORT_COMMAND_SEQUENCE, REPORT_CLIENT, REPORT_FEED, REPORT_END_BIT, REPORT_WORDS = range(4, 9)
 NO_SNAPSHOT, GOOD_SNAPSHOT, ORPHAN_SNAPSHOT = range(3)
 
 FRAME_SEQUENCE, FRAME_TIME, FRAME_FLAGS, FRAME_DELTA, FRAME_COUNT, FRAME_PLAYER = range(6)
@@ -245,6 +245,7 @@ def read_message(
             return ENDS_EARLY
         is_first_state = not report[REPORT_SNAPSHOT] and not report[REPORT_GAMESTATE]
         if opcode in (END, VOIP_SPEEX, VOIP_OPUS, DOWNLOAD):  # voice and downloads come last, and we want neither
+            report[REPORT_END_BIT] = at
             return 0
         if opcode == COMMAND:
             number, at = read_bits(data, at, 32)

@@ -98,6 +98,18 @@ class ServerMessageFormat(_Format):
             snapshot_state == layout.ORPHAN_SNAPSHOT,
         )
 
+    def fits(self, payload: bytes, sequence: int) -> bool:
+        """Tell whether a payload is a snapshot or a gamestate to its very last byte, as junk hardly ever is."""
+        report = self._report
+        return (
+            len(payload) <= MAX_MESSAGE_BYTES
+            and not layout.read_message(
+                padded(payload), sequence, self._frames, self._slot, self._baselines, report, self._text
+            )
+            and bool(report[layout.REPORT_SNAPSHOT] or report[layout.REPORT_GAMESTATE])
+            and int(report[layout.REPORT_END_BIT]) // 8 + 1 == len(payload)
+        )
+
     def _texts(self, wanted_kind: int) -> list[tuple[int, str]]:
         records = self._report[layout.REPORT_WORDS :].reshape(-1, 4)[: self._report[layout.REPORT_TEXTS]]
         return [

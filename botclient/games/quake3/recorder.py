@@ -1,0 +1,156 @@
+"""Recording a session as it happens: as a pcap of its datagrams, or as a demo that the game plays."""
+
+import os
+import re
+import time
+from collections import deque
+from io import FileIO
+from pathlib import Path
+from typing import Any
+
+import structlog
+
+from botclient.capture.writing import PCAP_HEADER, endpoint_of, udp_record
+from botclient.errors import UsageError
+from protocol.quake3 import connectionless, demo
+from protocol.quake3.session import Received
+from protocol.quake3.stream import ServerCommand
+
+log = structlog.get_logger()
+
+_KEPT_HANDSHAKE_PACKETS = 16
+_DEMO_SUFFIX = re.compile(r"\.dm_(6[6-9]|7[01])")
+
+
+def check_record_path(path: Path) -> None:
+    """Fail before playing, not after."""
+    if path.suffix.lower() != ".pcap" and not _DEMO_SUFFIX.fullmatch(path.suffix.lower()):
+        raise UsageError(f"Cannot record to {path}: end its name in .pcap for a capture, or in .dm_71 for a demo.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        writable = not path.is_dir() and os.access(path if path.exists() else path.parent, os.W_OK)
+    except OSError:
+        writable = False
+    if not writable:
+        raise UsageError(f"Cannot write to {path}; record to another place.")
+
+
+def make_recorder(path: Path | None, append: bool) -> "Recorder":
+    if path is None:
+        return Recorder()
+    check_record_path(path := Path(path))
+    return (_PcapRecorder if path.suffix.lower() == ".pcap" else _DemoRecorder)(_Output(path, append))
+
+
+class Recorder:
+    """What a connection reports to. This one keeps nothing."""
+
+    def use_socket(self, own_address: tuple[Any, ...], server_address: tuple[Any, ...]) -> None:
+        pass
+
+    def handshake(self, sent: bytes | None, received: bytes | None) -> None:
+        pass
+
+    def accepted(self) -> None:
+        """The server let us in. Until now an older file of the same name is left alone."""
+
+    def sent(self, datagram: bytes) -> None:
+        pass
+
+    def received(self, datagram: bytes, message: Received | None) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+class _Output:
+    """An unbuffered file, so that a killed process loses nothing. A full disk ends the recording but not the game."""
+
+    def __init__(self, path: Path, append: bool) -> None:
+        self._path = path
+        self._append = append
+        self._file: FileIO | None = None
+
+    def open(self, header: bytes = b"", trailer: bytes = b"") -> None:
+        """Begin with `header`; or, if appending, go on from before `trailer`."""
+        try:
+            size = self._path.stat().st_size if self._append and self._path.exists() else 0
+            file = self._file = FileIO(self._path, "r+" if size else "w")
+            if size:
+                file.seek(max(0, size - len(trailer)))
+                if file.read() == trailer:
+                    file.seek(size - len(trailer))
+                    file.truncate()
+            else:
+                file.write(header)
+        except OSError as error:
+            self._give_up(error)
+
+    def write(self, data: bytes) -> None:
+        try:
+            while self._file and data:
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            self._give_up(error)
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+        self._file = None
+
+    def _give_up(self, error: OSError) -> None:
+        log.warning("the recording ends here", file=str(self._path), cause=error.strerror)
+        self.close()
+
+
+class _PcapRecorder(Recorder):
+    def __init__(self, output: _Output) -> None:
+        self._output = output
+        self._handshake: deque[bytes] = deque(maxlen=_KEPT_HANDSHAKE_PACKETS)
+
+    def use_socket(self, own_address: tuple[Any, ...], server_address: tuple[Any, ...]) -> None:
+        self._us, self._server = endpoint_of(own_address), endpoint_of(server_address)
+
+    def handshake(self, sent: bytes | None, received: bytes | None) -> None:
+        if sent and sent.startswith(connectionless.CONNECT_PREFIX):
+            sent = connectionless.connect_request(
+                connectionless.without_secrets(connectionless.parse_connect_request(sent))
+            )
+        if sent:
+            self._handshake.append(udp_record(time.time(), self._us, self._server, sent))
+        if received:
+            self._handshake.append(udp_record(time.time(), self._server, self._us, received))
+
+    def accepted(self) -> None:
+        self._output.open(header=PCAP_HEADER)
+        self._output.write(b"".join(self._handshake))
+
+    def sent(self, datagram: bytes) -> None:
+        self._output.write(udp_record(time.time(), self._us, self._server, datagram))
+
+    def received(self, datagram: bytes, message: Received | None) -> None:
+        self._output.write(udp_record(time.time(), self._server, self._us, datagram))
+
+    def close(self) -> None:
+        self._output.close()
+
+
+class _DemoRecorder(Recorder):
+    def __init__(self, output: _Output) -> None:
+        self._output = output
+        self._has_gamestate = False
+
+    def received(self, datagram: bytes, message: Received | None) -> None:
+        if message is None:
+            return
+        if message.message.gamestate and not self._has_gamestate:
+            self._has_gamestate = True
+            self._output.open(trailer=demo.END_MARKER)
+        # The game would stop playing at a goodbye, and a rejoin may follow it.
+        if not any(isinstance(each, ServerCommand) and each.words[0] == "disconnect" for each in message.updates):
+            self._output.write(demo.build_record(message.message.sequence, message.payload))
+
+    def close(self) -> None:
+        self._output.write(demo.END_MARKER)
+        self._output.close()

@@ -1,0 +1,56 @@
+"""Where everybody was, as rows for numpy or a spreadsheet."""
+
+import csv
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+import numpy as np
+
+from botclient.text import csv_cell
+from botclient.world.events import MapStarted
+from botclient.world.state import World
+from botclient.world.things import Me, Player, Team
+
+POSITION = np.dtype(
+    [
+        *((name, "<i4") for name in ("round", "time_ms", "player")),
+        *((name, "<f4") for name in ("x", "y", "z", "yaw_deg", "pitch_deg")),
+    ]
+)
+_ROWS_AT_ONCE = 4096
+
+Row = tuple[tuple[Any, ...], str]  # the fields of POSITION, and the player's name
+
+
+def position_rows(worlds: Iterable[World]) -> Iterator[Row]:
+    """Yield a row for each living player in view in each step, the recorded one first."""
+    round_number, last = -1, None
+    for world in worlds:
+        round_number += len(world.events_of(MapStarted))
+        if last == (round_number, world.time_ms):
+            continue
+        last = round_number, world.time_ms
+        players: list[Me | Player] = [world.me, *world.players.visible()]
+        for player in players:
+            if player.alive and player.team is not Team.SPECTATOR:
+                yield (*last, player.id, *player.position, player.yaw_deg, player.pitch_deg), player.name
+
+
+def write_csv(rows: Iterable[Row], file: IO[str]) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow([*(POSITION.names or ()), "name"])
+    for numbers, name in rows:
+        writer.writerow([*(round(number, 3) for number in numbers), csv_cell(name)])
+
+
+def write_npy(rows: Iterable[Row], file: IO[bytes]) -> None:
+    """numpy leaves room in the header for the length to grow, so it can be filled in last."""
+    header = {"descr": POSITION.descr, "fortran_order": False, "shape": (0,)}
+    np.lib.format.write_array_header_1_0(file, header)
+    numbers, count = (numbers for numbers, _ in rows), 0
+    while len(block := np.fromiter(itertools.islice(numbers, _ROWS_AT_ONCE), POSITION)):
+        file.write(block.tobytes())
+        count += len(block)
+    file.seek(0)
+    np.lib.format.write_array_header_1_0(file, header | {"shape": (count,)})

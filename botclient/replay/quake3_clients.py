@@ -1,0 +1,116 @@
+"""Finding the Quake III clients among a capture's datagrams, on any port."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from botclient.capture.network import Datagram, Endpoint
+from botclient.text import plain
+from protocol.quake3 import connectionless
+from protocol.quake3.errors import MalformedData
+from protocol.quake3.netchan import Framing
+from protocol.quake3.overhearing import likely_framings
+
+MAX_CLIENTS = 4096
+MAX_SUSPECTS = 4096  # flows still in doubt; the oldest is forgotten
+_VOTES_NEEDED = 6
+_LONGEST_GAP = 64  # in the sequence numbers of packets that vote together
+_PATIENCE = 64  # after so many packets, a flow in doubt is only sampled
+_SAMPLING = 1024
+
+
+@dataclass(slots=True, eq=False)
+class CapturedClient:
+    """One player's traffic with one server. It has several addresses if it rejoined, or a router moved its port."""
+
+    server: Endpoint
+    addresses: list[Endpoint]
+    name: str = ""
+    qport: int | None = None
+    framing: Framing = Framing.LEGACY  # a guess, for want of a handshake
+    packets_sent: int = 0
+    packets_received: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.name or 'unnamed'} at {self.addresses[0]} on {self.server}"
+
+
+@dataclass(slots=True)
+class _Suspect:
+    packets: int = 0
+    sequence: int = 0
+    votes: Counter[Framing] = field(default_factory=Counter)
+
+
+def find_clients(datagrams: Iterable[Datagram]) -> list[CapturedClient]:
+    """Return the clients in order of appearance. Those whom no server answered count only if there are no others."""
+    finder = _Finder()
+    for datagram in datagrams:
+        finder.take(datagram)
+    clients = list(dict.fromkeys(finder.clients.values()))
+    return [client for client in clients if client.packets_received] or clients
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.clients: dict[tuple[Endpoint, Endpoint], CapturedClient] = {}  # by its address and the server's
+        self._by_qport: dict[tuple[bytes, Endpoint, int], CapturedClient] = {}
+        self._suspects: dict[tuple[Endpoint, Endpoint], _Suspect] = {}
+
+    def take(self, datagram: Datagram) -> None:
+        _, _, source, destination, payload, _ = datagram
+        if payload.startswith(connectionless.CONNECT_PREFIX):
+            self._take_request(datagram)
+        elif payload.startswith(connectionless.MARKER):
+            if payload.startswith(b"connectResponse", 4):
+                self._admit(destination, source, None)
+        elif client := self.clients.get((destination, source)):
+            client.packets_received += 1
+        elif client := self.clients.get((source, destination)):
+            client.packets_sent += 1
+        elif len(payload) > 8:
+            self._examine(datagram)
+
+    def _take_request(self, datagram: Datagram) -> None:
+        try:
+            userinfo = connectionless.parse_connect_request(datagram.payload)
+            qport = int(userinfo["qport"]) & 0xFFFF
+        except (MalformedData, KeyError, ValueError):
+            return
+        if client := self._admit(datagram.source, datagram.destination, qport):
+            client.name = plain(userinfo.get("name", ""))[:64]
+
+    def _admit(self, address: Endpoint, server: Endpoint, qport: int | None) -> CapturedClient | None:
+        """A server knows a client by its host and qport, and so do we."""
+        if (address, server) not in self.clients:
+            if len(self.clients) >= MAX_CLIENTS:
+                return None
+            client = CapturedClient(server, [], qport=qport)
+            if qport is not None:
+                client = self._by_qport.setdefault((address.host, server, qport), client)
+            client.addresses.append(address)
+            self.clients[address, server] = client
+        return self.clients[address, server]
+
+    def _examine(self, datagram: Datagram) -> None:
+        """With no handshake to go by, look for a run of numbered packets that start as a server's messages do."""
+        _, _, source, destination, payload, _ = datagram
+        if (source.host, destination, qport := int.from_bytes(payload[4:6], "little")) in self._by_qport:
+            self._admit(source, destination, qport)
+            return
+        suspect = self._suspects.setdefault((source, destination), _Suspect())
+        if len(self._suspects) > MAX_SUSPECTS:
+            del self._suspects[next(iter(self._suspects))]
+        suspect.packets += 1
+        if suspect.packets % _SAMPLING > _PATIENCE:
+            return
+        sequence = int.from_bytes(payload[:4], "little") & 0x7FFFFFFF
+        gap, suspect.sequence = sequence - suspect.sequence, sequence
+        if gap == 0:  # a further fragment, or a copy
+            return
+        likely = likely_framings(payload) if 0 < gap <= _LONGEST_GAP else []
+        suspect.votes = Counter({framing: suspect.votes[framing] + 1 for framing in likely})
+        for framing, votes in suspect.votes.items():
+            if votes >= _VOTES_NEEDED and (client := self._admit(destination, source, None)):
+                client.framing, client.packets_received = framing, suspect.packets
+                client.packets_sent = self._suspects.get((destination, source), _Suspect()).packets

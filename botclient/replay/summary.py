@@ -1,0 +1,79 @@
+"""What a recording adds up to. docs/replay.md describes its JSON."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from botclient.world.events import Kill, MapStarted
+from botclient.world.state import World
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class KillRecord:
+    """`round` counts the starts and restarts of maps before it, from 0."""
+
+    time_ms: int
+    killer: int | None
+    victim: int
+    means: str
+    killer_name: str | None
+    victim_name: str
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    map: str
+    start_ms: int
+
+
+@dataclass(slots=True)
+class PlayerRecord:
+    name: str
+    kills: int = 0
+    deaths: int = 0
+    suicides: int = 0
+
+
+@dataclass(slots=True)
+class Summary:
+    format: str
+    maps: list[str] = field(default_factory=list)
+    snapshots: int = 0
+    duration_ms: int = 0
+    problems: list[str] = field(default_factory=list)
+    rounds: list[Round] = field(default_factory=list)
+    kills: list[KillRecord] = field(default_factory=list)
+
+    @property
+    def complete(self) -> bool:
+        return not self.problems
+
+    @property
+    def players(self) -> list[PlayerRecord]:
+        """All who killed or died, by name, the most kills first."""
+        players: dict[str, PlayerRecord] = {}
+        for kill in self.kills:
+            victim = players.setdefault(kill.victim_name, PlayerRecord(kill.victim_name))
+            victim.deaths += 1
+            if kill.killer_name is None or kill.killer == kill.victim:
+                victim.suicides += 1
+            else:
+                players.setdefault(kill.killer_name, PlayerRecord(kill.killer_name)).kills += 1
+        return sorted(players.values(), key=lambda player: (-player.kills, player.deaths))
+
+    def take_events(self, world: World) -> None:
+        for event in world.events:
+            if isinstance(event, MapStarted):
+                self.rounds.append(Round(event.map_name, event.time_ms))
+            elif isinstance(event, Kill):
+                names = None if event.killer is None else world.name_of(event.killer), world.name_of(event.victim)
+                self.kills.append(
+                    KillRecord(event.time_ms, event.killer, event.victim, event.means, *names, len(self.rounds) - 1)
+                )
+        world.events = []
+
+    def as_json(self) -> dict[str, Any]:
+        players = [asdict(player) for player in self.players]
+        return {"version": FORMAT_VERSION, "complete": self.complete, **asdict(self), "players": players}

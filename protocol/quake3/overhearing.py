@@ -1,0 +1,182 @@
+"""Following somebody else's session from a capture, which may lack its start, some packets or one direction.
+
+Modern framing needs only the server's packets. In legacy framing each direction is scrambled with the challenge's low
+byte and the last command of the other; where those were not captured, they are guessed and checked by decoding.
+"""
+
+import itertools
+from enum import Enum
+from typing import NamedTuple
+
+from protocol.quake3 import connectionless, netchan
+from protocol.quake3.bits import BitReader
+from protocol.quake3.client_message import ClientMessage, ClientMessageFormat, parse_without_moves
+from protocol.quake3.connectionless import TextPacket
+from protocol.quake3.errors import MalformedData
+from protocol.quake3.message_kernel import COMMAND, GAMESTATE, SNAPSHOT
+from protocol.quake3.netchan import Framing
+from protocol.quake3.session import MAX_SEQUENCE_JUMP, Received
+from protocol.quake3.stream import ServerStream
+from protocol.quake3.text import to_int
+
+MAX_KEPT_COMMANDS = 256
+MAX_KEY_SEARCHES = 200  # each tries all 256 keys
+_SEARCHES_FOR_EACH_COMMAND = 3
+_USUAL_COMMANDS = ("score", "acc", "vdr", "donedl", "disconnect")
+
+
+class Unread(Enum):
+    FRAGMENT = "a fragment"
+    STALE = "late or repeated"
+    NO_KEY = "scrambled with a key that is not in the capture"
+
+
+class ConnectRequest(NamedTuple):
+    userinfo: dict[str, str]
+
+
+class Overheard(NamedTuple):
+    """What one datagram held. `sequence` is None outside the session's numbering."""
+
+    sequence: int | None
+    content: TextPacket | ConnectRequest | Received | ClientMessage | Unread
+
+
+def likely_framings(datagram: bytes) -> list[Framing]:
+    """Return the framings in which a datagram could be a server's. One in some hundred foreign ones passes."""
+    is_fragment = len(datagram) > 3 and datagram[3] >= 0x80
+    likely = []
+    for framing, start in ((Framing.LEGACY, 4), (Framing.MODERN, 8)):
+        reader = BitReader(datagram[start + 4 * is_fragment :][:8])
+        try:
+            if reader.unsigned(32) < 1 << 16 and reader.unsigned(8) in (COMMAND, SNAPSHOT, GAMESTATE):
+                likely.append(framing)
+        except MalformedData:
+            continue
+    return likely
+
+
+class _Direction:
+    def __init__(self) -> None:
+        self.sequence = 0
+        self.reassembler = netchan.Reassembler()
+        self.commands = {0: ""}
+
+    def remember(self, sequence: int, command: str) -> None:
+        self.commands.setdefault(sequence, command)
+        if len(self.commands) > MAX_KEPT_COMMANDS:
+            del self.commands[next(iter(self.commands))]
+
+
+class Overhearer:
+    """Takes the datagrams between one client and one server. Both methods raise MalformedData for a damaged one.
+
+    `framing` is used while no handshake tells it. `stream` is replaced when the client connects again.
+    """
+
+    def __init__(self, framing: Framing = Framing.LEGACY, with_moves: bool = False) -> None:
+        self.framing = framing
+        self._with_moves = with_moves
+        self._offered: int | None = None
+        self._has_asked = False
+        self._searches_left = MAX_KEY_SEARCHES
+        self._begin(None)
+
+    def from_server(self, datagram: bytes) -> Overheard:
+        if datagram.startswith(connectionless.MARKER):
+            return Overheard(None, self._follow_handshake(connectionless.parse_text(datagram)))
+        if self._challenge is not None and not self._server.sequence:
+            self.framing = netchan.detect_framing(datagram, self._challenge)
+        sequence, payload = self._unframe(datagram, self._server)
+        if isinstance(payload, bytes) and self.framing is Framing.LEGACY:
+            payload = self._unscramble(payload, sequence)
+        if isinstance(payload, Unread):
+            return Overheard(sequence, payload)
+        message = self.stream.format.decode(payload, sequence)
+        self._server.sequence = sequence
+        for command in message.commands:
+            self._server.remember(*command)
+        if message.gamestate:
+            self._client_messages.checksum_feed = message.gamestate.checksum_feed
+        return Overheard(sequence, Received(payload, message, self.stream.apply(message)))
+
+    def from_client(self, datagram: bytes) -> Overheard:
+        if datagram.startswith(connectionless.CONNECT_PREFIX):
+            userinfo = connectionless.parse_connect_request(datagram)
+            self._offered, self._has_asked = to_int(userinfo.get("challenge")), True
+            return Overheard(None, ConnectRequest(userinfo))
+        if datagram.startswith(connectionless.MARKER):
+            return Overheard(None, connectionless.parse_text(datagram))
+        if self._challenge is not None and not self._server.sequence:
+            self.framing = netchan.detect_framing(datagram[:4] + datagram[6:], self._challenge)  # less the qport
+        sequence, payload = self._unframe(datagram, self._client)
+        if isinstance(payload, Unread):
+            return Overheard(sequence, payload)
+        if self.framing is Framing.LEGACY:
+            try:
+                if self._key is None:
+                    return Overheard(sequence, Unread.NO_KEY)
+                payload = netchan.scramble_client_message(payload, self._key, self._server.commands.__getitem__)
+            except KeyError:
+                return Overheard(sequence, Unread.NO_KEY)
+        message = self._client_messages.parse(payload) if self._with_moves else parse_without_moves(payload)
+        self._client.sequence = sequence
+        for command in message.commands:
+            self._client.remember(*command)
+        return Overheard(sequence, message)
+
+    def _begin(self, challenge: int | None) -> None:
+        self.stream = ServerStream()
+        self._challenge = self._key = challenge
+        self._server, self._client = _Direction(), _Direction()
+        self._client_messages = ClientMessageFormat(self.stream.command_text)
+        self._searched = (0, 0)  # the command last searched for, and how often
+
+    def _follow_handshake(self, packet: TextPacket) -> TextPacket:
+        named = to_int(packet.words[1]) if len(packet.words) > 1 else None
+        if packet.name == "challengeresponse":
+            self._offered = named
+        elif packet.name == "connectresponse":
+            challenge = self._offered if named is None else named
+            if self._has_asked or challenge != self._challenge:  # otherwise it is a repeat
+                self._begin(challenge)
+            self._has_asked = False
+        return packet
+
+    def _unframe(self, datagram: bytes, direction: _Direction) -> tuple[int, bytes | Unread]:
+        packet = netchan.parse_packet(datagram, self.framing, from_client=direction is self._client)
+        if packet.sequence <= direction.sequence:
+            return packet.sequence, Unread.STALE
+        if direction.sequence and packet.sequence > direction.sequence + MAX_SEQUENCE_JUMP:
+            raise MalformedData("the sequence number is far ahead")
+        if self._challenge is not None and packet.checksum not in (
+            None,
+            netchan.checksum(self._challenge, packet.sequence),
+        ):
+            raise MalformedData("the checksum is wrong")
+        payload = direction.reassembler.add(packet)
+        return packet.sequence, Unread.FRAGMENT if payload is None else payload
+
+    def _unscramble(self, payload: bytes, sequence: int) -> bytes | Unread:
+        acknowledged = netchan.acknowledged_client_command(payload)
+        known = self._client.commands.get(acknowledged)
+        if known is not None and self._key is not None:
+            return netchan.scramble_server_message(payload, sequence, self._key, known)
+        keys = self._keys_to_try(acknowledged)
+        for command, key in itertools.product(_USUAL_COMMANDS if known is None else [known], keys):
+            clear = netchan.scramble_server_message(payload, sequence, key, command)
+            if self.stream.format.fits(clear, sequence):
+                self._key = key
+                self._client.remember(acknowledged, command)
+                return clear
+        return Unread.NO_KEY
+
+    def _keys_to_try(self, acknowledged: int) -> range:
+        if self._key is not None:
+            return range(self._key, self._key + 1)
+        searches = self._searched[1] if self._searched[0] == acknowledged else 0
+        if searches >= _SEARCHES_FOR_EACH_COMMAND or not self._searches_left:
+            return range(0)
+        self._searched = acknowledged, searches + 1
+        self._searches_left -= 1
+        return range(256)
