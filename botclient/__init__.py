@@ -20,6 +20,7 @@ __all__ = [
     "ConnectionFailed",
     "Controls",
     "DamageTaken",
+    "Decision",
     "Disconnected",
     "Entrant",
     "Event",
@@ -48,6 +49,7 @@ __all__ = [
     "PlayerJoined",
     "PlayerLeft",
     "Projectile",
+    "Recording",
     "Refused",
     "ServerError",
     "ServerFull",
@@ -70,6 +72,7 @@ __all__ = [
     "Weapon",
     "World",
     "connect",
+    "make_world",
     "turn_deg",
 ]
 

@@ -20,6 +20,7 @@ from botclient.arena.server import LocalServer
 from botclient.bot.registry import make_brain
 from botclient.errors import ServerError, UsageError
 from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.games.quake3.recorder import check_record_path
 from botclient.games.quake3.warm_up import warm_up
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Progress, load_level
@@ -30,6 +31,7 @@ from botclient.world.things import Team
 
 log = structlog.get_logger()
 
+DEFAULT_RECORDING = "recording.dm_71"
 FALLBACK_SPEED = 10
 JOIN_TIMEOUT_S = 90.0
 _ACCURACY_LEAD_MS = 1000  # the server's count is asked for in each step from this long before the end
@@ -74,11 +76,18 @@ class Match:
         playing = [tally for tally in self._game_log.players.values() if tally.team is not Team.SPECTATOR]
         return sorted(playing, key=lambda tally: (-tally.score, -tally.kills, tally.deaths))
 
-    async def play(self, folder: Path | None = None) -> MatchResult:
-        """Play it, once. With a folder, leave `result.json` and the server's `games.log` there."""
+    async def play(self, folder: Path | None = None, record: str | Path | None = DEFAULT_RECORDING) -> MatchResult:
+        """Play it, once. With a folder, leave `result.json`, the server's `games.log` and a recording there.
+
+        `record` names the recording, which holds the first bot's view; None switches it off.
+        """
         options = self.plan.server
         if folder:
             make_folder(folder)
+        if record and (folder or record != DEFAULT_RECORDING):
+            path, first = Path(folder or "", record), self.seats[0].bot
+            check_record_path(path)
+            first.options = replace(first.options, record=path)
         async with contextlib.AsyncExitStack() as stack:
             for memory in self._memories.values():
                 stack.push_async_callback(asyncio.to_thread, memory.close)
@@ -121,7 +130,7 @@ class Match:
         seats = iter(self.seats)
         for player in self.plan.players:
             if isinstance(player, Native):
-                self.server.command(f"addbot {player.bot} {player.skill:g} {player.team or 'free'} 0 {player.name}")
+                self.server.command(player.add_command)
                 await self._wait_for(player.name, lambda: self._has_joined(player))  # noqa: B023 - awaited at once
             else:
                 await self._admit(next(seats))

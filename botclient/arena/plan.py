@@ -54,6 +54,11 @@ class Native:
     name: str = ""
     team: Team | None = None
 
+    @property
+    def add_command(self) -> str:
+        """The console line that adds it to a server."""
+        return f"addbot {self.bot} {self.skill:g} {self.team or 'free'} 0 {self.name}"
+
     @classmethod
     def parse(cls, text: str) -> "Native":
         """Read `NAME[:SKILL]`."""

@@ -73,7 +73,8 @@ class Bot:
                     log.warning("rejoining", bot=options.name, cause=str(ending))
                 finally:
                     self.link = None
-                options = replace(options, connect_timeout_s=max(options.connect_timeout_s, REJOIN_TIMEOUT_S))
+                patience_s = max(options.connect_timeout_s, REJOIN_TIMEOUT_S)
+                options = replace(options, connect_timeout_s=patience_s, record_appends=True)
                 await asyncio.sleep(_REJOIN_PAUSE_S)
         finally:
             try:

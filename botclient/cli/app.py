@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from botclient.cli import connect, listing, machine, match, memory, status
+from botclient.cli import connect, listing, machine, match, memory, replay, status
 from botclient.cli.map import show_map
 from botclient.cli.output import configure_logging, show_error
 from botclient.errors import BotclientError, UsageError
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(match.match)
 app.command()(connect.connect)
+app.command()(replay.replay)
 app.command("map")(show_map)
 app.command()(memory.memory)
 app.command()(status.status)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,6 +33,9 @@ def connect(
     rejoin: Annotated[bool, typer.Option(help="Come back after a timeout or a restart; never after a kick.")] = True,
     seed: options.Seed = 0,
     memory: options.MemoryFile = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .pcap or .dm_71 to write. Further bots add their number.")
+    ] = None,
     data: options.Data = None,
     omniscient: options.Omniscient = False,
     as_json: options.AsJson = False,
@@ -41,11 +45,14 @@ def connect(
     from botclient.bot.registry import DEFAULT_BRAIN, make_brain
     from botclient.games.address import parse_address
     from botclient.games.link import JoinOptions
+    from botclient.games.quake3.recorder import check_record_path
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
     from botclient.world.things import Team
 
     if team and team.lower() not in (Team.RED, Team.BLUE):
         raise UsageError(f"There is no team {team!r}. Choose red or blue.")
+    if record:
+        check_record_path(record)
     target, brain, pairs = parse_address(address), brain or DEFAULT_BRAIN, options.parse_pairs(settings)
     with SqliteMemory(memory or usable_default()) as shared_memory, output.loading_progress() as progress:
         bots = []
@@ -58,6 +65,7 @@ def connect(
                 omniscient=omniscient,
                 connect_timeout_s=timeout,
                 progress=progress,
+                record=record.with_stem(f"{record.stem}-{index + 1}") if record and index else record,
             )
             bot_seed = seed * 1000 + index
             bots.append(Bot(make_brain(brain, character, bot_seed, pairs, shared_memory, data), joining, seed=bot_seed))

@@ -27,6 +27,10 @@ def match(
     ] = "1",
     seed: options.Seed = 0,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new folder under results/.")] = None,
+    record: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A .pcap or .dm_71 file in that folder, or a path to one.")
+    ] = None,
+    no_record: Annotated[bool, typer.Option("--no-record", help="Leave no recording.")] = False,
     settings: options.Settings = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A server setting; repeatable.")] = None,
     memory: options.MemoryFile = None,
@@ -40,7 +44,7 @@ def match(
     With no players named, one of our bots plays three built-in ones (one in a duel). With only --native, one of ours
     joins them; with a single --bot and no --native, it gets the default opponents.
     """
-    from botclient.arena.match import Match
+    from botclient.arena.match import DEFAULT_RECORDING, Match
     from botclient.arena.plan import Entrant, MatchPlan, Native
     from botclient.arena.server import ServerOptions, parse_speed
     from botclient.cli.scoreboard import final_table, play_with_scoreboard
@@ -66,12 +70,17 @@ def match(
     with output.loading_progress() as progress:
         game = Match(plan, progress)
         folder = out or _new_folder(game.plan.server.map)
-        result = output.run(play_with_scoreboard(game, folder))
+        if record and Path(record).name != record:
+            record = str(Path(record).absolute())
+        record = None if no_record else record or DEFAULT_RECORDING
+        result = output.run(play_with_scoreboard(game, folder, record))
     if as_json:
         output.print_json(result.model_dump(mode="json"))
     else:
         output.console().print(final_table(result))
     output.note(f"The result and the server's log are in {folder}")
+    if record:
+        output.note(f"To replay it: botclient replay {folder / record}")
     for player in result.players:
         if player.error or player.brain_failures:
             raise BrainError(player.error or f"The brain of {player.name} raised in {player.brain_failures} steps.")

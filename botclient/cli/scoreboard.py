@@ -19,10 +19,10 @@ _REDRAW_S = 0.25
 _LINES_WITHOUT_A_TERMINAL = 4
 
 
-async def play_with_scoreboard(match: Match, folder: Path) -> MatchResult:
+async def play_with_scoreboard(match: Match, folder: Path, record: str | None) -> MatchResult:
     display = asyncio.create_task(_draw(match) if sys.stderr.isatty() else _narrate(match))
     try:
-        return await match.play(folder)
+        return await match.play(folder, record)
     finally:
         display.cancel()
         await asyncio.gather(display, return_exceptions=True)

@@ -30,6 +30,10 @@ class JoinOptions:
     """The local address to send from."""
     progress: Callable[[str, float], None] | None = None
     """Told of each stage of loading a map, and how much of it is done, from 0 to 1."""
+    record: Path | None = None
+    """Where to record the session: a `.pcap` capture, or a demo such as `.dm_71`."""
+    record_appends: bool = False
+    """Add to that recording in place of replacing it, as a bot does when it rejoins."""
     identity: str = field(default_factory=lambda: secrets.token_hex(16).upper())
     """32 hex digits, different for each bot. With the same ones, a bot that rejoins gets its old slot back."""
 

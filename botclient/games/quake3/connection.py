@@ -24,6 +24,7 @@ from botclient.errors import (
 )
 from botclient.games.address import Address
 from botclient.games.link import JoinOptions
+from botclient.games.quake3.recorder import make_recorder
 from botclient.games.quake3.sockets import exchange, open_socket, wait_for_turn
 from botclient.text import plain
 from protocol.quake3.client_message import UserCommand
@@ -60,6 +61,7 @@ class Connection:
         self._userinfo = {**userinfo, "cl_guid": options.identity}
         self._options = options
         self._udp: Any = None
+        self._recorder = make_recorder(options.record, options.record_appends)
         self._tasks: list[asyncio.Task[None]] = []
         self._updates: deque[Update] = deque()
         self._arrived = asyncio.Event()
@@ -71,10 +73,12 @@ class Connection:
     async def __aenter__(self) -> Self:
         self._udp = await open_socket(self._address, self._options.source_host)
         try:
+            self._recorder.use_socket(self._udp.sockname, self._udp.peername)
             self.session = await self._shake_hands()
         except BaseException:
             self._udp.close()
             raise
+        self._recorder.accepted()
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._keep_alive())]
         return self
 
@@ -86,6 +90,7 @@ class Connection:
         for _ in range(_GOODBYES):
             await self.send()
         self._udp.close()
+        self._recorder.close()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     @property
@@ -104,6 +109,7 @@ class Connection:
     async def send(self, moves: Sequence[UserCommand] = ()) -> None:
         self._unanswered, self._sent_since_tick = 0, True
         for datagram in self.session.datagrams(moves):
+            self._recorder.sent(datagram)
             with contextlib.suppress(OSError):  # a full buffer or a bounce is a lost packet, and the protocol copes
                 await self._udp.send(datagram)
 
@@ -125,7 +131,9 @@ class Connection:
             if due:
                 next_send = time.monotonic() + _RETRY_S
             had_challenge = handshake.challenge is not None
-            datagram = await exchange(self._udp, handshake.request() if due else None, next_send - time.monotonic())
+            request = handshake.request() if due else None
+            datagram = await exchange(self._udp, request, next_send - time.monotonic())
+            self._recorder.handshake(request, datagram)
             if datagram is None or not handshake.receive(datagram):
                 continue
             if handshake.accepted and handshake.challenge is not None:
@@ -147,7 +155,9 @@ class Connection:
                     datagram, _ = await self._udp.recv()
                 except OSError:
                     continue
-                if received := self.session.receive(datagram):
+                received = self.session.receive(datagram)
+                self._recorder.received(datagram, received)
+                if received:
                     await self._take(received.updates)
         except Exception as error:  # a bug of ours must reach whoever waits, and not die with this task
             self._end(error)

@@ -1,0 +1,78 @@
+"""Small worlds built by hand, for testing a brain on one situation."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from botclient.errors import UsageError
+from botclient.games.quake3.tables import ITEMS, weapon_table
+from botclient.world.events import Event
+from botclient.world.state import Mode, World
+from botclient.world.things import NEVER, UNLIMITED, Item, Me, Player, Projectile, Team
+from botclient.world.vector import Vec3
+from characteristics.toml_files import nearest_name
+
+Point = tuple[float, float, float]
+
+_ITEM_TYPES = {item_type.name: item_type for item_type in ITEMS.values()}
+
+
+def make_world(
+    *,
+    health: int = 100,
+    armor: int = 0,
+    ammo: Mapping[str, int] | None = None,
+    enemies: Iterable[Point | Player] = (),
+    teammates: Iterable[Point | Player] = (),
+    items: Iterable[tuple[str, Point]] = (),
+    projectiles: Iterable[Projectile] = (),
+    events: Iterable[Event] = (),
+    mode: Mode | None = None,
+    time_ms: int = 10_000,
+) -> World:
+    """Return a world of open ground. The bot is player 0, stands at the origin, and looks along +x.
+
+    It holds the first weapon in `ammo`, and by default has what it spawns with. A player given as a point is in view,
+    and takes the lowest free id. Items are named as in `Item.name`. With team-mates, the bot is red in a team game.
+    """
+    teammates = list(teammates)
+    mode = Mode(mode or (Mode.TDM if teammates else Mode.FFA))
+    world = World("quake3", "open_ground", mode=mode, time_ms=time_ms, weapons=weapon_table(mode), events=list(events))
+    ammo = dict({"machinegun": 100, "gauntlet": UNLIMITED} if ammo is None else ammo)
+    for weapon in ammo:
+        _check_name("weapon", weapon, world.weapons)
+    ours, theirs = (Team.RED, Team.BLUE) if mode.has_teams else (Team.FREE, Team.FREE)
+    world.me = Me(name="me", team=ours, health=health, armor=armor, weapon=next(iter(ammo), ""), ammo=ammo)
+    world.me.alive = health > 0
+    players = [(each, theirs) for each in enemies] + [(each, ours) for each in teammates]
+    for player, team in sorted(players, key=lambda pair: not isinstance(pair[0], Player)):
+        _add_player(world, player, team)
+    for number, (name, position) in enumerate(items):
+        world.items_by_id[number] = _item(number, name, Vec3(*position), time_ms)
+    world.projectiles_by_id = {projectile.id: projectile for projectile in projectiles}
+    return world
+
+
+def _add_player(world: World, given: Point | Player, team: Team) -> None:
+    taken = {world.me.id, *world.players_by_id}
+    if not isinstance(given, Player):
+        number = min(set(range(len(taken) + 1)) - taken)
+        given = Player(number, f"player {number}", visible=True, position=Vec3(*given), weapon="machinegun")
+    if given.id in taken:
+        raise UsageError(f"The id {given.id} is taken; give each player another, and leave 0 to the bot.")
+    player = world.players_by_id[given.id] = replace(given, team=team, position=Vec3(*given.position))
+    if player.visible and player.last_seen_ms == NEVER:  # and for long enough that any character has reacted
+        player.last_seen_ms = player.last_sensed_ms = world.time_ms
+        player.in_view_since_ms = world.time_ms - 5000
+
+
+def _item(number: int, name: str, position: Vec3, time_ms: int) -> Item:
+    _check_name("item", name, _ITEM_TYPES)
+    kind = _ITEM_TYPES[name]
+    item = Item(number, name, kind.kind, position, kind.amount, kind.weapon, kind.exceeds_max, kind.respawn_s * 1000)
+    item.visible, item.last_checked_ms = True, time_ms
+    return item
+
+
+def _check_name(what: str, name: str, known: Mapping[str, object]) -> None:
+    if name not in known:
+        raise UsageError(f"There is no {what} {name!r}. {nearest_name(name, list(known))}")
