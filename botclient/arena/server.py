@@ -146,7 +146,7 @@ class LocalServer:
         home = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="botclient-server-")))
         self.folder = home / ("baseq3" if data.folder.name.lower() == "baseq3" else "baseoa")
         self.folder.mkdir()
-        (self.folder / "match.cfg").write_text(_configuration(options), "latin-1", "replace")
+        (self.folder / "match.cfg").write_text(configuration(options), "latin-1", "replace")
         _lend_paks(data, program, self.folder)
         self.address = Address("127.0.0.1", options.port or _free_port())
         try:
@@ -245,7 +245,7 @@ def _lend_paks(data: GameData, program: ServerProgram, folder: Path) -> None:
                 shutil.copyfile(pak, folder / pak.name)
 
 
-def _configuration(options: ServerOptions) -> str:
+def configuration(options: ServerOptions) -> str:
     speed = parse_speed(options.speed)
     speed = 50 if speed == "max" else speed
     cvars: dict[str, object] = {**_MATCH_CVARS, "g_gametype": GAME_TYPES[options.mode]}

@@ -9,6 +9,7 @@ import typer
 from botclient.cli import connect, listing, machine, match, memory, replay, status
 from botclient.cli.map import show_map
 from botclient.cli.output import configure_logging, show_error
+from botclient.cli.tournament import tournament
 from botclient.errors import BotclientError, UsageError
 
 app = typer.Typer(
@@ -24,6 +25,7 @@ app.command()(connect.connect)
 app.command()(replay.replay)
 app.command("map")(show_map)
 app.command()(memory.memory)
+app.command()(tournament)
 app.command()(status.status)
 app.command("list")(listing.list_things)
 app.command()(machine.setup)

@@ -1,0 +1,198 @@
+"""A tournament's results as tables of plain rows, which the terminal, the JSON and the CSV files all show.
+
+Modes are never pooled, since an even share is a half in a duel and less in a free-for-all.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from botclient.arena.result import MatchResult, PlayerResult
+from botclient.arena.tournament import statistics
+from botclient.arena.tournament.jobs import fingerprint
+from botclient.arena.tournament.schedule import Fixture
+from botclient.arena.tournament.statistics import Estimate
+
+Row = dict[str, Any]
+
+TABLES = ("standings", "head_to_head", "maps", "weapons", "items", "matches")
+
+
+@dataclass(frozen=True)
+class Showing:
+    """One entrant in one finished match."""
+
+    entrant: str
+    key: str
+    fixture: Fixture
+    result: MatchResult
+
+    @property
+    def players(self) -> list[PlayerResult]:
+        return [player for player in self.result.players if player.name in self.fixture.sides[self.entrant]]
+
+    @property
+    def share(self) -> float:
+        return statistics.frag_share(self.result, *self.fixture.sides[self.entrant])
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """What decides the match, for each entrant in it."""
+        points = {p.name: p.captures if self.result.mode == "ctf" else p.score for p in self.result.players}
+        return {entrant: sum(points[name] for name in names) for entrant, names in self.fixture.sides.items()}
+
+    @property
+    def verdict(self) -> str:
+        others = self.scores
+        lead = others.pop(self.entrant) - max(others.values())
+        return "win" if lead > 0 else "loss" if lead < 0 else "draw"
+
+    @property
+    def conditions(self) -> tuple[object, ...]:
+        opponents = frozenset(self.fixture.sides) - {self.entrant}
+        return self.result.map, self.fixture.seed, self.fixture.round, opponents
+
+    def total(self, figure: str) -> int:
+        return sum(getattr(player, figure) for player in self.players)
+
+
+def summarize(played: Sequence[tuple[str, Fixture, MatchResult]]) -> dict[str, list[Row]]:
+    """Take each finished match's key, fixture and result. A cell that holds an Estimate spreads out when saved."""
+    showings = [Showing(name, key, fixture, result) for key, fixture, result in played for name in fixture.sides]
+    by_mode: defaultdict[str, defaultdict[str, list[Showing]]] = defaultdict(lambda: defaultdict(list))
+    for showing in showings:
+        by_mode[showing.result.mode][showing.entrant].append(showing)
+    tables: dict[str, list[Row]] = {name: [] for name in TABLES}
+    for mode, entrants in by_mode.items():
+        standings = _standings(entrants)
+        ranked = {row["entrant"]: entrants[row["entrant"]] for row in standings}
+        tables["standings"] += [{"mode": mode, **row} for row in standings]
+        tables["head_to_head"] += [{"mode": mode, **row} for row in _head_to_head(ranked)]
+        for table, rows_of in (("maps", _maps), ("weapons", _weapons), ("items", _items)):
+            tables[table] += [
+                {"mode": mode, "entrant": name, **row} for name in ranked for row in rows_of(ranked[name])
+            ]
+    tables["matches"] = [_match(showing) for showing in showings]
+    return tables
+
+
+def _standings(entrants: dict[str, list[Showing]]) -> list[Row]:
+    ratings = statistics.ratings(list({each.key: each.scores for own in entrants.values() for each in own}.values()))
+    rows: list[Row] = [
+        {
+            "entrant": name,
+            "matches": len(own),
+            **_record([each.verdict for each in own]),
+            "frag_share": _share(own),
+            "rating": ratings[name],
+            **{f"{figure}_per_minute": _rate(own, figure) for figure in ("kills", "deaths", "suicides")},
+            **{figure: sum(each.total(figure) for each in own) for figure in ("missed_steps", "brain_failures")},
+            **_identity(own[0]),
+        }
+        for name, own in entrants.items()
+    ]
+    return sorted(rows, key=lambda row: (-round(row["rating"].mean, 3), row["entrant"]))
+
+
+def _head_to_head(entrants: dict[str, list[Showing]]) -> list[Row]:
+    """Entrants who met are compared within their matches; the others by their matches with the same opponents."""
+    rows: list[Row] = []
+    for first, second in combinations(entrants, 2):
+        for basis, attribute in (("direct", "key"), ("same opponents", "conditions")):
+            theirs = {getattr(each, attribute): each for each in entrants[second]}
+            pairs = [(a, theirs[shared]) for a in entrants[first] if (shared := getattr(a, attribute)) in theirs]
+            if pairs:
+                test = statistics.paired_test([a.share for a, _ in pairs], [b.share for _, b in pairs])
+                row = {"first": first, "second": second, "basis": basis, "pairs": test.difference.matches}
+                rows.append(row | {"share_difference": test.difference, "p_value": test.p_value})
+                break
+    adjusted = statistics.holm([row["p_value"] for row in rows])
+    return [row | {"p_holm": p_value} for row, p_value in zip(rows, adjusted, strict=True)]
+
+
+def _maps(own: list[Showing]) -> Iterator[Row]:
+    for name in sorted({each.result.map for each in own}):
+        there = [each for each in own if each.result.map == name]
+        yield {"map": name, "matches": len(there), "frag_share": _share(there)}
+
+
+def _weapons(own: list[Showing]) -> Iterator[Row]:
+    records = [[player.weapons for player in each.players] for each in own]
+    for weapon in sorted({name for side in records for weapons in side for name in weapons}):
+        counts = {
+            figure: [sum(getattr(each[weapon], figure) or 0 for each in side if weapon in each) for side in records]
+            for figure in ("shots", "hits", "kills", "damage", "self_damage", "server_shots", "server_hits")
+        }
+        yield {
+            "weapon": weapon,
+            **{figure: sum(counts[figure]) for figure in ("shots", "hits", "kills", "damage", "self_damage")},
+            "accuracy": _clip(statistics.ratio_interval(counts["hits"], counts["shots"])),
+            "damage_per_shot": _clip(statistics.ratio_interval(counts["damage"], counts["shots"]), math.inf),
+            "server_accuracy": _clip(statistics.ratio_interval(counts["server_hits"], counts["server_shots"])),
+        }
+
+
+def _items(own: list[Showing]) -> Iterator[Row]:
+    taken = [sum((Counter(player.items) for player in each.players), Counter[str]()) for each in own]
+    for item in sorted({name for counts in taken for name in counts}):
+        per_match = [counts[item] for counts in taken]
+        yield {"item": item, "taken": sum(per_match), "per_match": _clip(statistics.mean_interval(per_match), math.inf)}
+
+
+def _match(showing: Showing) -> Row:
+    fixture, result = showing.fixture, showing.result
+    figures = ("score", "kills", "deaths", "suicides", "captures", "missed_steps", "brain_failures")
+    return {
+        "match": showing.key,
+        "mode": result.mode,
+        "map": result.map,
+        "seed": fixture.seed,
+        "round": fixture.round,
+        "entrant": showing.entrant,
+        "opponents": " ".join(name for name in fixture.sides if name != showing.entrant),
+        "joined": list(fixture.sides).index(showing.entrant) + 1,
+        "team": showing.players[0].team,
+        "verdict": showing.verdict,
+        "frag_share": showing.share,
+        **{figure: showing.total(figure) for figure in figures},
+        **_identity(showing),
+        "minutes": result.minutes,
+        "speed": result.speed,
+        "match_seed": result.seed,
+        "server_settings": result.server_settings,
+        "versions": result.versions,
+    }
+
+
+def _identity(showing: Showing) -> Row:
+    name = showing.fixture.sides[showing.entrant][0]
+    planned, player = next(p for p in showing.fixture.plan.players if p.name == name), showing.players[0]
+    return {
+        "brain": fingerprint(getattr(planned, "brain", "")) or None,
+        "character": fingerprint(getattr(planned, "character", "")) or None,
+        "settings": player.settings,
+        "memory": bool(getattr(planned, "memory", None)),
+        "omniscient": player.omniscient,
+        "native": getattr(planned, "bot", None),
+        "skill": player.skill,
+    }
+
+
+def _record(verdicts: list[str]) -> Row:
+    return {"wins": verdicts.count("win"), "draws": verdicts.count("draw"), "losses": verdicts.count("loss")}
+
+
+def _share(own: list[Showing]) -> Estimate:
+    return _clip(statistics.mean_interval(each.share for each in own))
+
+
+def _rate(own: list[Showing], figure: str) -> Estimate:
+    return _clip(statistics.mean_interval(each.total(figure) / each.result.minutes for each in own), math.inf)
+
+
+def _clip(estimate: Estimate, most: float = 1.0) -> Estimate:
+    """Cut an interval to the values that the figure can take. NaN stays, by standing first."""
+    return estimate._replace(low=max(estimate.low, 0.0), high=min(estimate.high, most))

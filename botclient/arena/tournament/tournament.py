@@ -1,0 +1,69 @@
+"""A tournament file, played into a folder."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from botclient.arena.server import ServerOptions
+from botclient.arena.tournament.export import save_results
+from botclient.arena.tournament.file import read_tournament
+from botclient.arena.tournament.jobs import match_keys
+from botclient.arena.tournament.pool import Outcome, PoolOptions, run
+from botclient.arena.tournament.schedule import schedule
+from botclient.arena.tournament.store import Store
+from botclient.arena.tournament.summary import Row, summarize
+from botclient.errors import UsageError
+
+
+class Tournament:
+    """Making one checks the whole file, and writes nothing."""
+
+    def __init__(self, path: Path, folder: Path, server: ServerOptions | None = None) -> None:
+        self.spec = read_tournament(path)
+        self.folder = folder
+        try:
+            self.fixtures = schedule(self.spec, folder, server or ServerOptions())
+        except UsageError as error:
+            raise UsageError(f"{path}: {error}") from None
+        self.keys = match_keys([fixture.plan for fixture in self.fixtures])
+        self.tables: dict[str, list[Row]] = {}
+        self._name = path.stem
+        self.stored = Store(folder).stored_keys()
+        if strangers := self.stored - set(self.keys):
+            raise UsageError(
+                f"{folder} holds {len(strangers)} matches that {path} does not ask for, so it or a file that it names "
+                "has changed; choose another folder with --out, or delete that one."
+            )
+
+    def play(self, options: PoolOptions, on_outcome: Callable[[Outcome], None] | None = None) -> dict[str, Any]:
+        """Play what the folder lacks, and return `results.json`. That is also written if the run is interrupted."""
+        options = replace(options, retries=self.spec.retries, record=self.spec.record)
+        outcomes: dict[int, Outcome] = {}
+        with Store(self.folder) as store:
+            try:
+                with contextlib.closing(run([each.plan for each in self.fixtures], store, options)) as playing:
+                    for outcome in playing:
+                        outcomes[outcome.index] = outcome
+                        if on_outcome:
+                            on_outcome(outcome)
+            finally:
+                results = self._save([outcomes[index] for index in sorted(outcomes)])
+        return results
+
+    def _save(self, outcomes: list[Outcome]) -> dict[str, Any]:
+        played = [(each.key, self.fixtures[each.index], each.result) for each in outcomes if each.result]
+        versions = {(name, version) for *_, result in played for name, version in result.versions.items()}
+        settings = self.spec.model_dump(mode="json")
+        settings["cvars"] = {name: value for name, value in settings["cvars"].items() if "password" not in name}
+        header = {
+            "name": self._name,
+            "planned": len(self.fixtures),
+            "played": len(played),
+            "failed": [{"match": each.key, "error": each.error} for each in outcomes if each.error],
+            "versions": {name: sorted(v for n, v in versions if n == name) for name, _ in sorted(versions)},
+            "settings": settings,
+        }
+        self.tables = summarize(played)
+        return save_results(self.folder, header, self.tables)

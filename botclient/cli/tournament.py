@@ -1,0 +1,172 @@
+"""`botclient tournament`"""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from botclient.cli import options, output
+from botclient.errors import BrainError
+
+if TYPE_CHECKING:
+    from botclient.arena.tournament.pool import Outcome
+    from botclient.arena.tournament.summary import Row
+    from botclient.arena.tournament.tournament import Tournament
+
+_MAX_JOBS = 1024
+_MAJOR_ITEMS = {"item_armor_body": "Red armour", "item_armor_combat": "Yellow armour", "item_health_mega": "Mega"}
+# For each table its title, and for each column the heading and the format.
+_SHOWN = {
+    "standings": ("Standings, with 95% intervals", {
+        "entrant": ("Entrant", ""), "wins": ("Won", ""), "draws": ("Drawn", ""), "losses": ("Lost", ""),
+        "frag_share": ("Frag share", ".2f"), "rating": ("Rating", ".0f"),
+    }),
+    "head_to_head": ("Head to head", {
+        "first": ("First", ""), "second": ("Second", ""), "basis": ("Basis", ""), "pairs": ("Pairs", ""),
+        "share_difference": ("Share difference", "+.2f"), "p_holm": ("p (Holm)", ".2g"),
+    }),
+    "weapons": ("Weapons", {
+        "entrant": ("Entrant", ""), "weapon": ("Weapon", ""), "shots": ("Shots", ""), "accuracy": ("Accuracy", ".2f"),
+        "damage": ("Damage", ".0f"), "kills": ("Kills", ""),
+    }),
+}  # fmt: skip
+
+
+def tournament(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The entrants, maps, modes and rounds.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: results/ and the file's name.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=_MAX_JOBS, help="Matches at once. Default: one a core.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
+    check: Annotated[bool, typer.Option("--check", help="Check the file and list its matches; play none.")] = False,
+    server: options.Server = None,
+    data: options.Data = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Play many matches, and compare the entrants.
+
+    Each match is stored as it ends. Run the same command again to resume, or after adding rounds or seeds.
+    """
+    from botclient.arena.install import find_server
+    from botclient.arena.server import ServerOptions
+    from botclient.arena.tournament.jobs import MatchFailed
+    from botclient.arena.tournament.pool import PoolOptions
+    from botclient.arena.tournament.tournament import Tournament
+
+    game = Tournament(file, out or Path("results", file.stem), ServerOptions(program=server, data=data))
+    if check:
+        _show_schedule(game, as_json)
+        return
+    if not scheduler:
+        find_server(server)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    try:
+        with output.loading_progress() as loading, _progress(game) as report:
+            results = game.play(PoolOptions(jobs, scheduler, loading=loading), report)
+    except (KeyboardInterrupt, SystemExit):
+        output.note(f"Stopped. The finished matches are in {game.folder}; run the same command to resume.")
+        raise
+    if as_json:
+        output.print_json(results)
+    else:
+        _show_tables(game.tables)
+    output.note(f"{results['played']} of {results['planned']} matches, results.json and the CSV files: {game.folder}")
+    _warn(game, results)
+    if failed := results["failed"]:
+        raise MatchFailed(
+            f"{len(failed)} matches failed; run this again to retry them. The first: {failed[0]['error']}"
+        )
+    for row in results["standings"]:
+        if row["brain_failures"]:
+            raise BrainError(f"The brain of {row['entrant']} raised in {row['brain_failures']} steps.")
+
+
+def _warn(game: Tournament, results: dict[str, Any]) -> None:
+    if speeds := {row["speed"] for row in results["matches"]} - {game.spec.speed}:
+        output.note(f"Lockstep was not available, so some matches ran at speed {speeds.pop()}.")
+    if missed := sum(row["missed_steps"] for row in results["standings"]):
+        output.note(f"Our bots missed {missed} steps; see matches.csv.")
+    for name, versions in results["versions"].items():
+        if len(versions) > 1:
+            output.note(f"The matches were played with different versions of {name}: {', '.join(versions)}.")
+
+
+def _show_schedule(game: Tournament, as_json: bool) -> None:
+    rows: list[Row] = [
+        {
+            "match": key,
+            "seed": fixture.seed,
+            "round": fixture.round,
+            "players": [" ".join(filter(None, (player.name, player.team))) for player in fixture.plan.players],
+        }
+        for key, fixture in zip(game.keys, game.fixtures, strict=True)
+    ]
+    if as_json:
+        output.print_json({"planned": len(rows), "matches": rows})
+        return
+    cells = ([row["match"], row["seed"], row["round"], ", ".join(row["players"])] for row in rows)
+    output.console().print(output.table(["Match", "Seed", "Round", "Players, in the order of joining"], cells))
+    output.note(f"The file is valid: {len(rows)} matches of {game.spec.minutes:g} game minutes.")
+
+
+@contextmanager
+def _progress(game: Tournament) -> Iterator[Callable[[Outcome], None]]:
+    """Yield a callback that prints a line for each match that ends, above a bar if there is a terminal."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    total, done = len(game.fixtures), 0
+    bar = Progress(
+        *Progress.get_default_columns(), MofNCompleteColumn(), console=output.console(stderr=True), transient=True
+    )
+    task = bar.add_task("Matches", total=total)
+
+    def report(outcome: Outcome) -> None:
+        nonlocal done
+        done += 1
+        if outcome.was_stored:
+            bar.reset(task, completed=done)  # these say nothing about the time that is left
+            return
+        if sys.stderr.isatty():
+            bar.start()
+        bar.update(task, completed=done)
+        server = game.fixtures[outcome.index].plan.server
+        players = outcome.result.players if outcome.result else []
+        scores = ", ".join(f"{player.name} {player.score}" for player in players) or f"failed: {outcome.error}"
+        output.note(f"{done}/{total} {server.map}, {server.mode}: {scores}")
+
+    output.note(f"{total} matches of {game.spec.minutes:g} game minutes; {len(game.stored)} are already played.")
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def _show_tables(tables: dict[str, list[Row]]) -> None:
+    for mode in dict.fromkeys(row["mode"] for row in tables["standings"]):
+        own = {name: [row for row in rows if row["mode"] == mode] for name, rows in tables.items()}
+        for name, (title, columns) in _SHOWN.items():
+            if cells := [[_cell(row[key], spec) for key, (_, spec) in columns.items()] for row in own[name]]:
+                headings = [heading for heading, _ in columns.values()]
+                output.console().print(output.table(headings, cells, f"{title} ({mode})"))
+        headings = ["Entrant", "All", "Weapons", *_MAJOR_ITEMS.values()]
+        cells = [_item_counts(row, own["items"]) for row in own["standings"]]
+        output.console().print(output.table(headings, cells, f"Items taken in a match ({mode})"))
+
+
+def _cell(value: object, spec: str) -> object:
+    return format(value, spec).replace("nan", "-") if spec else value
+
+
+def _item_counts(standing: Row, items: list[Row]) -> list[object]:
+    taken = {row["item"]: row["taken"] for row in items if row["entrant"] == standing["entrant"]}
+    weapons = sum(count for item, count in taken.items() if item.startswith("weapon_"))
+    counts = [sum(taken.values()), weapons, *(taken.get(item, 0) for item in _MAJOR_ITEMS)]
+    return [standing["entrant"], *(round(count / standing["matches"], 1) for count in counts)]
