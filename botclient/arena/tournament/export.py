@@ -20,7 +20,7 @@ _DIGITS = 6
 
 def flatten(row: Row) -> Row:
     """Spread each estimate over three columns, and make what is unknown None."""
-    flat = {}
+    flat: Row = {}
     for name, cell in row.items():
         is_estimate = isinstance(cell, Estimate)
         flat |= {name: cell.mean, f"{name}_low": cell.low, f"{name}_high": cell.high} if is_estimate else {name: cell}

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from botclient.arena.plan import MAX_MINUTES, MAX_PLAYERS
 from botclient.arena.server import Speed, parse_speed
+from botclient.arena.tournament.jobs import split_file
 from botclient.errors import UsageError
 from characteristics.loader import DEFAULT_CHARACTER
 from characteristics.toml_files import InvalidFile, nearest_name, read_toml, validate
@@ -124,20 +125,18 @@ def read_tournament(path: Path) -> TournamentFile:
     folder = path.resolve().parent
     for entrant in spec.entrants:
         if entrant.brain:
-            file, colon, class_name = entrant.brain.rpartition(":")
-            file, suffix = (file, colon + class_name) if file.lower().endswith(".py") else (entrant.brain, "")
-            entrant.brain = _locate(file, folder) + suffix
-            entrant.character = _locate(entrant.character, folder)
+            entrant.brain, entrant.character = _locate(entrant.brain, folder), _locate(entrant.character, folder)
             for key, value in entrant.settings.items():
-                if isinstance(value, str) and _is_file(folder, value):
-                    entrant.settings[key] = _locate(value, folder)
+                # A value is a path only if it names a file; os.path, as it raises on no text.
+                if isinstance(value, str) and Path(value).suffix and os.path.isfile(file := _beside(folder, value)):  # noqa: PTH113
+                    entrant.settings[key] = file
     return spec
 
 
 def _locate(name_or_path: str, folder: Path) -> str:
-    path = Path(name_or_path.replace("\\", "/"))
-    return str(folder / os.path.expanduser(path)) if path.suffix else name_or_path.lower()  # noqa: PTH111 - never raises
+    file, suffix = split_file(name_or_path)
+    return _beside(folder, file) + suffix if file else name_or_path.lower()
 
 
-def _is_file(folder: Path, text: str) -> bool:
-    return bool(Path(text).suffix) and os.path.isfile(_locate(text, folder))  # noqa: PTH113 - never raises
+def _beside(folder: Path, file: str) -> str:
+    return str(folder / os.path.expanduser(file.replace("\\", "/")))  # noqa: PTH111 - works with no home

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import re
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.errors import BotclientError, UsageError
 
 _MEMORY_BUSY_S = 30.0
+_FILE = re.compile(r"(.+\.(?:py|toml|c))(:[^:/\\]*)?", re.IGNORECASE)
 
 
 class MatchFailed(BotclientError):
@@ -57,47 +60,54 @@ def copy_memory(source: Path, target: Path) -> None:
 def match_keys(plans: Sequence[MatchPlan]) -> list[str]:
     """Name each match by what it is, so that it is found again wherever it stands in the list."""
     seen: Counter[str] = Counter()
+    read_once = cache(fingerprint)
     keys = []
     for plan in plans:
-        text = json.dumps(describe(plan), sort_keys=True, default=str)
+        text = json.dumps(_describe(plan, read_once), sort_keys=True, default=str)
         key = f"{plan.server.map}-{plan.server.mode}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
         seen[key] += 1
         keys.append(key if seen[key] == 1 else f"{key}-{seen[key]}")
     return keys
 
 
-def describe(plan: MatchPlan) -> dict[str, Any]:
+def _describe(plan: MatchPlan, identify: Callable[[str], str]) -> dict[str, Any]:
     """Return what decides a match. Files stand by their contents, and memories by their names."""
     server = plan.server
     return {
-        "players": [_describe_player(player) for player in plan.players],
+        "players": [_describe_player(player, identify) for player in plan.players],
         "minutes": float(plan.minutes),
         "seed": plan.seed,
         "server": [server.map, server.mode, server.speed, server.cheats, {n: str(v) for n, v in server.cvars.items()}],
     }
 
 
+def split_file(text: str) -> tuple[str, str]:
+    """Part a brain's file from its `:Class`, or a character's from its `:SKILL`. What is no such file gives ""."""
+    found = _FILE.fullmatch(text)
+    return (found[1], found[2] or "") if found else ("", text)
+
+
 def fingerprint(name_or_path: str) -> str:
-    """Return `name@hash` for a file, with any `:Class`; anything else as it is."""
-    file, colon, class_name = name_or_path.rpartition(":")
-    path, suffix = (Path(file), colon + class_name) if file.lower().endswith(".py") else (Path(name_or_path), "")
+    """Return `name@hash` for a file, and anything else as it is."""
+    file, suffix = split_file(name_or_path)
+    path, suffix = (Path(file), suffix) if file else (Path(name_or_path), "")
     try:
-        contents = path.read_bytes().replace(b"\r\n", b"\n") if path.suffix else None
+        contents = path.read_bytes().replace(b"\r\n", b"\n") if path.suffix and path.is_file() else None
     except (OSError, ValueError):
         contents = None
     return name_or_path if contents is None else f"{path.name}{suffix}@{hashlib.sha256(contents).hexdigest()[:12]}"
 
 
-def _describe_player(player: Entrant | Native) -> dict[str, Any]:
+def _describe_player(player: Entrant | Native, identify: Callable[[str], str]) -> dict[str, Any]:
     if isinstance(player, Native):
         return asdict(player) | {"skill": float(player.skill)}
     return {
         "name": player.name,
         "team": player.team,
-        "brain": fingerprint(player.brain),
-        "character": fingerprint(player.character),
+        "brain": identify(player.brain),
+        "character": identify(player.character),
         "settings": {
-            key: fingerprint(str(value)) if isinstance(value, str | Path) else value
+            key: identify(str(value)) if isinstance(value, str | Path) else value
             for key, value in player.settings.items()
         },
         "omniscient": player.omniscient,

@@ -91,7 +91,7 @@ def check_plans(plans: Iterable[MatchPlan]) -> list[MatchPlan]:
         for each in players:
             if isinstance(each, Entrant) and (kind := (each.brain, each.character, repr(each.settings))) not in tried:
                 tried.add(kind)
-                make_brain(each.brain, each.character, 0, each.settings)
+                make_brain(each.brain, each.character, 0, each.settings, data=plan.server.data).finish()
         checked.append(replace(plan, players=players))
     return checked
 

@@ -11,7 +11,8 @@ from botclient.arena.plan import Entrant, MatchPlan, Native, built_in_bots
 from botclient.arena.server import ServerOptions, configuration
 from botclient.arena.tournament.file import EntrantSpec, TournamentFile
 from botclient.arena.tournament.pool import check_plans
-from botclient.bot.registry import find_brain, find_character, make_brain
+from botclient.bot.characters import find_character
+from botclient.bot.registry import find_brain, make_brain
 from botclient.errors import UsageError
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.maps.bsp import read_bsp
@@ -102,7 +103,7 @@ def _check(spec: TournamentFile, server: ServerOptions) -> None:
     with _blaming("cvars"):
         configuration(server)
     for number, entrant in enumerate(spec.entrants, 1):
-        _check_entrant(entrant, f"entrants[{number}]", data)
+        _check_entrant(entrant, f"entrants[{number}]", server, data)
     known = [info.name for info in data.maps()]
     for mode in spec.modes:
         for number, name in enumerate(spec.maps_for(mode), 1):
@@ -113,14 +114,14 @@ def _check(spec: TournamentFile, server: ServerOptions) -> None:
                     raise UsageError(f"{name} has no flags, so it is no ctf map; name others under [mode_maps].")
 
 
-def _check_entrant(entrant: EntrantSpec, key: str, data: GameData) -> None:
+def _check_entrant(entrant: EntrantSpec, key: str, server: ServerOptions, data: GameData) -> None:
     if entrant.brain:
         with _blaming(f"{key}.brain"):
             find_brain(entrant.brain)
         with _blaming(f"{key}.character"):
-            find_character(entrant.character)
+            find_character(entrant.character, server.data)
         with _blaming(f"{key}.settings"):
-            make_brain(entrant.brain, entrant.character, 0, entrant.settings)
+            make_brain(entrant.brain, entrant.character, 0, entrant.settings, data=server.data).finish()
     elif (bot := entrant.native or "") not in map(str.lower, known := built_in_bots(data)):
         raise UsageError(f"{key}.native: There is no built-in bot {bot!r}. {nearest_name(bot, known)}")
 

@@ -16,7 +16,7 @@ from typing import NoReturn
 
 import structlog
 
-from botclient.arena.match import Match
+from botclient.arena.match import DEFAULT_RECORDING, Match
 from botclient.arena.plan import Entrant
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed, copy_memory, memory_file_name, memory_paths
 from botclient.arena.tournament.workers import STALL_LIMIT_S, STALLED
@@ -69,7 +69,7 @@ class _Worker:
                 for each in job.plan.players
             ]
             self._match = Match(replace(job.plan, players=players))
-            result = asyncio.run(self._match.play(output))
+            result = asyncio.run(self._match.play(output, DEFAULT_RECORDING if job.record else None))
             for player in result.players:
                 if player.error:
                     raise MatchFailed(f"{player.name} dropped out: {player.error}")
