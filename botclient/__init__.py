@@ -72,6 +72,8 @@ __all__ = [
     "Weapon",
     "World",
     "connect",
+    "item_worth",
+    "load_class",
     "make_world",
     "turn_deg",
 ]

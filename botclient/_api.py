@@ -5,6 +5,7 @@ from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.arena.result import MatchResult
 from botclient.arena.server import LocalServer, ServerOptions
 from botclient.bot.bot import Bot, connect
+from botclient.bot.user_code import load_class
 from botclient.errors import (
     BotclientError,
     BrainError,
@@ -50,4 +51,5 @@ from botclient.world.terrain import Motion, Terrain
 from botclient.world.things import Item, ItemKind, Me, Player, Projectile, Team
 from botclient.world.vector import Vec3, turn_deg
 from botclient.world.weapon import Weapon
+from botclient.world.worth import item_worth
 from characteristics import Character

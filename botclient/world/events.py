@@ -123,6 +123,8 @@ class Situation:
     height: float = 0.0
     """How far the target stood above us."""
     target_visible: bool = False
+    target_health: float = 0.0
+    """Our estimate."""
 
 
 @dataclass(frozen=True, slots=True)

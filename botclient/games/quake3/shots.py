@@ -104,7 +104,7 @@ class ShotTracker:
         if target is None:
             return Situation(me.health, ammo)
         offset = target.position - me.position
-        return Situation(me.health, ammo, target.id, offset.length, offset.z, target.visible)
+        return Situation(me.health, ammo, target.id, offset.length, offset.z, target.visible, target.health)
 
     def _flight_ms(self, shot: _Shot) -> float:
         weapon = shot.weapon

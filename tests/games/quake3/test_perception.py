@@ -89,8 +89,9 @@ class Runner(Brain):
 class Sniper(Brain):
     def step(self, world):
         enemy = world.enemies.nearest()
-        return Intent(goal=None if enemy and enemy.visible and world.terrain.line_of_sight(world.me.eye, enemy.position) else enemy,
-                      aim=enemy, fire=bool(enemy) and enemy.velocity.length > 450)
+        if enemy:
+            in_sight = world.terrain.line_of_sight(world.me.eye, enemy.position)
+            return Intent(goal=None if in_sight else enemy, aim=enemy, fire=enemy.velocity.length > 450)
 """
 
 
