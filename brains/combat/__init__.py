@@ -1,0 +1,1 @@
+"""Fighters: moving and aiming when enemies are about."""

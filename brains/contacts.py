@@ -1,0 +1,51 @@
+"""What a brain believes about each enemy: where it last was, and how dangerous it is."""
+
+from dataclasses import dataclass
+
+from botclient import Kill, MapStarted, Pickup, Player, PlayerLeft, Vec3, World
+
+
+@dataclass(slots=True)
+class Contact:
+    player: Player
+    position: Vec3
+    time_ms: int
+    velocity: Vec3
+    weapons: set[str]
+    """Those that it was noticed holding or taking in its present life."""
+
+
+class Contacts:
+    """Without `hearing`, only sightings count."""
+
+    def __init__(self, hearing: bool) -> None:
+        self._hearing = hearing
+        self.by_id: dict[int, Contact] = {}
+
+    def observe(self, world: World) -> None:
+        for event in world.events:
+            if isinstance(event, MapStarted):
+                self.by_id.clear()
+            elif isinstance(event, Kill | PlayerLeft):
+                self.by_id.pop(event.victim if isinstance(event, Kill) else event.player, None)
+            elif isinstance(event, Pickup) and event.player in self.by_id and event.item in world.weapons:
+                self.by_id[event.player].weapons.add(event.item)
+        for player in world.players_by_id.values():
+            known = self.by_id.get(player.id)
+            if not world.is_enemy(player):
+                self.by_id.pop(player.id, None)
+            elif player.visible or (
+                self._hearing and player.located and (not known or player.last_sensed_ms > known.time_ms)
+            ):
+                weapons = known.weapons if known else set()
+                if player.visible and player.weapon:
+                    weapons.add(player.weapon)
+                self.by_id[player.id] = Contact(
+                    player, player.position, player.last_sensed_ms, player.velocity, weapons
+                )
+
+    def latest(self, world: World, within_ms: float = float("inf")) -> Contact | None:
+        """Return the contact that matters most: a second of age weighs as much as a second of running."""
+        here, now = world.me.position, world.time_ms
+        recent = (contact for contact in self.by_id.values() if now - contact.time_ms <= within_ms)
+        return min(recent, key=lambda each: now - each.time_ms + 3 * here.distance_to(each.position), default=None)

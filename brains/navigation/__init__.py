@@ -1,0 +1,1 @@
+"""Wayfinders: deciding where to go. The body finds the way there."""

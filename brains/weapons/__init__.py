@@ -1,0 +1,1 @@
+"""Weapon selection: a baseline, two learners, and what they share."""

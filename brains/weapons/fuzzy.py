@@ -1,0 +1,86 @@
+"""Fuzzy logic by the Combs method: each input's sets name an output directly, so rules grow linearly."""
+
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from botclient import UsageError
+
+_TABLES = Path(__file__).with_name("tables")
+
+
+class FuzzySet(NamedTuple):
+    lower: float
+    peak: float
+    upper: float
+    rule: str
+
+    def membership(self, value: float) -> float:
+        if value == self.peak:
+            return 1.0
+        if not self.lower < value < self.upper:
+            return 0.0
+        foot = self.lower if value < self.peak else self.upper
+        return (value - foot) / (self.peak - foot)
+
+
+Variable = tuple[FuzzySet, ...]
+
+
+def fuzzify(variable: Variable, value: float) -> list[float]:
+    """Return the membership in each set. A value beyond the outer peaks counts as that peak."""
+    value = min(max(value, variable[0].peak), variable[-1].peak)
+    return [each.membership(value) for each in variable]
+
+
+def infer(outputs: Mapping[str, float], *inputs: tuple[Variable, Sequence[float]]) -> float:
+    """Compose by the maximum for each output, then take the mean of the outputs' peaks by membership."""
+    strongest: dict[str, float] = {}
+    for variable, memberships in inputs:
+        for each, membership in zip(variable, memberships, strict=True):
+            if membership > strongest.get(each.rule, 0.0):
+                strongest[each.rule] = membership
+    return sum(outputs[rule] * membership for rule, membership in strongest.items()) / (sum(strongest.values()) or 1.0)
+
+
+class WeaponSets(NamedTuple):
+    distance: Variable
+    ammo: Variable
+
+
+class FuzzyTable(NamedTuple):
+    outputs: dict[str, float]
+    weapons: dict[str, WeaponSets]
+    feedback: Variable
+    feedback_outputs: dict[str, float]
+
+    def normalise(self, damage_per_second: float) -> float:
+        """Map a shot's feedback to a perceptron's target, from 0 to 1."""
+        return infer(self.feedback_outputs, (self.feedback, fuzzify(self.feedback, damage_per_second)))
+
+
+@cache
+def load_table(game: str) -> FuzzyTable:
+    path = _TABLES / f"{game}.toml"
+    if not path.is_file():
+        raise UsageError(f"weapons=fuzzy has no fuzzy sets for the game {game!r}; use weapons=tree or weapons=fixed.")
+    table = tomllib.loads(path.read_text("utf-8"))
+    weapons = {
+        name: WeaponSets(
+            _variable(row.get("distance_peaks", table["distance_peaks"]), row["distance"]),
+            _variable(row["ammo_peaks"], row.get("ammo", table["ammo"])),
+        )
+        for name, row in table["weapons"].items()
+    }
+    feedback = table["feedback"]
+    names = [str(target) for target in feedback["targets"]]
+    targets = dict(zip(names, feedback["targets"], strict=True))
+    return FuzzyTable(table["outputs"], weapons, _variable(feedback["peaks"], names), targets)
+
+
+def _variable(peaks: Sequence[float], rules: Iterable[str]) -> Variable:
+    """Each triangle's feet stand at its neighbours' peaks, so memberships add up to 1."""
+    feet = [peaks[0], *peaks, peaks[-1]]
+    return tuple(FuzzySet(feet[index], feet[index + 1], feet[index + 2], rule) for index, rule in enumerate(rules))

@@ -1,0 +1,74 @@
+"""What a learner knows for each map and opponent, and keeping that in the memory."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+import structlog
+
+from botclient import Memory, World
+
+log = structlog.get_logger()
+
+FORMAT_VERSION = 1
+ANYONE = ""  # the opponent, while we know of none
+_SAVE_INTERVAL_MS = 10_000
+
+Model = TypeVar("Model")
+
+
+class Notebook(Generic[Model]):
+    """`blend` starts a new page from all the known ones. `read` may raise KeyError, TypeError or ValueError."""
+
+    def __init__(
+        self,
+        memory: Memory,
+        topic: str,
+        blend: Callable[[Sequence[Model]], Model],
+        read: Callable[[dict[str, Any]], Model],
+        write: Callable[[Model], dict[str, Any]],
+    ) -> None:
+        self._memory, self._topic, self._blend, self._write = memory, topic, blend, write
+        self.pages: dict[tuple[str, str], Model] = {}
+        self._drafts: dict[tuple[str, str], Model] = {}
+        self._unsaved: set[tuple[str, str]] = set()
+        self._foreign: set[tuple[str, str]] = set()
+        self._saved_ms = 0
+        for key, value in memory.recall(topic).items():
+            try:
+                if value["version"] != FORMAT_VERSION:
+                    raise ValueError(f"version {value['version']}")
+                self.pages[key] = read(value)
+            except (KeyError, TypeError, ValueError) as error:
+                self._foreign.add(key)
+                log.warning(
+                    "cannot read a learned value, and leaves it as it is", topic=topic, key=key, cause=repr(error)
+                )
+
+    def page(self, world: World, opponent: int | None) -> Model:
+        """Return the model to go by. Until it has learned something itself, it follows the blend of the others."""
+        key = _key(world, opponent)
+        model = self.pages.get(key, self._drafts.get(key))
+        if model is None:
+            model = self._drafts[key] = self._blend(list(self.pages.values()))
+        return model
+
+    def page_to_change(self, world: World, opponent: int | None) -> Model:
+        key = _key(world, opponent)
+        self.pages[key] = self.page(world, opponent)
+        self._unsaved.add(key)
+        return self.pages[key]
+
+    def save_if_due(self, time_ms: int) -> None:
+        if self._unsaved and not 0 <= time_ms - self._saved_ms < _SAVE_INTERVAL_MS:
+            self._saved_ms = time_ms
+            self.save()
+
+    def save(self) -> None:
+        for key in self._unsaved - self._foreign:
+            self._memory.store(self._topic, *key, {"version": FORMAT_VERSION, **self._write(self.pages[key])})
+        self._unsaved.clear()
+        self._drafts.clear()
+
+
+def _key(world: World, opponent: int | None) -> tuple[str, str]:
+    return world.map_name.lower(), ANYONE if opponent is None else world.name_of(opponent)
