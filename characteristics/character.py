@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 FORMAT_VERSION = 1
 MIN_ACCURACY, MAX_PREFERENCE, MAX_WISH = 0.01, 1000, 10
@@ -25,6 +25,13 @@ DEFAULT_PREFERENCES = {
 
 class _Traits(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_booleans(cls, value: object) -> object:
+        if isinstance(value, bool):  # pydantic would read it as 0 or 1
+            raise ValueError("no trait is true or false")
+        return value
 
 
 class WeaponTraits(_Traits):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from characteristics.character import Character
+from characteristics.character import FORMAT_VERSION, Character
 from characteristics.toml_files import InvalidFile, nearest_name, read_toml, validate
 
 DEFAULT_CHARACTER = "human"
@@ -21,4 +21,7 @@ def load_character(name_or_path: str | Path = DEFAULT_CHARACTER) -> Character:
         path = _SHIPPED / f"{str(name_or_path).lower()}.toml"
     elif not path.suffix and not path.is_file():
         raise InvalidFile(f"There is no character {path.name!r}. {nearest_name(path.name, shipped_characters())}")
-    return validate(Character, {"name": path.stem[:64]} | read_toml(path), str(path))
+    values = read_toml(path)
+    if not values:
+        raise InvalidFile(f"{path}: is empty; give it at least one trait, or version = {FORMAT_VERSION}")
+    return validate(Character, {"name": path.stem[:64]} | values, str(path))

@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -44,10 +45,15 @@ def decode_text(raw: bytes) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Parse a file, putting its keys in lower case."""
+    text = read_text(path)
     try:
-        return dict(_lower_keys(tomllib.loads(read_text(path)), path))
-    except tomllib.TOMLDecodeError as error:
-        raise InvalidFile(f"{path}: is not valid TOML: {error}") from None
+        return dict(_lower_keys(_parse(text), path))
+    except InvalidFile:
+        raise
+    except ValueError as error:  # TOML's own error, or a number with too many digits
+        line = re.search(r"at line (\d+)", str(error))
+        quote = ": " + ascii(text.split("\n")[int(line[1]) - 1][:80]) if line else ""
+        raise InvalidFile(f"{path}: is not valid TOML: {error}{quote}") from None
     except RecursionError:
         raise InvalidFile(f"{path}: is nested too deeply") from None
 
@@ -70,6 +76,13 @@ def nearest_name(wrong: str, valid: Sequence[str]) -> str:
     if not names:
         return "There are none."
     return f"Choose from: {', '.join(sorted(names.values())[:20])}{', ...' if len(names) > 20 else ''}."
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as in text copied from a web page
 
 
 def _lower_keys(value: Any, path: Path) -> Any:

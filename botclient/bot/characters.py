@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from botclient.errors import GameDataError, UsageError
@@ -97,5 +97,12 @@ def _from_folder(file: Path, skill: float, data: Path | None) -> Character:
 
 
 def _pk3_reader(game: GameData) -> Read:
+    """Return the same reader for as long as the files stay the same, so that what it gave is parsed once."""
+    return _reader_of(tuple((pak, pak.stat().st_mtime_ns) for pak in game.paks))
+
+
+@lru_cache(maxsize=4)
+def _reader_of(paks: tuple[tuple[Path, int], ...]) -> Read:
+    game = GameData(*dict.fromkeys(pak.parent for pak, _ in paks))
     present = set(game.names("botfiles/"))
     return cache(lambda name: game.read(f"botfiles/{name}", MAX_FILE_BYTES) if f"botfiles/{name}" in present else None)

@@ -1,7 +1,11 @@
 """Looking into a memory file, and clearing it, outside a match. These calls wait for the disk."""
 
+import heapq
 import json
+import math
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -10,13 +14,12 @@ from botclient.world.memory import Hotspot
 from botclient.world.plain_memory import Fight, HeatMap, map_key, storable
 from botclient.world.vector import Vec3
 
-_NEAR = """SELECT fights.id FROM cell_boxes CROSS JOIN cells USING (id) CROSS JOIN fights
+_CELLS_NEAR = """SELECT id FROM cell_boxes CROSS JOIN cells USING (id)
     WHERE max_x >= :x - :r AND min_x <= :x + :r AND max_y >= :y - :r AND min_y <= :y + :r
-    AND max_z >= :z - :r AND min_z <= :z + :r AND map_id = (SELECT id FROM maps WHERE name = :map)
-    AND fights.id IN (
-        SELECT id FROM fights WHERE cell_id = cells.id
-        AND (x - :x) * (x - :x) + (y - :y) * (y - :y) + (z - :z) * (z - :z) <= :r * :r ORDER BY id DESC LIMIT :count
-    ) ORDER BY fights.id DESC LIMIT :count"""
+    AND max_z >= :z - :r AND min_z <= :z + :r AND map_id = (SELECT id FROM maps WHERE name = :map)"""
+_FIGHTS_OF_CELL = "SELECT id, x, y, z FROM fights WHERE cell_id = ? ORDER BY id DESC"
+_NEWEST_ON_MAP = """SELECT fights.id FROM matches CROSS JOIN fights ON match_id = matches.id
+    WHERE map_id = (SELECT id FROM maps WHERE name = ?) ORDER BY matches.id DESC, game_ms DESC LIMIT ?"""
 # A topic takes in those below it: "weapons" covers "weapons.fuzzy", and that covers "weapons.fuzzy/human".
 _CHOSEN = """(:map IS NULL OR map = :map COLLATE NOCASE) AND (:opponent IS NULL OR opponent = :opponent COLLATE NOCASE)
     AND (:topic IS NULL OR substr(topic || '/', 1, length(:topic) + 1) COLLATE NOCASE
@@ -86,18 +89,20 @@ class Archive:
             return rows.read_heat(self._database, map_key(map_name)).get(map_key(map_name), HeatMap()).ranked()
 
     def deaths(self, map_name: str, count: int = 10_000) -> list[Fight]:
-        """Return a map's newest fights, for a death map."""
+        """Return the fights of a map's newest matches, for a death map."""
         with schema.explained(self._path):
-            clause = """WHERE id IN (SELECT id FROM fights
-                WHERE cell_id IN (SELECT cells.id FROM cells JOIN maps ON maps.id = map_id WHERE name = ?)
-                ORDER BY id DESC LIMIT ?) ORDER BY id DESC"""
+            clause = f"WHERE id IN ({_NEWEST_ON_MAP}) ORDER BY id DESC"
             return rows.read_fights(self._database, clause, (map_key(map_name), count))
 
     def fights_near(self, map_name: str, position: Vec3, radius: float, count: int = 100) -> list[Fight]:
         """Return the newest fights of all matches within a radius."""
-        values = {**position._asdict(), "r": radius, "map": map_key(map_name), "count": count}
-        with schema.explained(self._path):
-            return rows.read_fights(self._database, f"WHERE id IN ({_NEAR}) ORDER BY id DESC", values)
+        database, box = self._database, {**position._asdict(), "r": radius, "map": map_key(map_name)}
+        with schema.explained(self._path), ExitStack() as cursors:
+            cells = database.execute(_CELLS_NEAR, box).fetchall()
+            lists = [cursors.enter_context(closing(database.execute(_FIGHTS_OF_CELL, cell))) for cell in cells]
+            near = (row[0] for row in heapq.merge(*lists, reverse=True) if math.dist(row[1:], position) <= radius)
+            clause = "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC"
+            return rows.read_fights(database, clause, [json.dumps(list(islice(near, count)))])
 
     def learned(self, choice: Choice = EVERYTHING) -> list[Learned]:
         query = f"SELECT topic, map, opponent, wall_s, value FROM learned WHERE {_CHOSEN} ORDER BY topic, map, opponent"

@@ -109,7 +109,7 @@ class PlainMemory:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.heat_maps: dict[str, HeatMap] = {}
-        self._recent: dict[str, list[Fight]] = {}
+        self._recent: dict[tuple[str, str], list[Fight]] = {}  # by map and match
         self._values: dict[str, dict[tuple[str, str], str]] = {}
         self._unnamed_match = uuid.uuid4().hex[:12]
 
@@ -120,7 +120,7 @@ class PlainMemory:
     def recent_hotspots(self, world: World, count: int = 3, within_ms: int = 45_000) -> Sequence[Hotspot]:
         spots: list[Hotspot] = []
         with self.lock:
-            for fight in reversed(self._recent.get(self.match_of(world), ())):
+            for fight in reversed(self._recent.get((map_key(world.map_name), self.match_of(world)), ())):
                 if len(spots) >= count or fight.game_ms < world.time_ms - within_ms:
                     break
                 if fight.weight and fight.game_ms <= world.time_ms + SAME_FIGHT_MS:
@@ -143,7 +143,7 @@ class PlainMemory:
         pass
 
     def match_of(self, world: World) -> str:
-        return storable(world.match_id) or f"{map_key(world.map_name)}-{self._unnamed_match}"
+        return storable(world.match_id) or self._unnamed_match
 
     def describe(self, world: World, kill: Kill) -> Fight | None:
         """Return the row for a kill, or None if we do not know where it was."""
@@ -175,7 +175,8 @@ class PlainMemory:
 
     def add_recent(self, fight: Fight) -> bool:
         with self.lock:
-            fights = self._recent[fight.match] = self._recent.pop(fight.match, [])
+            key = fight.map_name, fight.match
+            fights = self._recent[key] = self._recent.pop(key, [])
             if len(self._recent) > KEPT_MATCHES:
                 del self._recent[next(iter(self._recent))]
             first = bisect.bisect_right(fights, fight.game_ms - SAME_FIGHT_MS, key=_game_time)

@@ -1,11 +1,13 @@
 """From a bot's files to a `Character`. Traits and inventory slots go by the numbers that the game has built in."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from characteristics.character import MAX_PREFERENCE, MAX_WISH, MIN_ACCURACY, Character
 from characteristics.quake3.preprocessor import Read, preprocess
 from characteristics.quake3.skills import MAX_SKILL, MIN_SKILL, Skills, Traits, parse_skills, traits_at
+from characteristics.quake3.tokens import Token
 from characteristics.quake3.weights import Weight, parse_weights, weigh
 from characteristics.toml_files import InvalidFile, validate
 
@@ -79,6 +81,11 @@ def _weights(traits: Traits, key: int, read: Read) -> dict[str, Weight]:
     file, origin = traits[key]
     if not isinstance(file, str):
         origin.fail("this trait must be a file's name in quotes")
+    return _read_weights(file, read, origin)
+
+
+@lru_cache(maxsize=16)  # item weights take about a tenth of a second, and every bot needs the default ones
+def _read_weights(file: str, read: Read, origin: Token) -> dict[str, Weight]:
     return parse_weights(preprocess(file, read, origin))
 
 
