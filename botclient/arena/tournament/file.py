@@ -17,6 +17,7 @@ FORMAT_VERSION = 1
 MAX_ENTRANTS = 64
 MAX_ROUNDS = 10_000
 _MAX_NAME_CHARS = 24  # leaves room for a team member's number
+_LIMITS = ("fraglimit", "timelimit", "capturelimit")
 _NAME_CHARS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789_.-")
 
 
@@ -45,7 +46,7 @@ class EntrantSpec(_Table):
     memory: bool | None = None
     omniscient: bool = False
     native: Name | None = Field(None, min_length=1)
-    skill: float = Field(3.0, ge=1, le=5)
+    skill: float = Field(3.0, ge=1, le=5, strict=True)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -70,14 +71,14 @@ class TournamentFile(_Table):
     modes: Annotated[list[ModeName], BeforeValidator(_listed)] = Field(["duel"], min_length=1)
     maps: Names = []
     mode_maps: dict[ModeName, Names] = {}
-    minutes: float = Field(5.0, gt=0, le=MAX_MINUTES)
-    rounds: int = Field(2, ge=1, le=MAX_ROUNDS)
+    minutes: float = Field(5.0, gt=0, le=MAX_MINUTES, strict=True)
+    rounds: int = Field(2, ge=1, le=MAX_ROUNDS, strict=True)
     seeds: Annotated[list[int], BeforeValidator(_listed)] = Field([0], min_length=1)
     speed: Speed = "max"
-    team_size: int = Field(2, ge=1, le=MAX_PLAYERS // 2)
+    team_size: int = Field(2, ge=1, le=MAX_PLAYERS // 2, strict=True)
     memory: bool = False
     challengers: Names = []
-    retries: int = Field(2, ge=0, le=10)
+    retries: int = Field(2, ge=0, le=10, strict=True)
     record: bool = False
     cvars: dict[str, Any] = {}
     entrants: list[EntrantSpec] = Field(min_length=2, max_length=MAX_ENTRANTS)
@@ -108,6 +109,9 @@ class TournamentFile(_Table):
         for mode in self.modes:
             if not self.maps_for(mode):
                 raise ValueError(f"the key 'maps' is missing, so {mode} has no map; see `botclient list maps`")
+        for limit in _LIMITS:
+            if str(self.cvars.get(limit, 0)) != "0":
+                raise ValueError(f"cvars.{limit}: would restart the game and its scores; set 'minutes' instead")
         if unused := sorted(set(self.mode_maps) - set(self.modes)):
             raise ValueError(f"mode_maps.{unused[0]}: that mode is not played; add it to 'modes'")
         return self

@@ -55,6 +55,7 @@ def play_matches(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
+    retries: int = DEFAULT_RETRIES,
     record: bool = False,
     on_outcome: Callable[[Outcome], None] | None = None,
 ) -> list[MatchResult]:
@@ -67,7 +68,7 @@ def play_matches(
     with contextlib.ExitStack() as stack:
         folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="botclient-matches-")))
         store = stack.enter_context(Store(folder))
-        options = PoolOptions(jobs, scheduler, record=record)
+        options = PoolOptions(jobs, scheduler, retries, record)
         for outcome in stack.enter_context(contextlib.closing(run(check_plans(plans), store, options))):
             outcomes.append(outcome)
             if on_outcome:

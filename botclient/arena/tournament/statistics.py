@@ -112,8 +112,8 @@ def ratings(matches: Sequence[Mapping[str, float]], seed: int = 0) -> dict[str, 
         return _fit_strengths(wins.astype(float).reshape(len(names), -1))
 
     strengths, deviations = fit(np.ones(len(matches)))
-    draws = np.random.default_rng(seed).dirichlet(np.ones(len(matches)), RESAMPLES) * len(matches)
-    spread = np.std([fit(weights)[0] for weights in draws], axis=0)
+    rng = np.random.default_rng(seed)
+    spread = np.std([fit(rng.exponential(size=len(matches)))[0] for _ in range(RESAMPLES)], axis=0)
     margins = special.ndtri((1 + CONFIDENCE) / 2) * np.maximum(spread, deviations) * _ELO_PER_LOGIT
     centres = MEAN_RATING + strengths * _ELO_PER_LOGIT
     return {
@@ -152,7 +152,7 @@ def _estimate(mean: float, variance: float, freedom: float, count: int) -> Estim
 
 
 def _comparison(mean: float, variance: float, freedom: float, count: int) -> Comparison:
-    if variance == 0:  # t is undefined; the chance that every match falls on the same side is not
+    if variance < 1e-24:  # t is undefined; the chance that every match falls on the same side is not
         p_value = min(1.0, 2.0**-freedom) if mean else 1.0
     else:
         p_value = 2 * float(special.stdtr(freedom, -abs(mean) / math.sqrt(variance)))

@@ -73,6 +73,8 @@ class _Worker:
             for player in result.players:
                 if player.error:
                     raise MatchFailed(f"{player.name} dropped out: {player.error}")
+            if absent := {each.name for each in players} - {each.name for each in result.players}:
+                raise MatchFailed(f"{min(absent)} was not in the game at its end.")
             for copy in copies.values():
                 copy_memory(copy, output / copy.name)
             return {

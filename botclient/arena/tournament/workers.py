@@ -15,8 +15,12 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
+import structlog
+
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed
 from botclient.errors import Unreachable, UsageError
+
+log = structlog.get_logger()
 
 STALL_LIMIT_S = 600
 STALLED = 75  # the exit status of a worker whose match stood still for that long
@@ -141,6 +145,8 @@ def cluster_workers(address: str) -> Iterator[Submit]:
         client = distributed.Client(address, timeout=SCHEDULER_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError, RuntimeError):
         raise Unreachable(f"No Dask scheduler answers at {address}; give it as tcp://host:port.") from None
+    if not client.nthreads():
+        log.warning("the cluster has no workers yet, so the matches wait for one", scheduler=address)
     held: set[distributed.Future] = set()  # Dask forgets a task that nobody holds
 
     def submit(job: Job) -> Future[Files]:
