@@ -12,6 +12,7 @@ from botclient.world.vector import ZERO, Vec3
 
 _TOUCH = 35.0  # along each axis: a player this near an item picks it up
 _AT_GOAL = 20.0
+_MAX_DRIFT = 192.0
 _PAUSE_MS = 250  # after a longer gap between calls, the way is planned anew
 _STALL_MS, _NO_GAIN_MS = 900, 3000
 _MAX_FAILURES = 4
@@ -43,7 +44,9 @@ class PathFollower:
     def __init__(self) -> None:
         self._navigation: Navigation | None = None
         self._time_ms = 0
-        self._goal = self._last_position = ZERO
+        self._goal = self._last_goal = self._last_position = ZERO
+        self._chasing_until_ms = -math.inf
+        self._knockback_ms, self._just_hit = 0, False
         self._goal_point = 0
         self._route: Route | None = None
         self._leap: Leap | None = None
@@ -58,6 +61,11 @@ class PathFollower:
     def in_flight(self) -> bool:
         """Whether the bot has left the ground on a jump or a pad, and `follow` should be called until it lands."""
         return self._leap is not None and self._leap.airborne
+
+    @property
+    def _chasing(self) -> bool:
+        """Whether the goal is on the move. One that is out of reach just now, as in a jump, is not given up."""
+        return self._time_ms < self._chasing_until_ms
 
     def interrupt(self, position: Vec3) -> None:
         """Say that this step goes to another move, so that it does not count against the trip."""
@@ -107,16 +115,17 @@ class PathFollower:
             self._route = self._leap = self._errand = None
             self._note_progress(position)
         if new_world:
-            self._switched_ms = self._unstick_until_ms = -math.inf
+            self._switched_ms = self._unstick_until_ms = self._chasing_until_ms = -math.inf
+        if 0.0 < math.dist(goal, self._last_goal) < 64.0:
+            self._chasing_until_ms = time_ms + _PAUSE_MS
+        # A teleporter also takes control away, but it is no excuse for getting nowhere.
+        self._just_hit = motion.knockback_ms > self._knockback_ms and not displaced
+        if self._just_hit:
+            self._least_seconds, self._gain_ms = math.inf, time_ms
+        self._last_goal, self._knockback_ms = goal, motion.knockback_ms
         # A goal far away may drift a long way before the route to it changes, and each new route costs a search.
         moved = math.dist(goal, self._goal)
-        if new_world or (
-            moved
-            and (
-                moved > 0.2 * math.dist(position, goal)
-                or (navigation.nearest(goal) != self._goal_point and moved > 160.0)
-            )
-        ):
+        if new_world or moved > min(_MAX_DRIFT, 0.2 * math.dist(position, goal)):
             self._goal, self._goal_point = goal, navigation.nearest(goal)
             self._route = self._errand = None
             self._least_seconds, self._gain_ms = math.inf, time_ms
@@ -125,7 +134,7 @@ class PathFollower:
         self._navigation, self._last_position = navigation, position
 
     def _plan(self, position: Vec3, terrain: Terrain, navigation: Navigation, swimming: bool) -> Route | None:
-        if not _can_finish(terrain, navigation.position(self._goal_point), self._goal):
+        if not self._chasing and not _can_finish(terrain, navigation.position(self._goal_point), self._goal):
             return None
         goal_point = self._errand.point if self._errand else self._goal_point
         return Route.plan(position, goal_point, terrain, navigation, swimming)
@@ -179,6 +188,9 @@ class PathFollower:
         if not swimming and (distance < _AT_GOAL or (near_end and not free)):
             if distance < _TOUCH and _TOUCH < offset.z < _TOUCH + 45.0:
                 return Steering(trip, brake(motion), not motion.jump_held, ahead=goal)
+            if self._chasing:
+                self._note_progress(position)
+                return self._stand(motion, terrain, trip)
             return self._give_up(motion, terrain, navigation, goal, TripStatus.NO_PATH)
         aim = end if not free else goal if swimming else goal._replace(z=end.z)
         return Steering(trip, _run(motion, terrain, aim, Style.ARRIVE, swimming), crouch=crouch, ahead=goal)
@@ -201,7 +213,7 @@ class PathFollower:
         if leap and step:
             self._leap = leap
             return _leaping(leap, step, Trip(goal, status, path or (leap.link.aim,)))
-        if leap and leap.failed:
+        if leap and leap.failed and not self._just_hit:
             self._fail(leap.link, navigation)
         elif leap and leap.arrived and self._route:
             self._route.pass_link(leap.link)

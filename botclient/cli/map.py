@@ -17,12 +17,17 @@ if TYPE_CHECKING:
     from botclient.maps.gamedata import MapInfo
     from botclient.maps.level import Level
 
+_HOTSPOTS_SHOWN = 30
+
 
 def show_map(
     name: Annotated[str, typer.Argument(help="See: botclient list maps.")] = "aggressor",
     mode: Annotated[str, typer.Option(metavar="ffa|duel|tdm|ctf", help="Items and spawns depend on it.")] = "ffa",
     png: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the floor plan into this file.")] = None,
     tour: Annotated[bool, typer.Option("--tour", help="Walk a bot to every item on a real server.")] = False,
+    memory: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where hotspots come from. Default: see botclient memory.")
+    ] = None,
     seed: options.Seed = 0,
     server: options.Server = None,
     data: options.Data = None,
@@ -35,6 +40,8 @@ def show_map(
     from botclient.maps.gamedata import GameData
     from botclient.maps.level import load_level
     from botclient.maps.picture import draw_map
+    from botclient.memory.archive import Archive
+    from botclient.memory.sqlite_memory import default_file
     from botclient.world.state import Mode
     from characteristics.toml_files import nearest_name
 
@@ -46,16 +53,21 @@ def show_map(
         raise UsageError(f"The map {name!r} is in no pk3 file in {game_data.folder}. {nearest_name(name, list(maps))}")
     if png and not png.parent.is_dir():
         raise UsageError(f"The folder {png.parent} does not exist; name another file with --png.")
+    if memory and not memory.expanduser().is_file():
+        raise UsageError(f"There is no memory file {memory}; make one with: botclient match --memory FILE")
+    with Archive(memory.expanduser() if memory else default_file()) as archive:
+        hotspots = [(spot.position, spot.weight) for spot in archive.heat(name.lower())[:_HOTSPOTS_SHOWN]]
     with output.loading_progress() as progress:
         level = load_level(game_data, name, GAME_TYPES[game_mode], progress)
         facts = _facts(level, maps[level.name]) | {"mode": game_mode.value}
+        facts["hotspots"] = [{"position": list(map(round, at)), "weight": round(weight, 2)} for at, weight in hotspots]
         missed = []
         if tour:
             server_options = ServerOptions(level.name, game_mode, "max", program=server, data=data)
             result = output.run(touring.tour(server_options, seed, progress))
             facts["tour"], missed = _tour_facts(result), [visit.position for visit in result.missed]
     if png:
-        draw_map(level, png, missed=missed)
+        draw_map(level, png, hotspots, missed)
         output.note(f"The floor plan is in {png}")
     if as_json:
         output.print_json(facts)
@@ -117,6 +129,8 @@ def _print(facts: dict[str, Any]) -> None:
     fixtures = {"jump pad": facts["jump_pads"], "teleporter": facts["teleporters"], **facts["movers"]}
     print(f"Fixtures  {counted(fixtures)}")
     print(f"Graph     {facts['points']} points; links: {counted(facts['links'])}")
+    hottest = ", ".join(str(spot["position"]) for spot in facts["hotspots"][:3])
+    print(f"Hotspots  {hottest or 'none yet: bots record the fights that they see'}")
     with_path = Counter(item["classname"] for item in items if item["has_path"])
     rows = [(name, count, with_path[name]) for name, count in sorted(Counter(i["classname"] for i in items).items())]
     output.console().print(output.table(["Item", "On the map", "With a path"], rows))

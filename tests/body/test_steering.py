@@ -137,6 +137,18 @@ def test_a_bot_recovers_from_knockback():
     assert walker.go(on_floor(200, -200), hit) is TripStatus.REACHED
 
 
+def test_a_bot_catches_a_runner_that_hops_along_the_edge():
+    walker = Walker(yard())
+    for step in range(200):
+        runner = on_floor(min(-100 + 8 * step, 400), 200).raised(13 * abs(step % 14 - 7) * (step < 80)) + Vec3(
+            0, step % 2, 0
+        )
+        steering = walker.follower.follow(50 * step, walker.motion, walker.terrain, walker.navigation, runner)
+        assert not steering.trip.failed
+        walker.motion = walker.terrain.simulate(walker.motion, steering.move, 50, steering.jump).motion
+    assert steering.trip.status is TripStatus.REACHED
+
+
 def test_random_strafing_and_jumping_never_enters_a_hazard():
     terrain, rng = yard().level().terrain(), random.Random(2)
     motion, travelled = Motion(on_floor(400, 200), ZERO, True), 0.0

@@ -11,7 +11,7 @@ from botclient.maps.layout import Floats
 from botclient.world.navigation import Way
 
 _ZONES_WANTED = 1500  # zones widen until there are no more than this, as the survey is quadratic in them
-_MAX_HOPS = 6
+_MAX_HOPS, _MAX_ZONES = 6, 8192
 
 
 def find_zones(count: int, links: NDArray[Any]) -> NDArray[np.int32]:
@@ -31,7 +31,7 @@ def find_zones(count: int, links: NDArray[Any]) -> NDArray[np.int32]:
                 total += 1
         if total <= _ZONES_WANTED:
             break
-    return np.array(zones, np.int32)
+    return np.array(zones, np.int32).clip(max=_MAX_ZONES - 1)
 
 
 def survey(
