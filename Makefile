@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: match test lint server clean
+.PHONY: match compose-match test lint server clean
 
 match: server  ## Play a short match on a real server
 	$(BIN)/botclient match --minutes 2 --speed 5
+
+compose-match:  ## Play a match in containers; docs/docker.md lists its variables
+	docker/match.sh
 
 test: server lint  ## Run every check and test, live-server tests included
 	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest

@@ -56,6 +56,8 @@ class ServerOptions:
     data: Path | None = None
     port: int = 0
     """0 takes a free one."""
+    listen: str = "127.0.0.1"
+    """The address to listen on. "0.0.0.0" is for the inside of a container; `address` stays on loopback."""
 
 
 class LocalServer:
@@ -261,8 +263,11 @@ def configuration(options: ServerOptions) -> str:
 def _command_line(program: ServerProgram, options: ServerOptions, folder: Path, port: int) -> list[str]:
     if not _WORD.fullmatch(options.map):
         raise UsageError(f"{options.map!r} is not a map's name; see `botclient list maps`.")
+    if options.listen not in ("127.0.0.1", "0.0.0.0"):
+        raise UsageError(f"The server listens on 127.0.0.1 or on 0.0.0.0, not on {options.listen!r}.")
     settings: dict[str, object] = {
-        "dedicated": 1, "net_ip": "127.0.0.1", "net_enabled": 1, "net_port": port, "sv_master1": "", "sv_master2": "",
+        "dedicated": 1, "net_ip": options.listen, "net_enabled": 1, "net_port": port,
+        "sv_master1": "", "sv_master2": "",
         "fs_homepath": folder.parent, "fs_basepath": program.debian_base or folder.parent, "com_basegame": folder.name,
     }  # fmt: skip
     if folder.name == "baseoa":  # as Debian's launcher has it: legacy framing, under the number 71

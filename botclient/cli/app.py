@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from botclient.cli import connect, listing, machine, match, memory, replay, status
+from botclient.cli import connect, hosting, listing, machine, match, memory, replay, status
 from botclient.cli.map import show_map
 from botclient.cli.output import configure_logging, show_error
 from botclient.cli.tournament import tournament
@@ -30,6 +30,8 @@ app.command()(status.status)
 app.command("list")(listing.list_things)
 app.command()(machine.setup)
 app.command()(machine.doctor)
+app.command(hidden=True)(hosting.host)
+app.command(hidden=True)(hosting.guest)
 
 
 def _show_version(wanted: bool) -> None:

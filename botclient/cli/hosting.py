@@ -1,0 +1,99 @@
+"""`botclient host` and `botclient guest`: what the containers of docker-compose.yml run. Not for other use."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from botclient.cli import options, output
+from botclient.cli.match import _DEFAULT_MAPS
+from botclient.errors import BrainError, UsageError
+
+_LobbyFolder = Annotated[Path, typer.Option("--lobby", metavar="DIR", help="A folder shared by host and guests.")]
+_Password = Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")]
+
+
+def host(
+    lobby_folder: _LobbyFolder,
+    out: Annotated[Path, typer.Option(metavar="DIR")],
+    map_name: Annotated[str | None, typer.Option("--map", metavar="NAME")] = None,
+    mode: str = "ffa",
+    native: Annotated[list[str] | None, typer.Option(metavar="NAME:SKILL")] = None,
+    minutes: float = 2.0,
+    speed: str = "1",
+    cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE")] = None,
+    listen: Annotated[str, typer.Option(metavar="IP")] = "127.0.0.1",
+    port: int = 27960,
+    password: _Password = "",
+    data: options.Data = None,
+) -> None:
+    """Host a timed match for guests."""
+    from botclient.arena.host import Host
+    from botclient.arena.lobby import Lobby
+    from botclient.arena.plan import MatchPlan, Native
+    from botclient.arena.server import ServerOptions, parse_speed
+    from botclient.cli.scoreboard import final_table
+    from botclient.world.state import Mode
+
+    mode = mode.lower()
+    if mode not in _DEFAULT_MAPS:
+        raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(_DEFAULT_MAPS)}.")
+    # A pure server would hold people to its own few pk3 files, and the bots have only a digest of those.
+    cvars = {"sv_pure": "0", **options.parse_pairs(cvar), **({"g_password": password} if password else {})}
+    server = ServerOptions(
+        map_name or _DEFAULT_MAPS[mode],
+        Mode(mode),
+        parse_speed(speed),
+        cvars=cvars,
+        data=data,
+        port=port,
+        listen=listen,
+    )
+    plan = MatchPlan([Native.parse(text) for text in native or ()], minutes, server=server)
+    result = output.run(Host(plan, Lobby(lobby_folder), out, output.note).play())
+    output.console().print(final_table(result))
+    for player in result.players:
+        if player.error or player.brain_failures:
+            raise BrainError(player.error or f"The brain of {player.name} raised in {player.brain_failures} steps.")
+
+
+def guest(
+    address: Annotated[str, typer.Argument(help="host[:port]")],
+    lobby_folder: _LobbyFolder,
+    brain: Annotated[list[str] | None, typer.Option(help="Repeatable; dealt to the guests in turn.")] = None,
+    character: Annotated[list[str] | None, typer.Option(help="Repeatable; dealt to the guests in turn.")] = None,
+    settings: options.Settings = None,
+    memory: options.MemoryFile = None,
+    password: _Password = "",
+    data: options.Data = None,
+) -> None:
+    """Play one bot in a hosted match, under the first free name."""
+    from botclient.arena.lobby import GUEST_NAMES, Lobby
+
+    lobby = Lobby(lobby_folder)
+    name = lobby.claim_name()  # before the slow imports, so that the host knows whom to wait for
+
+    from botclient.arena.guest import Guest
+    from botclient.arena.plan import Entrant
+    from botclient.games.address import parse_address
+    from botclient.memory.sqlite_memory import SqliteMemory, usable_default
+
+    def dealt(choices: list[str]) -> str:
+        return choices[GUEST_NAMES.index(name) % len(choices)]
+
+    chosen = dealt(brain or [Entrant.brain]), dealt(character or [Entrant.character])
+    output.note(f"{name} plays {chosen[0]} as {chosen[1]}")
+    player = Guest(lobby, Entrant(*chosen, name=name))
+    try:
+        with SqliteMemory(memory or usable_default()) as learned:
+            player.prepare(options.parse_pairs(settings), learned, password, data)
+            output.run(player.play(parse_address(address)))
+    except Exception as error:
+        player.sign_out(error)
+        player.outlast_host()
+        raise
+    except BaseException:  # told to stop
+        player.sign_out()
+        raise
+    player.sign_out()
+    player.outlast_host()

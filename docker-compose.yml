@@ -1,0 +1,83 @@
+# A timed match: a real OpenArena server, and bots in containers of their own. docs/docker.md lists the variables.
+#   docker compose up                              plays it, and leaves the outcome in results/
+#   docker compose up --exit-code-from server      also exits with the match's status
+
+x-confined: &confined
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-build: &build
+  context: .
+  dockerfile: docker/Dockerfile
+  args:
+    BASE_IMAGE: ${BASE_IMAGE:-debian:bookworm-slim}
+    BRAIN_PACKAGES: ${BRAIN_PACKAGES:-}
+
+services:
+  server:
+    <<: *confined
+    build:
+      <<: *build
+      target: server
+    command: start-server.sh
+    # start-server.sh gives up root and these capabilities at once, to run as the owner of results/.
+    user: ${SERVER_USER:-root}
+    cap_add: [CHOWN, SETGID, SETUID]
+    environment:
+      MAP: ${MAP:-}
+      MODE: ${MODE:-ffa}
+      MINUTES: ${MINUTES:-2}
+      SPEED: ${SPEED:-1}
+      OPPONENTS: ${OPPONENTS-Sarge:3 Major:3 Grunt:3}
+      CVARS: ${CVARS:-}
+      BOTCLIENT_PASSWORD: ${GAME_PASSWORD:-}
+    healthcheck:
+      test: [CMD, healthy.sh]
+      interval: 2s
+      timeout: 5s
+      retries: 5
+      start_period: 90s
+    networks: [arena, door]
+    ports: ["127.0.0.1:${GAME_PORT-27960}:27960/udp"]
+    volumes:
+      - lobby:/lobby
+      - ${RESULTS:-./results}:/results
+      - ./docker-compose.yml:/checkout:ro  # tells who should own a new results/
+
+  bot:
+    <<: *confined
+    build:
+      <<: *build
+      target: bot
+    command: start-bot.sh
+    deploy:
+      replicas: ${BOTS:-2}
+    depends_on:
+      server:
+        condition: service_healthy
+    environment:
+      BRAINS: ${BRAINS:-}
+      CHARACTERS: ${CHARACTERS:-}
+      SETTINGS: ${SETTINGS:-}
+      BOTCLIENT_PASSWORD: ${GAME_PASSWORD:-}
+    networks: [arena]
+    volumes:
+      - lobby:/lobby
+      - memory:/memory
+      - cache:/cache
+      - ${BRAIN_DIR:-.}:/brains:ro
+
+networks:
+  arena:
+    internal: true
+  # An internal network cannot publish a port. This one can, and without masquerading it has no way out either.
+  door:
+    driver_opts:
+      com.docker.network.bridge.enable_ip_masquerade: "false"
+
+volumes:
+  memory:  # what the bots have learned
+  cache:  # compiled kernels and nav graphs
+  lobby:  # where the server and the bots agree on names, the start and the end

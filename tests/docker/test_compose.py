@@ -1,0 +1,102 @@
+"""docker-compose.yml on a real engine."""
+
+import asyncio
+import json
+import time
+
+from botclient.arena.match_log import MatchLog
+from botclient.games.address import parse_address
+from botclient.games.quake3.query import query_status
+
+OURS = ("bot-1", "bot-2")
+CUT_OFF_S = 10
+BROKEN_BRAIN = """
+from botclient import Brain
+
+class Broken(Brain):
+    def step(self, world):
+        raise ValueError("out of ideas")
+"""
+
+
+def activity(project, scratch):
+    """Count the items that each of ours has picked up, which takes a connection and moving."""
+    scratch.write_text(project.log(), "latin-1")
+    players = MatchLog(scratch, float("inf")).players
+    return [players[name].items.total() if name in players else 0 for name in OURS], players
+
+
+def play_on(project, scratch):
+    before, _ = activity(project, scratch)
+    project.until(lambda: all(now > then for now, then in zip(activity(project, scratch)[0], before, strict=True)))
+
+
+def test_a_match_ends_by_itself_and_leaves_its_results(project):
+    done = project.run("make", "compose-match", MINUTES=3, SPEED=10, CHARACTERS="champion human")
+    assert done.returncode == 0, done.stdout[-5000:]
+    result = json.loads((project.results / "result.json").read_text())
+    players = {player["name"]: player for player in result["players"]}
+    assert set(players) == {*OURS, "Sarge", "Major", "Grunt"}
+    assert [name for name in sorted(players) if players[name]["brain"]] == list(OURS)
+    assert [players[name]["character"] for name in OURS] == ["champion", "human"]
+    assert sum(players[name]["kills"] for name in OURS) > 0
+    assert sum(player["deaths"] for player in players.values()) == project.log().count(" Kill: ")
+    assert "Suicides" in done.stdout
+    assert not project.containers("server") + project.containers("bot")
+
+
+def test_bots_ride_out_faults_and_all_stop_when_told(project, tmp_path):
+    scratch = tmp_path / "copy.log"
+    project.compose("up", "-d", MINUTES=600, SPEED=5)
+    (server,), bots = project.containers("server"), project.containers("bot")
+    play_on(project, scratch)
+    check_confinement(project, server, bots)
+
+    before_restart = project.log()
+    project.docker("stop", server)
+    time.sleep(2)  # long enough for the bots to find that its name no longer resolves
+    project.docker("start", server)
+    project.until(lambda: project.log().count("InitGame:") == 2)
+    assert project.log().startswith(before_restart)
+    play_on(project, scratch)
+
+    connects_before = project.log().count("ClientConnect:")
+    project.docker("network", "disconnect", f"{project.name}_arena", bots[0])
+    time.sleep(CUT_OFF_S)
+    project.docker("network", "connect", f"{project.name}_arena", bots[0])
+    project.until(lambda: project.log().count("ClientConnect:") > connects_before)
+    play_on(project, scratch)
+    assert set(activity(project, scratch)[1]) == {*OURS, "Sarge", "Major", "Grunt"}
+
+    project.compose("stop")
+    assert [project.inspect(each)["State"]["ExitCode"] for each in (server, *bots)] == [143] * 3  # a kill gives 137
+
+
+def check_confinement(project, server, bots):
+    for container in (server, *bots):
+        assert project.inspect(container)["HostConfig"]["ReadonlyRootfs"]
+        processes = [row.split() for row in project.docker("top", container, "-o", "pid,uid,comm").splitlines()[1:]]
+        assert {uid for _, uid, name in processes if name in ("tini", "botclient", "ioq3ded")} - {"0"}
+        assert not [name for _, uid, name in processes if uid == "0" and name in ("tini", "botclient", "ioq3ded")]
+    for bot in bots:
+        assert list(project.inspect(bot)["NetworkSettings"]["Networks"]) == [f"{project.name}_arena"]
+    assert project.inspect(f"{project.name}_arena")["Internal"]
+    (published,) = project.docker("port", server, "27960/udp").split()
+    assert published.startswith("127.0.0.1:")
+    _, players = asyncio.run(query_status(parse_address(published), 30))
+    assert {player.name for player in players} >= set(OURS)
+
+
+def test_a_brain_of_ones_own_that_fails_fails_the_match(project, tmp_path):
+    brains = tmp_path / "mine"
+    brains.mkdir()
+    (brains / "broken.py").write_text(BROKEN_BRAIN)
+    brains.chmod(0o755)
+    (brains / "broken.py").chmod(0o644)
+    variables = {"BRAIN_DIR": brains, "BRAINS": "broken.py:Broken", "BOTS": 1, "SPEED": 10}
+    done = project.run("docker/compose.sh", "up", "--exit-code-from", "server", **variables)
+    assert done.returncode == 1, done.stdout[-5000:]
+    assert 'raise ValueError("out of ideas")' in done.stdout
+    players = json.loads((project.results / "result.json").read_text())["players"]
+    (ours,) = [player for player in players if player["brain"] == "broken.py:Broken"]
+    assert "out of ideas" in ours["error"]
