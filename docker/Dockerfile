@@ -4,6 +4,7 @@ ARG BASE_IMAGE=debian:bookworm-slim
 
 # A dedicated server draws nothing, so the packages of textures and player models stay out.
 # A bot needs still less: the maps' geometry, the list of maps, and the characters of the game's own bots.
+# zip exits with 12 when a pak holds none of these.
 FROM ${BASE_IMAGE} AS game
 RUN apt-get update -qq && apt-get install -qq --no-install-recommends zip && cd /tmp \
     && apt-get download -q -o APT::Sandbox::User=root ioquake3-server openarena-server openarena-data \
@@ -14,7 +15,8 @@ RUN apt-get update -qq && apt-get install -qq --no-install-recommends zip && cd 
     && find /server -xtype l -delete \
     && paks=share/games/openarena/baseoa && mkdir -p /bot/$paks && cd /server/usr/$paks \
     && for pak in *.pk3; do \
-        zip -q --copy $pak --out /bot/$paks/$pak 'maps/*.bsp' 'botfiles/*' 'scripts/*.txt' 'scripts/*.arena' || exit; \
+        zip -q --copy $pak --out /bot/$paks/$pak 'maps/*.bsp' 'botfiles/*' 'scripts/*.txt' 'scripts/*.arena' \
+            || [ $? = 12 ] || exit; \
     done \
     && cp -r /server/usr/share/doc /bot/share/
 

@@ -77,7 +77,8 @@ class Host:
         teams = ([Team.RED] if self._natives else [Team.RED, Team.BLUE]) if options.mode.has_teams else []
         notice = Notice(match=secrets.token_hex(8), map=options.map, mode=options.mode, teams=teams)
         last = lobby.notice()
-        if last and last.phase != "over" and any(map(lobby.is_present, lobby.reports(last.match))):
+        is_unfinished = last and last.phase != "over" and (last.map, last.mode) == (notice.map, notice.mode)
+        if last and is_unfinished and any(map(lobby.is_present, lobby.reports(last.match))):
             notice.match = last.match
         else:
             for recording in lobby.recordings.iterdir():
