@@ -57,14 +57,17 @@ class Guest:
         """Do all that blocks. Guests take turns, so that only the first one fills the cache that they share."""
         notice, name = self._notice, self._entrant.name
         entrant, seed = replace(self._entrant, team=notice.team_of(name), settings=settings), GUEST_NAMES.index(name)
-        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory)
+        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory, data)
         with self._lobby.turn():
             load_level(GameData.find(data), notice.map, GAME_TYPES[notice.mode])
             warm_up()
         # With the same identity, a guest that was killed and started again evicts its own ghost.
         identity = hashlib.sha256(f"{notice.match} {name}".encode()).hexdigest()[:32].upper()
         self._seat = seat = _RejoiningSeat(entrant, brain, 0, seed, data, lockstep=False)
-        seat.bot.options = JoinOptions(name, entrant.team, password, data, identity=identity)
+        record = self._lobby.recordings / f"{name}.dm_71"
+        seat.bot.options = JoinOptions(
+            name, entrant.team, password, data, record=record, record_appends=True, identity=identity
+        )
 
     async def play(self, address: Address) -> None:
         """Play until the host ends the match. Raises what put the bot out of it."""

@@ -101,7 +101,7 @@ class Host:
             self._settle(guests)
         for native in self._plan.players:
             if isinstance(native, Native):
-                self._server.command(f"addbot {native.bot} {native.skill:g} {native.team or 'free'} 0 {native.name}")
+                self._server.command(native.add_command)
         self._note(f"{'Resuming' if self._log.games_started else 'Starting'} with {', '.join(guests)}")
         self._log.follow(self._server.log_path)
         self._server.command("map_restart 0")

@@ -7,6 +7,7 @@ import time
 from botclient.arena.match_log import MatchLog
 from botclient.games.address import parse_address
 from botclient.games.quake3.query import query_status
+from botclient.replay.recording import Recording
 
 OURS = ("bot-1", "bot-2")
 CUT_OFF_S = 10
@@ -41,6 +42,9 @@ def test_a_match_ends_by_itself_and_leaves_its_results(project):
     assert [players[name]["character"] for name in OURS] == ["champion", "human"]
     assert sum(players[name]["kills"] for name in OURS) > 0
     assert sum(player["deaths"] for player in players.values()) == project.log().count(" Kill: ")
+    for name in OURS:
+        recorded = Recording(project.results / f"{name}.dm_71").summary()
+        assert len(recorded.kills) >= project.log().count(" Kill: ") // 2 > 0
     assert "Suicides" in done.stdout
     assert not project.containers("server") + project.containers("bot")
 
