@@ -1,13 +1,14 @@
 """A bot: one brain, playing on one server for as long as it is asked to."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
 import structlog
 
 from botclient.bot.mind import Mind
-from botclient.errors import Disconnected, Kicked
+from botclient.errors import Disconnected, Kicked, ServerFull, Unreachable
 from botclient.games.address import Address, parse_address
 from botclient.games.link import GameLink, JoinOptions
 from botclient.games.quake3.link import Quake3Link
@@ -21,6 +22,7 @@ log = structlog.get_logger()
 REJOIN_TIMEOUT_S = 120.0
 MAX_SESSIONS_WITHOUT_PLAY = 5
 _REJOIN_PAUSE_S = 1.0
+_REJOIN_ATTEMPT_S = 10.0  # each attempt looks the name up again, as a container may come back at another address
 _LONGEST_STEP_MS = 60_000  # a longer jump of the clock is a new map, not time played
 
 Listener = Callable[[World, Intent], None]
@@ -58,7 +60,7 @@ class Bot:
         After a timeout or a server's restart it rejoins, with all that its brain has learned.
         Raises ConnectionFailed, GameDataError or BrainError.
         """
-        options, idle_sessions = self.options, 0
+        options, idle_sessions, rejoin_by = self.options, 0, 0.0
         try:
             while True:
                 steps_before = self.steps
@@ -71,10 +73,13 @@ class Bot:
                     if isinstance(ending, Kicked) or not rejoin or idle_sessions >= MAX_SESSIONS_WITHOUT_PLAY:
                         raise
                     log.warning("rejoining", bot=options.name, cause=str(ending))
+                    rejoin_by = time.monotonic() + max(self.options.connect_timeout_s, REJOIN_TIMEOUT_S)
+                except (Unreachable, ServerFull):
+                    if time.monotonic() >= rejoin_by:
+                        raise
                 finally:
                     self.link = None
-                patience_s = max(options.connect_timeout_s, REJOIN_TIMEOUT_S)
-                options = replace(options, connect_timeout_s=patience_s, record_appends=True)
+                options = replace(options, connect_timeout_s=_REJOIN_ATTEMPT_S, record_appends=True)
                 await asyncio.sleep(_REJOIN_PAUSE_S)
         finally:
             try:

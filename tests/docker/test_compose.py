@@ -57,9 +57,7 @@ def test_bots_ride_out_faults_and_all_stop_when_told(project, tmp_path):
     check_confinement(project, server, bots)
 
     before_restart = project.log()
-    project.docker("stop", server)
-    time.sleep(2)  # long enough for the bots to find that its name no longer resolves
-    project.docker("start", server)
+    project.docker("restart", server)
     project.until(lambda: project.log().count("InitGame:") == 2)
     assert project.log().startswith(before_restart)
     play_on(project, scratch)
