@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import shutil
 import sys
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from botclient.cli import options, output
-from botclient.errors import BotclientError, BrainError, UsageError
+from botclient.errors import BotclientError, BrainError, GameDataError, UsageError
 from botclient.text import printable
 
 if TYPE_CHECKING:
@@ -51,10 +52,14 @@ def replay(
     asked = [name for name, wanted in (streams | {"--json": as_json}).items() if wanted]
     if len(asked) > 1 or (brain and (packets or positions or clients)):
         raise UsageError(f"{' and '.join(asked) if len(asked) > 1 else '--brain and that option'} do not go together.")
+    if positions and positions != Path("-") and positions.suffix.lower() not in (".csv", ".npy"):
+        raise UsageError(f"Cannot write positions to {positions}: end its name in .csv or .npy.")
     if settings and not brain:
         raise UsageError("--set is for a brain; name one with --brain.")
     with output.loading_progress() as progress:
         recording = Recording(_newest_in(file) if file.is_dir() else file, client=client, data=data, progress=progress)
+        if positions:
+            _write_positions(recording, positions)
         if clients:
             _list_clients(recording, as_json)
         elif brain:
@@ -71,10 +76,8 @@ def replay(
         elif packets:
             for line in recording.packets():
                 print(line)
-        elif not streams["--positions -"]:
+        elif as_json or not positions:
             _show_summary(recording.summary(), as_json)
-        if positions:
-            _write_positions(recording, positions)
     for problem in recording.problems:
         output.note(f"warning: {recording.path}: {problem}")
 
@@ -145,6 +148,8 @@ def _blaming_the_brain(decisions: Iterator[Decision], brain: str) -> Iterator[De
         for decision in decisions:
             time_ms = decision.time_ms
             yield decision
+    except GameDataError as error:
+        raise GameDataError(f"{error}; or run the brain on open ground, with --no-map.") from None
     except BotclientError:
         raise
     except Exception as error:
@@ -185,18 +190,18 @@ def _print_summary_with_intents(recording: Recording, decisions: Iterator[Decisi
 def _write_positions(recording: Recording, path: Path) -> None:
     from botclient.replay.positions import write_csv, write_npy
 
+    rows = recording.position_rows()
+    rows = itertools.chain(list(itertools.islice(rows, 1)), rows)  # a bad recording fails before a file is replaced
     if path == Path("-"):
-        write_csv(recording.position_rows(), sys.stdout)
+        write_csv(rows, sys.stdout)
         return
     try:
         if path.suffix.lower() == ".npy":
             with path.open("wb") as binary:
-                write_npy(recording.position_rows(), binary)
-        elif path.suffix.lower() == ".csv":
-            with path.open("w", encoding="utf-8", newline="") as text:
-                write_csv(recording.position_rows(), text)
+                write_npy(rows, binary)
         else:
-            raise UsageError(f"Cannot write positions to {path}: end its name in .csv or .npy.")
+            with path.open("w", encoding="utf-8", newline="") as text:
+                write_csv(rows, text)
     except OSError as error:
         raise UsageError(f"Cannot write to {path} ({error.strerror}); choose another place.") from None
     output.note(f"The positions are in {path}")

@@ -20,6 +20,7 @@ from protocol.quake3.stream import ServerStream
 from protocol.quake3.text import to_int
 
 MAX_KEPT_COMMANDS = 256
+MAX_PLAUSIBLE_COMMAND = 1 << 20
 MAX_KEY_SEARCHES = 200  # each tries all 256 keys
 _SEARCHES_FOR_EACH_COMMAND = 3
 _USUAL_COMMANDS = ("score", "acc", "vdr", "donedl", "disconnect")
@@ -159,6 +160,8 @@ class Overhearer:
 
     def _unscramble(self, payload: bytes, sequence: int) -> bytes | Unread:
         acknowledged = netchan.acknowledged_client_command(payload)
+        if not 0 <= acknowledged < MAX_PLAUSIBLE_COMMAND:
+            raise MalformedData("it acknowledges a command that no client has sent")
         known = self._client.commands.get(acknowledged)
         if known is not None and self._key is not None:
             return netchan.scramble_server_message(payload, sequence, self._key, known)

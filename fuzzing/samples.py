@@ -1,0 +1,92 @@
+"""Valid inputs for the fuzzer to start from: slices of real traffic, and a small map."""
+
+import gzip
+import io
+import itertools
+import struct
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from botclient.capture.containers import read_frames
+from botclient.capture.network import Datagram, ip_packets, udp_datagrams
+from botclient.maps.bsp import HEADER, LUMPS, PATCH_SURFACE
+from protocol.quake3.demo import END_MARKER, build_record, read_records
+
+RECORDINGS = Path(__file__).parents[1] / "tests" / "recordings"
+CAPTURES = ("legacy-ffa", "modern-pure")
+
+
+def join(pieces: Iterable[bytes]) -> bytes:
+    return b"".join(struct.pack("<H", len(piece)) + piece for piece in pieces)
+
+
+def split(data: bytes) -> Iterator[bytes]:
+    """Undo `join`, for any bytes."""
+    file = io.BytesIO(data)
+    while length := file.read(2):
+        yield file.read(int.from_bytes(length, "little"))
+
+
+@cache
+def capture(name: str) -> bytes:
+    return gzip.decompress((RECORDINGS / f"{name}.pcap.gz").read_bytes())
+
+
+@cache
+def datagrams(name: str) -> list[Datagram]:
+    return list(udp_datagrams(ip_packets(read_frames(io.BytesIO(capture(name))))))
+
+
+def opening(name: str, count: int) -> list[tuple[bool, bytes]]:
+    """Return a session's first datagrams, each with whether the server sent it."""
+    server = datagrams(name)[0].destination
+    return [(each.source == server, each.payload) for each in datagrams(name)[:count]]
+
+
+@cache
+def messages() -> list[tuple[int, bytes]]:
+    with (RECORDINGS / "oa_dm4.dm_71").open("rb") as file:
+        return [(record.sequence, record.payload) for record in read_records(file)]
+
+
+def demo(count: int) -> bytes:
+    return b"".join(itertools.starmap(build_record, messages()[:count])) + END_MARKER
+
+
+def pcapng(name: str, count: int) -> bytes:
+    def block(kind: int, body: bytes) -> bytes:
+        body += bytes(-len(body) % 4)
+        return struct.pack("<II", kind, len(body) + 12) + body + struct.pack("<I", len(body) + 12)
+
+    frames = list(itertools.islice(read_frames(io.BytesIO(capture(name))), count))
+    interface = struct.pack("<HxxIHHB3x", frames[0].link_type, 0, 9, 1, 9)
+    packets = (block(6, struct.pack("<5I", 0, 0, 0, len(each.data), len(each.data)) + each.data) for each in frames)
+    return block(0x0A0D0D0A, struct.pack("<IHHq", 0x1A2B3C4D, 1, 0, -1)) + block(1, interface) + b"".join(packets)
+
+
+def small_map() -> bytes:
+    """A floor, a curved patch, a door and an item."""
+    lumps = {name: np.zeros(count, LUMPS[name][1]) for name, count in zip(LUMPS, (1, 6, 2, 2, 6, 9, 1), strict=True)}
+    lumps["shaders"]["contents"] = 1
+    lumps["planes"]["normal"] = [sign * axis for axis in np.eye(3) for sign in (-1, 1)]
+    lumps["planes"]["distance"] = [256, 256, 256, 256, 16, 0]
+    lumps["sides"]["plane"] = range(6)
+    lumps["brushes"]["sides"] = (0, 6)
+    lumps["models"]["bounds"] = [(-256, -256, -16), (256, 256, 64)]
+    lumps["models"]["brushes"], lumps["models"]["surfaces"] = [(0, 1), (1, 1)], [(0, 1), (0, 0)]
+    lumps["vertices"]["position"] = [(64 * x, 64 * y, 32 * (x == 1)) for x in range(3) for y in range(3)]
+    lumps["surfaces"]["type"], lumps["surfaces"]["vertices"], lumps["surfaces"]["size"] = PATCH_SURFACE, (0, 9), (3, 3)
+    entities = (
+        '{"classname" "worldspawn"}{"classname" "info_player_deathmatch" "origin" "0 -64 32"}'
+        '{"classname" "weapon_railgun" "origin" "-64 0 40" "wait" "5"}'
+        '{"classname" "func_door" "model" "*1" "angle" "90" "spawnflags" "1" "lip" "8"}'
+    )
+    contents = {0: entities.encode()} | {LUMPS[name][0]: lump.tobytes() for name, lump in lumps.items()}
+    table, body = [], b""
+    for number in range(17):
+        table.append({"offset": HEADER.sizeof() + len(body), "length": len(contents.get(number, b""))})
+        body += contents.get(number, b"")
+    return HEADER.build({"version": 46, "lumps": table}) + body
