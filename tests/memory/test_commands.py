@@ -5,8 +5,10 @@ import signal
 import subprocess
 
 import pytest
+from typer.testing import CliRunner
 
 from botclient import LocalServer, ServerOptions, SqliteMemory
+from botclient.cli.app import app
 from tests.cli.test_commands import COMMAND, assert_one_line, run
 from tests.live import PATIENCE_S
 from tests.memory.fights import fight, match, sql
@@ -74,13 +76,23 @@ def test_the_summary_shows_what_was_learned_as_text(file):
         (["--map", ""], 0, 0),
     ],
 )
-def test_reset_forgets_just_what_is_shown(file, choice, fights, values):
-    shown = json.loads(run("memory", file, "--json", *choice).stdout)
+def test_reset_forgets_just_what_is_shown(file, choice, fights, values, monkeypatch):
+    def call(*options):
+        return json.loads(CliRunner().invoke(app, ["memory", str(file), "--json", *options, *choice]).stdout)
+
+    monkeypatch.setattr("botclient.cli.app.configure_logging", lambda *_: None)
+    shown = call()
     assert (sum(each["fights"] for each in shown["maps"]), len(shown["learned"])) == (fights, values)
-    done = json.loads(run("memory", file, "--json", "--reset", *choice).stdout)
-    assert done["forgotten"] == {"fights": fights, "learned": values}
+    assert call("--reset")["forgotten"] == {"fights": fights, "learned": values}
     left = [sql(file, f"SELECT count(*) FROM {table}")[0][0] for table in ("fights", "cell_boxes", "learned")]
     assert left == [2 - fights, 2 - fights, 8 - values]
+
+
+def test_a_terminal_that_knows_only_ascii_is_no_obstacle(file, monkeypatch):
+    with SqliteMemory(file) as memory:
+        memory.store("t", "arena", "Zoë", {"summary": "first\nsecond"})
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "\n  first\n  second\n" in run("memory").stdout
 
 
 def test_looking_makes_no_file(botclient_home):
