@@ -1,5 +1,6 @@
 """The table of commands, and the one place where errors become a line and an exit status."""
 
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -52,6 +53,8 @@ def _before_any_command(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # players' names need not fit the terminal's encoding
     try:
         sys.exit(app(prog_name="botclient", standalone_mode=False, args=sys.argv[1:] or ["--help"]))
     except BotclientError as error:
