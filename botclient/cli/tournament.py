@@ -136,9 +136,9 @@ def _progress(game: Tournament) -> Iterator[Callable[[Outcome], None]]:
         if sys.stderr.isatty():
             bar.start()
         bar.update(task, completed=done)
-        server = game.fixtures[outcome.index].plan.server
-        players = outcome.result.players if outcome.result else []
-        scores = ", ".join(f"{player.name} {player.score}" for player in players) or f"failed: {outcome.error}"
+        fixture = game.fixtures[outcome.index]
+        server, points = fixture.plan.server, fixture.scores(outcome.result) if outcome.result else {}
+        scores = ", ".join(f"{entrant} {score}" for entrant, score in points.items()) or f"failed: {outcome.error}"
         output.note(f"{done}/{total} {server.map}, {server.mode}: {scores}")
 
     output.note(f"{total} matches of {game.spec.minutes:g} game minutes; {len(game.stored)} are already played.")

@@ -60,8 +60,8 @@ class EntrantSpec(_Table):
             self.name = "".join(each if each in _NAME_CHARS else "_" for each in own.lower())[:_MAX_NAME_CHARS]
         elif len(self.name) > _MAX_NAME_CHARS or not set(self.name) <= _NAME_CHARS or not self.name[0].isalnum():
             raise ValueError(
-                f"the name {self.name!r:.40} must be a letter or digit, then letters, digits or _.-, "
-                f"{_MAX_NAME_CHARS} at most"
+                f"the name {self.name!r:.40} is also a player's, so it takes only a-z, 0-9 and, after the first, _.-; "
+                f"{_MAX_NAME_CHARS} characters at most"
             )
         return self
 

@@ -8,6 +8,7 @@ from itertools import combinations, product
 from pathlib import Path
 
 from botclient.arena.plan import Entrant, MatchPlan, Native, built_in_bots
+from botclient.arena.result import MatchResult
 from botclient.arena.server import ServerOptions, configuration
 from botclient.arena.tournament.file import EntrantSpec, TournamentFile
 from botclient.arena.tournament.pool import check_plans
@@ -35,6 +36,11 @@ class Fixture:
     seed: int
     round: int
     sides: Mapping[str, Sequence[str]]
+
+    def scores(self, result: MatchResult) -> dict[str, int]:
+        """Return what decides the match, for each entrant: captures in ctf, and otherwise the score."""
+        points = {player.name: player.captures if result.mode == "ctf" else player.score for player in result.players}
+        return {entrant: sum(points[name] for name in names) for entrant, names in self.sides.items()}
 
 
 def schedule(spec: TournamentFile, folder: Path, server: ServerOptions) -> list[Fixture]:

@@ -17,6 +17,7 @@ RESAMPLES = 1000
 _ELO_PER_LOGIT = 400 / math.log(10)
 _PRIOR_DEVIATION = 400 / _ELO_PER_LOGIT  # keeps the rating of an unbeaten entrant finite
 _MAX_NEWTON_STEPS = 50
+_NO_VARIANCE = 1e-24  # rounding error
 
 
 class Estimate(NamedTuple):
@@ -147,12 +148,14 @@ def _moments(values: Iterable[float]) -> tuple[float, float, int]:
 
 
 def _estimate(mean: float, variance: float, freedom: float, count: int) -> Estimate:
+    if variance < _NO_VARIANCE:  # matches that all came out alike do not make a figure certain
+        variance = math.nan
     margin = float(special.stdtrit(freedom, (1 + CONFIDENCE) / 2)) * math.sqrt(variance)
     return Estimate(mean, mean - margin, mean + margin, count)
 
 
 def _comparison(mean: float, variance: float, freedom: float, count: int) -> Comparison:
-    if variance < 1e-24:  # t is undefined; the chance that every match falls on the same side is not
+    if variance < _NO_VARIANCE:  # t is undefined; the chance that every match falls on the same side is not
         p_value = min(1.0, 2.0**-freedom) if mean else 1.0
     else:
         p_value = 2 * float(special.stdtr(freedom, -abs(mean) / math.sqrt(variance)))

@@ -39,10 +39,8 @@ class Showing:
         return statistics.frag_share(self.result, *self.fixture.sides[self.entrant])
 
     @property
-    def scores(self) -> dict[str, float]:
-        """What decides the match, for each entrant in it."""
-        points = {p.name: p.captures if self.result.mode == "ctf" else p.score for p in self.result.players}
-        return {entrant: sum(points[name] for name in names) for entrant, names in self.fixture.sides.items()}
+    def scores(self) -> dict[str, int]:
+        return self.fixture.scores(self.result)
 
     @property
     def verdict(self) -> str:
@@ -107,7 +105,7 @@ def _head_to_head(entrants: dict[str, list[Showing]]) -> list[Row]:
             if pairs:
                 test = statistics.paired_test([a.share for a, _ in pairs], [b.share for _, b in pairs])
                 row = {"first": first, "second": second, "basis": basis, "pairs": test.difference.matches}
-                rows.append(row | {"share_difference": test.difference, "p_value": test.p_value})
+                rows.append(row | {"share_difference": _clip(test.difference, least=-1.0), "p_value": test.p_value})
                 break
     adjusted = statistics.holm([row["p_value"] for row in rows])
     return [row | {"p_holm": p_value} for row, p_value in zip(rows, adjusted, strict=True)]
@@ -193,6 +191,6 @@ def _rate(own: list[Showing], figure: str) -> Estimate:
     return _clip(statistics.mean_interval(each.total(figure) / each.result.minutes for each in own), math.inf)
 
 
-def _clip(estimate: Estimate, most: float = 1.0) -> Estimate:
+def _clip(estimate: Estimate, most: float = 1.0, least: float = 0.0) -> Estimate:
     """Cut an interval to the values that the figure can take. NaN stays, by standing first."""
-    return estimate._replace(low=max(estimate.low, 0.0), high=min(estimate.high, most))
+    return estimate._replace(low=max(estimate.low, least), high=min(estimate.high, most))

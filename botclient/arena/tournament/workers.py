@@ -25,6 +25,7 @@ log = structlog.get_logger()
 STALL_LIMIT_S = 600
 STALLED = 75  # the exit status of a worker whose match stood still for that long
 SCHEDULER_TIMEOUT_S = 15
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}  # the other cores have matches of their own
 
 Submit = Callable[[Job], Future[Files]]
 
@@ -36,7 +37,7 @@ class _Process:
             [sys.executable, "-P", "-m", "botclient.arena.tournament.worker", self._scratch],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **os.environ},  # the cores are for matches
+            env={**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},  # the same code as ours
             start_new_session=True,  # Ctrl-C is for the parent
         )
 

@@ -134,7 +134,7 @@ def test_how_a_file_is_saved_changes_nothing(load, saved):
         ("rounds = 4", "cvars = {g_log = 1}", ["cvars", "reserved"]),
         ("rounds = 4", "cvars = {fraglimit = 20}", ["cvars.fraglimit", "'minutes'"]),
         ("bob", "ANN", ["'ann' stands twice"]),
-        ("bob", "../bob", ["entrants[2]", "a letter or digit"]),
+        ("bob", "../bob", ["entrants[2]", "only a-z"]),
         ("duel", "ctf", ["maps[1]", "no flags"]),
         ('maps = ["aggressor"]', "", ["'maps' is missing"]),
     ],

@@ -30,7 +30,7 @@ def test_the_interval_of_a_mean_is_students():
 
 
 def test_too_few_matches_give_no_interval():
-    assert [str(statistics.mean_interval(values)) for values in ([], [0.5])] == ["-", "0.50"]
+    assert [str(statistics.mean_interval(values)) for values in ([], [0.5], [0.1] * 3)] == ["-", "0.50", "0.10"]
     assert math.isnan(statistics.welch_test([1], SECOND).p_value)
     assert math.isnan(statistics.paired_test([1], [0]).p_value)
 
