@@ -1,9 +1,9 @@
 """Bots that join real game servers as ordinary players. A bot's author imports everything from here."""
 
 import importlib
-import importlib.util
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from botclient.shadowing import check_not_shadowed
 
 if TYPE_CHECKING:
     from botclient._api import *
@@ -77,13 +77,6 @@ __all__ = [
     "make_world",
     "turn_deg",
 ]
-
-
-def check_not_shadowed(package: str) -> None:
-    """Raise ImportError if a user's own file hides one of our top-level packages."""
-    spec = importlib.util.find_spec(package)
-    if spec and spec.origin and Path(spec.origin).parents[1] != Path(__file__).parents[1]:
-        raise ImportError(f"{spec.origin} hides botclient's own package {package!r}; rename that file or folder.")
 
 
 def __getattr__(name: str) -> Any:

@@ -55,7 +55,9 @@ class AssembledBrain(Brain):
             return None
         intent = self.fighter.act(world, self.wayfinder.plan(world))
         aiming = self.fighter.aiming(world, intent)
-        intent.weapon = intent.weapon or self.holster.choose(world, aiming, self.fighter.unsafe_weapons(world, aiming))
+        intent.weapon = intent.weapon or self.holster.choose(
+            world, aiming, self.fighter.unsuited_weapons(world, aiming)
+        )
         return intent
 
     def finish(self) -> None:

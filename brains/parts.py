@@ -78,6 +78,6 @@ class Fighter(Part, ABC):
         offset = enemy.position - world.me.position
         return Aiming(enemy, offset.length, offset.z, enemy.visible)
 
-    def unsafe_weapons(self, world: World, aiming: Aiming) -> Collection[str]:
+    def unsuited_weapons(self, world: World, aiming: Aiming) -> Collection[str]:
         """Name weapons that are not to be chosen now."""
         return ()

@@ -82,6 +82,10 @@ class PredictiveSettings(BrainSettings):
     avoid_self_damage: bool = True
     at_feet: bool = True
     lead: Annotated[float, Field(ge=0, le=2)] = 0.8
+    longest_flight_s: Seconds = 0.9
+    """A missile that takes longer is too easily dodged, so another weapon is taken."""
+    widest_spread: Distance = 50.0
+    """The same for pellets that scatter further than this."""
     horizon_ms: Annotated[int, Field(ge=100, le=1500)] = 400
     damage_weight: Weight = 0.06
     strafe_weight: Weight = 1.0

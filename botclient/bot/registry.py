@@ -6,10 +6,10 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
-from botclient import check_not_shadowed
 from botclient.bot.characters import find_character
 from botclient.bot.user_code import is_concrete, load_class, names_a_file
 from botclient.errors import BotclientError, BrainError, UsageError
+from botclient.shadowing import check_not_shadowed
 from botclient.world.brain import Brain
 from botclient.world.memory import Memory
 from characteristics.toml_files import nearest_name

@@ -1,8 +1,9 @@
 """Fighting by prediction: of missiles, of our own moves, and of where an enemy will appear."""
 
+import math
 from collections.abc import Collection
 
-from botclient import DamageTaken, Intent, Player, Vec3, World
+from botclient import DamageTaken, Intent, Player, Vec3, Weapon, World
 from brains.combat.footwork import Footwork, Step
 from brains.combat.lookout import Lookout
 from brains.combat.threats import find_threats
@@ -60,12 +61,16 @@ class PredictiveFighter(Fighter):
             return aiming._replace(distance=max(250.0, world.me.position.distance_to(expected)), visible=True)
         return aiming._replace(visible=True)
 
-    def unsafe_weapons(self, world: World, aiming: Aiming) -> Collection[str]:
-        if not self.settings.predictive.avoid_self_damage:
-            return ()
-        return [
-            name for name in world.me.ammo if 0 < world.weapons[name].splash_radius > aiming.distance - _SPLASH_MARGIN
-        ]
+    def unsuited_weapons(self, world: World, aiming: Aiming) -> Collection[str]:
+        return [name for name in world.me.ammo if not self._suits(world.weapons[name], aiming.distance)]
+
+    def _suits(self, weapon: Weapon, distance: float) -> bool:
+        settings = self.settings.predictive
+        if settings.avoid_self_damage and weapon.splash_radius > max(0.0, distance - _SPLASH_MARGIN):
+            return False
+        is_too_slow = not weapon.is_hitscan and distance > weapon.speed * settings.longest_flight_s
+        is_too_wide = weapon.pellets > 1 and distance * math.radians(weapon.spread_deg) > settings.widest_spread
+        return not (is_too_slow or is_too_wide)
 
     def _choose_target(self, world: World) -> Player | None:
         visible = world.enemies.visible()

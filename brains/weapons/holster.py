@@ -20,7 +20,7 @@ class Holster:
         self._challenger: str | None = None
         self._rated_ms = self._chosen_ms = self._challenged_ms = 0
 
-    def choose(self, world: World, aiming: Aiming, unsafe: Collection[str] = ()) -> str | None:
+    def choose(self, world: World, aiming: Aiming, unsuited: Collection[str] = ()) -> str | None:
         now, settings = world.time_ms, self._settings
         if self._choice and not world.me.can_fire(self._choice):
             self._choice = None
@@ -29,7 +29,7 @@ class Holster:
         self._rated_ms = now
         loaded = [name for name, ammo in world.me.ammo.items() if ammo > 0 and name in world.weapons]
         reaching = [name for name in loaded if self._reaches(world, name, aiming.distance)]
-        weapons = [name for name in reaching if name not in unsafe] or reaching or loaded
+        weapons = [name for name in reaching if name not in unsuited] or reaching or loaded
         ratings = self.ratings = self._selector.rate(world, aiming, weapons)
         best = max(
             ratings, key=lambda name: ratings[name] * (settings.held_bonus if name == self._choice else 1), default=None

@@ -1,0 +1,163 @@
+"""How strong the shipped brains are against the game's own bots. Fair perception, and an empty memory in each match."""
+
+import argparse
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from benchmarks.duels import STRONGEST, duels, ours, parser, print_table, shares
+from benchmarks.relay import Faults, Relay
+from benchmarks.wandering import DEVELOPMENT_MAPS, share
+from botclient import Entrant, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions
+from botclient.arena.seat import Seat
+from botclient.arena.tournament.pool import play_matches
+from botclient.arena.tournament.statistics import mean_interval, ratio_interval, welch_test
+
+# Chosen before any tuning, and never watched during it.
+HELD_OUT_MAPS = ("am_lavaarena", "blitzkrieg3", "dm6ish", "oa_dm7", "oa_minia", "slimefac")
+ROUND_TRIP_MS = 80
+REAL_TIME_MATCHES_AT_ONCE = 16
+SERVER_DEFAULTS = {"g_delagHitscan": 0, "sv_floodProtect": 1, "sv_pure": 1}
+PARTS_OFF = {
+    "item timing": {"control.timing": False},
+    "judging the odds": {"control.judge_odds": False},
+    "hunting": {"control.hunting": False},
+    "hotspot memory": {"control.hotspots": False},
+    "learned weapons": {"weapons": "fixed"},
+    "hearing": {"hearing": False},
+    "lookout": {"predictive.lookout": False},
+    "dodging": {"predictive.dodging": False},
+    "strafing": {"predictive.strafing": False},
+    "holding range": {"predictive.hold_range": False},
+    "cover": {"predictive.cover": False},
+    "leading and splash at the feet": {"predictive.lead": 0, "predictive.at_feet": False},
+    "avoiding self-damage": {"predictive.avoid_self_damage": False},
+}
+
+
+def _play(plans: Sequence[MatchPlan], arguments: argparse.Namespace) -> list[MatchResult]:
+    return play_matches(plans, arguments.out, jobs=arguments.jobs)
+
+
+def _summary(results: Sequence[MatchResult]) -> list[object]:
+    by_map = {
+        name: mean_interval(shares(each for each in results if each.map == name)).mean
+        for name in dict.fromkeys(each.map for each in results)
+    }
+    rails = [record for each in results if (record := ours(each).weapons.get("railgun"))]
+    worst = min(by_map, key=lambda name: by_map[name])
+    return [
+        len(results),
+        f"{mean_interval(shares(results)):.3f}",
+        f"{by_map[worst]:.2f} on {worst}",
+        f"{mean_interval(ours(each).kills / each.minutes for each in results).mean:.1f}",
+        f"{mean_interval(ours(each).suicides / each.minutes for each in results):.3f}",
+        ratio_interval([each.server_hits or 0 for each in rails], [each.server_shots or 0 for each in rails]),
+    ]
+
+
+_SUMMARY = ("Matches", "Frag share", "Worst map", "Kills a minute", "Suicides a minute", "Railgun accuracy")
+
+
+def headline(arguments: argparse.Namespace) -> None:
+    rows = (
+        [
+            character,
+            label,
+            *_summary(_play(duels(Entrant("adaptive", character), arguments.matches or 48, 10, maps), arguments)),
+        ]
+        for label, maps in (("development", DEVELOPMENT_MAPS), ("held out", HELD_OUT_MAPS))
+        for character in ("champion", "human")
+    )
+    print_table("10-minute duels against skill 5", ("Character", "Maps", *_SUMMARY), rows)
+
+
+def crowd(arguments: argparse.Namespace) -> None:
+    plans = []
+    for seed in range(arguments.matches or 48):
+        players: list[Entrant | Native] = [Native(name, 5) for name in (*STRONGEST, "Neko", "Rai")]
+        turn, index = divmod(seed, len(DEVELOPMENT_MAPS))
+        players.insert((turn + index) % 6, Entrant("adaptive", "champion"))
+        plans.append(MatchPlan(players, 10, seed, ServerOptions(DEVELOPMENT_MAPS[index], Mode.FFA, "max")))
+    results = _play(plans, arguments)
+    wins = sum(all(ours(each).score > rival.score for rival in each.players if not rival.brain) for each in results)
+    print_table(
+        "10-minute free-for-alls against five of skill 5",
+        ("Won", *_SUMMARY),
+        [[share(wins, len(results)), *_summary(results)]],
+    )
+
+
+class _DistantMatch(Match):
+    """Our bot joins through a relay."""
+
+    async def _admit(self, seat: Seat) -> None:
+        self.relay = await Relay(self.server.address, Faults(delay_ms=ROUND_TRIP_MS / 2)).__aenter__()
+        self.server.address = self.relay.address
+        await super()._admit(seat)
+
+
+def latency(arguments: argparse.Namespace) -> None:
+    async def play_all(plans: Sequence[MatchPlan]) -> list[MatchResult]:
+        room = asyncio.Semaphore(arguments.jobs or REAL_TIME_MATCHES_AT_ONCE)
+
+        async def play(plan: MatchPlan) -> MatchResult:
+            async with room:
+                match = _DistantMatch(replace(plan, server=replace(plan.server, speed=1, cvars=SERVER_DEFAULTS)))
+                result = await match.play(record=None)
+                await match.relay.__aexit__()
+                return result
+
+        return await asyncio.gather(*map(play, plans))
+
+    results = asyncio.run(play_all(duels(Entrant("adaptive", "champion"), arguments.matches or 48, 10)))
+    missed = sum(ours(each).missed_steps for each in results) / sum(each.minutes * 1200 for each in results)
+    title = f"Real time, {ROUND_TRIP_MS} ms of round trip, no lag compensation"
+    print_table(title, (*_SUMMARY, "Steps missed"), [[*_summary(results), f"{missed:.2%}"]])
+
+
+def skills(arguments: argparse.Namespace) -> None:
+    def cell(brain: str, skill: int) -> object:
+        return mean_interval(shares(_play(duels(Entrant(brain), arguments.matches or 12, 5, skill=skill), arguments)))
+
+    rows = ([brain, *(cell(brain, skill) for skill in range(1, 6))] for brain in ("adaptive", "sqlitebot", "breaker"))
+    print_table(
+        "Frag share of `human` in 5-minute duels", ("Brain", *(f"Skill {skill}" for skill in range(1, 6))), rows
+    )
+
+
+def parts(arguments: argparse.Namespace) -> None:
+    def play(settings: dict[str, object], count: int) -> tuple[list[float], list[float], list[float]]:
+        results = _play(duels(Entrant("adaptive", settings=settings), count, 5), arguments)
+        return shares(results), [ours(each).kills / 5 for each in results], [ours(each).deaths / 5 for each in results]
+
+    def rows() -> Iterator[list[object]]:
+        count = arguments.matches or 18
+        whole = play({}, 2 * count)
+        yield ["(nothing: the figures themselves)", *map(mean_interval, whole)]
+        for name, settings in PARTS_OFF.items():
+            without = play(dict(settings), count)
+            yield [name, *(f"{welch_test(a, b).difference:+.2f}" for a, b in zip(without, whole, strict=True))]
+
+    columns = ("Switched off", "Frag share", "Kills a minute", "Deaths a minute")
+    print_table("The change in `adaptive:human`, in 5-minute duels against skill 5", columns, rows())
+
+
+def breaker(arguments: argparse.Namespace) -> None:
+    maps = [name for name in DEVELOPMENT_MAPS if name != "wrackdm17"]
+    results = _play(duels(Entrant("breaker"), arguments.matches or 10, 5, maps, ["Sarge"], 2), arguments)
+    kills = [
+        sum(each.kills for result in results for each in result.players if bool(each.brain) == side)
+        for side in (True, False)
+    ]
+    print_table(
+        "`breaker:human` against Sarge at skill 2", ("Kills", "Sarge's", *_SUMMARY), [[*kills, *_summary(results)]]
+    )
+
+
+PARTS = {part.__name__: part for part in (headline, crowd, latency, skills, parts, breaker)}
+
+if __name__ == "__main__":
+    given = parser(__doc__, PARTS).parse_args()
+    for part in given.parts:
+        PARTS[part](given)

@@ -1,0 +1,11 @@
+"""Our top-level packages have everyday names, which a file beside a user's script can hide."""
+
+import importlib.util
+from pathlib import Path
+
+
+def check_not_shadowed(package: str) -> None:
+    """Raise ImportError if a user's own file hides one of our top-level packages."""
+    spec = importlib.util.find_spec(package)
+    if spec and spec.origin and Path(spec.origin).parents[1] != Path(__file__).parents[1]:
+        raise ImportError(f"{spec.origin} hides botclient's own package {package!r}; rename that file or folder.")
