@@ -75,6 +75,7 @@ __all__ = [
     "item_worth",
     "load_class",
     "make_world",
+    "read_memory",
     "turn_deg",
 ]
 

@@ -23,6 +23,7 @@ from botclient.errors import (
 from botclient.games.link import JoinOptions
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.replay.decisions import Decision
+from botclient.replay.memory_copy import read_memory
 from botclient.replay.recording import Recording
 from botclient.testing import make_world
 from botclient.world.brain import Brain, BrainSettings

@@ -30,6 +30,7 @@ def replay(
     character: Annotated[str, typer.Option(help="A name from: botclient list characters; or a file.")] = "human",
     settings: options.Settings = None,
     seed: options.Seed = 0,
+    memory: Annotated[Path | None, typer.Option(metavar="FILE", help="What the brain knows; only read.")] = None,
     events: Annotated[bool, typer.Option("--events", help="Print the events as JSON Lines.")] = False,
     packets: Annotated[bool, typer.Option("--packets", help="Print what each packet holds.")] = False,
     positions: Annotated[
@@ -54,8 +55,8 @@ def replay(
         raise UsageError(f"{' and '.join(asked) if len(asked) > 1 else '--brain and that option'} do not go together.")
     if positions and positions != Path("-") and positions.suffix.lower() not in (".csv", ".npy"):
         raise UsageError(f"Cannot write positions to {positions}: end its name in .csv or .npy.")
-    if settings and not brain:
-        raise UsageError("--set is for a brain; name one with --brain.")
+    if (settings or memory) and not brain:
+        raise UsageError("--set and --memory are for a brain; name one with --brain.")
     with output.loading_progress() as progress:
         recording = Recording(_newest_in(file) if file.is_dir() else file, client=client, data=data, progress=progress)
         if positions:
@@ -64,9 +65,12 @@ def replay(
             _list_clients(recording, as_json)
         elif brain:
             from botclient.bot.registry import make_brain
+            from botclient.replay.memory_copy import read_memory
 
             seed *= 1000  # as `connect` and `match` seed their first bot
-            player = make_brain(brain, character, seed, options.parse_pairs(settings))
+            player = make_brain(
+                brain, character, seed, options.parse_pairs(settings), read_memory(memory) if memory else None
+            )
             decisions = recording.play(player, seed=seed, use_map=not no_map, omniscient=omniscient)
             _show_decisions(recording, _blaming_the_brain(decisions, brain), events, as_json)
         elif events:

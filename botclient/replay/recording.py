@@ -15,6 +15,7 @@ from botclient.errors import GameDataError, UsageError
 from botclient.games.quake3.observer import MapChoice
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Level, Progress, load_level
+from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.replay import quake3_worlds
 from botclient.replay.decisions import Decision
 from botclient.replay.files import Damage, open_recording
@@ -96,6 +97,8 @@ class Recording:
 
         `seed` is for the body's aim. Whatever the brain raises is passed on.
         """
+        if isinstance(brain.memory, SqliteMemory) and brain.memory.path:
+            raise UsageError(f"A replay must not write to {brain.memory.path}; give the brain read_memory(that file).")
         body = Body(brain.character, seed)
         try:
             for world, _ in self.steps(use_map=use_map, omniscient=omniscient):

@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from botclient import Brain, Intent, Kill, Recording
+from botclient import Brain, Intent, Kill, Recording, SqliteMemory, UsageError, read_memory
 from botclient.bot.registry import make_brain
 from botclient.cli import main
 from protocol.quake3 import connectionless
@@ -71,6 +71,27 @@ def test_the_seed_decides_a_shipped_brains_intents():
         return list(Recording(DEMO).play(make_brain("breaker", "human", seed), seed=seed, use_map=False))
 
     assert decisions(1) == decisions(1) != decisions(2)
+
+
+class Learner(Brain):
+    def step(self, world):
+        for kill in world.events_of(Kill):
+            self.memory.record_fight(world, kill)
+        self.memory.store("steps", "", "", self.memory.recall("steps").get(("", ""), 0) + 1)
+
+
+def test_a_replay_reads_a_memory_file_and_never_writes_it(tmp_path):
+    path = tmp_path / "memory.sqlite"
+    with SqliteMemory(path) as memory:
+        with pytest.raises(UsageError, match="read_memory"):
+            next(Recording(DEMO).play(Learner(memory=memory), use_map=False))
+        taught = Learner(memory=memory)
+        steps = len([taught.step(world) for world, _ in Recording(DEMO).steps(use_map=False)])
+        heat = memory.heat("oa_dm4")
+    before, brain = path.read_bytes(), Learner(memory=read_memory(path))
+    assert brain.memory.heat("oa_dm4") == heat != ()
+    list(Recording(DEMO).play(brain, use_map=False))
+    assert (brain.memory.recall("steps")["", ""], path.read_bytes()) == (2 * steps, before)
 
 
 def test_json_has_the_maps_and_kills(cli):

@@ -137,7 +137,7 @@ async def test_each_bot_of_a_killed_process_leaves_a_readable_recording(tmp_path
     async with server_with() as server:
         with subprocess.Popen([*COMMAND, "connect", str(server.address), "--count=2", f"--record={paths[0]}"]) as bots:
             try:
-                await until(lambda: all(map(has_steps, paths)))
+                await until(lambda: bots.poll() is not None or all(map(has_steps, paths)))
             finally:
                 bots.kill()
     summary = json.loads(run("replay", paths[0], "--json").stdout)

@@ -98,7 +98,8 @@ class Myself:
 
     def _read_inventory(self, now: list[int]) -> None:
         me, dialect = self._world.me, self._dialect
-        me.armor, me.max_health = now[STATS + dialect.armor_stat], now[STATS + dialect.max_health_stat]
+        me.armor = now[STATS + dialect.armor_stat]
+        me.max_health = now[STATS + dialect.max_health_stat] or 100  # some mods leave it at 0
         me.weapon = WEAPON_NAMES.get(now[PLAYER["weapon"]], "")
         owned = now[STATS + dialect.weapons_stat]
         me.ammo = {
