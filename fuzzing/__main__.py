@@ -2,11 +2,12 @@
 
 import argparse
 import inspect
+import multiprocessing
 import os
 import re
-import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 HANG_S = 10
@@ -23,44 +24,42 @@ def main() -> None:
     parser.add_argument("targets", nargs="*", help=f"default: all of {', '.join(TARGETS)}")
     parser.add_argument("--seconds", type=int, default=600, help="for all targets together")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--corpus", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     names = arguments.targets or list(TARGETS)
     if unknown := set(names) - set(TARGETS):
         parser.error(f"there is no target {min(unknown)}")
-    if arguments.corpus:
-        _fuzz(names[0], arguments.corpus, arguments.seconds, arguments.seed)
     FINDINGS.mkdir(parents=True, exist_ok=True)
     passed = [_run_apart(name, -(-arguments.seconds // len(names)), arguments.seed) for name in names]
     sys.exit(not all(passed))
 
 
 def _run_apart(name: str, seconds: int, seed: int) -> bool:
-    with tempfile.TemporaryDirectory() as corpus:
-        options = [f"--seconds={seconds}", f"--seed={seed}", f"--corpus={corpus}"]
-        done = subprocess.run(
-            [sys.executable, "-m", "fuzzing", name, *options], stderr=subprocess.STDOUT, stdout=subprocess.PIPE
-        )
-    report = done.stdout.decode(errors="replace")
-    (FINDINGS / f"{name}.log").write_text(report)
-    figures = re.search(r"Done \d+ runs in \d+ second", report)
-    passed = bool(figures and not done.returncode)
-    print(f"{name}: {f'{figures[0]}s' if figures and passed else f'FAILED; see {FINDINGS}/{name}.log'}", flush=True)
-    return passed
-
-
-def _fuzz(name: str, corpus: Path, seconds: int, seed: int) -> None:
-    import atheris
-
+    """libFuzzer ends its process, so each target gets a fork; kernels compile before that, once for all."""
     from fuzzing.targets import TARGETS
 
-    target = TARGETS[name]
-    for number, sample in enumerate(target.samples()):
-        target.run(sample)  # kernels compile here, before the clock starts
-        (corpus / f"sample-{number}").write_bytes(sample)
-    _instrument(skipped="" if name == "huffman" else "protocol.quake3.adaptive_huffman")  # it would eat the time
-    limits = [f"-max_total_time={seconds}", f"-timeout={HANG_S}", f"-rss_limit_mb={MEMORY_MB}", "-max_len=20000"]
-    atheris.Setup([name, str(corpus), *limits, f"-seed={seed}", f"-artifact_prefix={FINDINGS}/{name}-"], target.run)
+    log = FINDINGS / f"{name}.log"
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, sample in enumerate(TARGETS[name].samples()):
+            TARGETS[name].run(sample)
+            Path(corpus, f"sample-{number}").write_bytes(sample)
+        limits = [f"-max_total_time={seconds}", f"-timeout={HANG_S}", f"-rss_limit_mb={MEMORY_MB}", "-max_len=20000"]
+        options = [name, corpus, *limits, f"-seed={seed}", f"-artifact_prefix={FINDINGS}/{name}-"]
+        child = multiprocessing.get_context("fork").Process(target=_fuzz, args=(TARGETS[name].run, options, log))
+        child.start()
+        child.join()
+    figures = None if child.exitcode else re.search(r"Done (\d+ runs in \d+ s)", log.read_text(errors="replace"))
+    print(f"{name}: {figures[1] if figures else f'FAILED; see {log}'}", flush=True)
+    return bool(figures)
+
+
+def _fuzz(target: Callable[[bytes], None], options: list[str], log: Path) -> None:
+    with log.open("w") as file:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(file.fileno(), stream.fileno())
+    import atheris
+
+    _instrument(skipped="" if options[0] == "huffman" else "protocol.quake3.adaptive_huffman")  # it would eat the time
+    atheris.Setup(options, target)
     atheris.Fuzz()
 
 

@@ -68,9 +68,8 @@ def replay(
             from botclient.replay.memory_copy import read_memory
 
             seed *= 1000  # as `connect` and `match` seed their first bot
-            player = make_brain(
-                brain, character, seed, options.parse_pairs(settings), read_memory(memory) if memory else None
-            )
+            learned = read_memory(memory) if memory else None
+            player = make_brain(brain, character, seed, options.parse_pairs(settings), learned, data)
             decisions = recording.play(player, seed=seed, use_map=not no_map, omniscient=omniscient)
             _show_decisions(recording, _blaming_the_brain(decisions, brain), events, as_json)
         elif events:
