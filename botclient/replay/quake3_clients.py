@@ -38,6 +38,7 @@ class CapturedClient:
 @dataclass(slots=True)
 class _Suspect:
     packets: int = 0
+    last_size: int = 0
     sequence: int = 0
     votes: Counter[Framing] = field(default_factory=Counter)
 
@@ -101,7 +102,7 @@ class _Finder:
         suspect = self._suspects.setdefault((source, destination), _Suspect())
         if len(self._suspects) > MAX_SUSPECTS:
             del self._suspects[next(iter(self._suspects))]
-        suspect.packets += 1
+        suspect.packets, suspect.last_size = suspect.packets + 1, len(payload)
         if suspect.packets % _SAMPLING > _PATIENCE:
             return
         sequence = int.from_bytes(payload[:4], "little") & 0x7FFFFFFF
@@ -110,7 +111,10 @@ class _Finder:
             return
         likely = likely_framings(payload) if 0 < gap <= _LONGEST_GAP else []
         suspect.votes = Counter({framing: suspect.votes[framing] + 1 for framing in likely})
+        reverse = self._suspects.get((destination, source), _Suspect())
+        if reverse.votes and reverse.last_size > suspect.last_size:  # a client's packets can pass too, but are shorter
+            return
         for framing, votes in suspect.votes.items():
             if votes >= _VOTES_NEEDED and (client := self._admit(destination, source, None)):
                 client.framing, client.packets_received = framing, suspect.packets
-                client.packets_sent = self._suspects.get((destination, source), _Suspect()).packets
+                client.packets_sent = reverse.packets
