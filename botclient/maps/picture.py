@@ -115,6 +115,7 @@ class _Plan:
                 self._pen.ellipse(_sampled(x - radius, y - radius, x + radius, y + radius), (*_HOTSPOT, 80))
 
     def draw_things(self, missed: Sequence[Vec3]) -> None:
+        names: dict[tuple[float, float], str] = {}
         for spawn in self._level.spawn_points:
             self._dot(self._pixel(spawn), 4, _PAPER)
         for item in self._level.item_spawns:
@@ -122,7 +123,11 @@ class _Plan:
             x, y = self._pixel(item.position)
             self._dot((x, y), 7 if label == "weapon" else 5, colour)
             if label == "weapon":
-                self._text((x + 10, y), item.classname.removeprefix("weapon_"), 13)
+                while any(abs(x - other_x) < 110 and abs(y - other_y) < 14 for other_x, other_y in names):
+                    y += 7
+                names[x, y] = item.classname.removeprefix("weapon_")
+        for (x, y), name in names.items():
+            self._text((x + 10, y), name, 13)
         for position in missed:
             self._cross(self._pixel(position))
 
