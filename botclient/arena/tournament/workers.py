@@ -5,6 +5,7 @@ costs more than a short match.
 """
 
 import contextlib
+import logging
 import os
 import pickle
 import shutil
@@ -152,6 +153,7 @@ def cluster_workers(address: str) -> Iterator[Submit]:
 
     def submit(job: Job) -> Future[Files]:
         if client.status != "running":
+            logging.getLogger("distributed.client").disabled = True  # it would print a traceback of its reconnecting
             raise Unreachable(f"The Dask scheduler at {address} is gone; start it and run this again to resume.")
         local: Future[Files] = Future()
 
