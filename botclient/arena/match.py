@@ -26,7 +26,7 @@ from botclient.maps.gamedata import GameData
 from botclient.maps.level import Progress, load_level
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.world.brain import Brain
-from botclient.world.state import World
+from botclient.world.state import STEP_MS, World
 from botclient.world.things import Team
 
 log = structlog.get_logger()
@@ -36,6 +36,7 @@ FALLBACK_SPEED = 10
 JOIN_TIMEOUT_S = 90.0
 _ACCURACY_LEAD_MS = 1000  # the server's count is asked for in each step from this long before the end
 _POLL_S = 0.005
+_THINK_STEPS = 3  # the built-in bots think in every second one
 _FRAGMENT_WAIT_S = 0.002
 
 
@@ -134,12 +135,21 @@ class Match:
                 await self._wait_for(player.name, lambda: self._has_joined(player))  # noqa: B023 - awaited at once
             else:
                 await self._admit(next(seats))
+            await self._let_built_in_bots_think()
         for referee in seats:
             await self._admit(referee)
         for seat in self.seats:
             seat.awaits_restart = True
         self.server.command("map_restart 0")
         await self._wait_for("the start", lambda: all(seat.started for seat in self.seats))
+
+    async def _let_built_in_bots_think(self) -> None:
+        """Each newcomer puts off their next thought, and one that never gets to its messages is dropped for them."""
+        if self._lockstep:
+            for _ in range(_THINK_STEPS):
+                await self._step(self._lockstep)
+        else:
+            await asyncio.sleep(_THINK_STEPS * STEP_MS / 1000 / int(self.server.options.speed))
 
     async def _admit(self, seat: Seat) -> None:
         seat.join(self.server.address)

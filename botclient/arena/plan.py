@@ -16,6 +16,7 @@ from characteristics.loader import DEFAULT_CHARACTER
 from characteristics.toml_files import nearest_name
 
 MAX_PLAYERS = 32  # with more, the server can run out of entities or drop everyone on a restart
+MAX_BUILT_IN_BOTS = 25  # OpenArena has no memory for more
 MAX_MINUTES = 7 * 24 * 60
 MAX_NAME_CHARS = 28
 
@@ -91,6 +92,8 @@ def settle(plan: MatchPlan, data: GameData) -> MatchPlan:
         raise UsageError(f"A match lasts more than 0 and at most {MAX_MINUTES} minutes.")
     if not 1 <= len(plan.players) <= MAX_PLAYERS:
         raise UsageError(f"A match takes 1 to {MAX_PLAYERS} players, not {len(plan.players)}.")
+    if (natives := sum(isinstance(player, Native) for player in plan.players)) > MAX_BUILT_IN_BOTS:
+        raise UsageError(f"A match takes at most {MAX_BUILT_IN_BOTS} built-in bots, not {natives}.")
     if mode is Mode.DUEL and len(plan.players) != 2:
         raise UsageError(f"A duel takes two players, not {len(plan.players)}; use the mode ffa for more.")
     maps = [path.removeprefix("maps/").removesuffix(".bsp") for path in data.names("maps/", ".bsp")]

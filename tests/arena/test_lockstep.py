@@ -11,7 +11,7 @@ from structlog.testing import capture_logs
 
 from botclient.arena import lockstep
 from botclient.arena.match import FALLBACK_SPEED, Match
-from botclient.arena.plan import Entrant, MatchPlan, Native
+from botclient.arena.plan import MAX_BUILT_IN_BOTS, Entrant, MatchPlan, Native
 from botclient.arena.server import ServerOptions
 from botclient.errors import ServerError
 from botclient.world.state import STEP_MS
@@ -110,6 +110,10 @@ async def test_built_in_bots_alone_play():
     result = await assert_exact(make_match([Native("Sarge", 5)] * 4, 600), 600)
     assert sorted(player.name for player in result.players) == ["Sarge", "Sarge-2", "Sarge-3", "Sarge-4"]
     assert all(player.items for player in result.players)  # so they were not left paused
+
+
+async def test_a_crowd_of_built_in_bots_is_not_dropped_while_it_gathers():
+    await assert_exact(make_match([Native("Sarge", 4)] * MAX_BUILT_IN_BOTS + [Entrant("breaker")] * 2, 20), 20)
 
 
 @pytest.mark.parametrize("lack", ["FIFOs", "gate"])

@@ -90,7 +90,7 @@ def test_more_rounds_and_seeds_keep_the_earlier_matches(load):
 
 def test_files_are_found_beside_the_tournament_and_count_by_their_contents(load, tmp_path):
     text = FILE.replace('"champion"', '"calm.toml"')
-    (tmp_path / "calm.toml").write_text("")
+    (tmp_path / "calm.toml").write_text("version = 1")
     before = load(text).keys
     (tmp_path / "calm.toml").write_text('name = "calm"')
     assert len(set(before) - set(load(text).keys)) == 8
