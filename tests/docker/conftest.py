@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parents[2]
-PATIENCE_S = 240  # the first bot compiles the kernels
+PATIENCE_S = 600  # the first bot compiles the kernels
 BUILD_TIMEOUT_S = 1800
 
 
