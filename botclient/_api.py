@@ -31,6 +31,8 @@ from botclient.world.events import (
     Chat,
     DamageTaken,
     Event,
+    FlagAction,
+    FlagEvent,
     HitMade,
     Kill,
     MapStarted,
@@ -49,7 +51,7 @@ from botclient.world.memory import Hotspot, Memory
 from botclient.world.navigation import Navigation, Trip, TripStatus
 from botclient.world.state import STEP_MS, Mode, World
 from botclient.world.terrain import Motion, Terrain
-from botclient.world.things import Item, ItemKind, Me, Player, Projectile, Team
+from botclient.world.things import Flag, FlagState, Item, ItemKind, Me, Player, Projectile, Team
 from botclient.world.vector import Vec3, turn_deg
 from botclient.world.weapon import Weapon
 from botclient.world.worth import item_worth

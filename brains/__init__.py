@@ -6,16 +6,23 @@ from brains.breaker import Breaker
 from brains.parts import Aiming, Fighter, Plan, Wayfinder, WeaponSelector
 from brains.settings import AssembledSettings
 from brains.sqlitebot import Sqlitebot
+from brains.teams.adapter import Adapter
+from brains.teams.personality import Personality, TemporalPersonality
+from brains.teams.strategist import Strategist
 
 __all__ = [
+    "Adapter",
     "Adaptive",
     "Aiming",
     "AssembledBrain",
     "AssembledSettings",
     "Breaker",
     "Fighter",
+    "Personality",
     "Plan",
     "Sqlitebot",
+    "Strategist",
+    "TemporalPersonality",
     "Wayfinder",
     "WeaponSelector",
 ]

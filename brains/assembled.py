@@ -9,8 +9,12 @@ from brains.combat.predictive import PredictiveFighter
 from brains.contacts import Contacts
 from brains.navigation.control import ControlWayfinder
 from brains.navigation.wandering import HotspotWayfinder, ItemWayfinder, RoamingWayfinder
-from brains.parts import Fighter, Part, Wayfinder, WeaponSelector
+from brains.parts import Directive, Fighter, Part, Wayfinder, WeaponSelector
 from brains.settings import AssembledSettings
+from brains.teams.command import Command
+from brains.teams.duties import Duties
+from brains.teams.radio import Radio
+from brains.teams.tactics import PersonalityTactics
 from brains.weapons.fixed import FixedSelector
 from brains.weapons.fuzzy_selector import FuzzySelector
 from brains.weapons.holster import Holster
@@ -38,22 +42,32 @@ class AssembledBrain(Brain):
     def setup(self) -> None:
         settings = self.settings
         self.contacts = Contacts(settings.hearing)
+        self.directive = Directive()
+        self.radio = Radio(self.contacts)
         self.selector = _find("weapons", settings.weapons, SELECTORS, WeaponSelector)(self)  # type: ignore[type-abstract]
         self.wayfinder = _find("navigation", settings.navigation, WAYFINDERS, Wayfinder)(self)  # type: ignore[type-abstract]
         self.fighter = _find("combat", settings.combat, FIGHTERS, Fighter)(self)  # type: ignore[type-abstract]
         self.holster = Holster(self.selector, settings)
-        self._parts = (self.selector, self.wayfinder, self.fighter)
+        self.command, self._duties = Command(self), Duties(self)
+        self.tactics = PersonalityTactics(self) if settings.tactics != "none" else None
+        self._parts = [self.selector, self.wayfinder, self.fighter, self._duties, *filter(None, [self.tactics])]
 
-    def step(self, world: World) -> Intent | None:
+    def step(self, world: World) -> Intent:
         self.contacts.observe(world)
         for kill in world.events_of(Kill):
             if world.me.id in (kill.killer, kill.victim):
                 self.memory.record_fight(world, kill)
+        if world.mode.has_teams and world.playing:
+            self.radio.exchange(world)
+            self.command.observe(world)
         for part in self._parts:
             part.observe(world)
-        if not world.me.alive:
-            return None
-        intent = self.fighter.act(world, self.wayfinder.plan(world))
+        intent = self._act(world) if world.me.alive else Intent(reason="dead")
+        intent.say_team, self.command.to_say = self.command.to_say, None
+        return intent
+
+    def _act(self, world: World) -> Intent:
+        intent = self.fighter.act(world, self._duties.plan(world, self.command.strategy, self.wayfinder.plan(world)))
         aiming = self.fighter.aiming(world, intent)
         intent.weapon = intent.weapon or self.holster.choose(
             world, aiming, self.fighter.unsuited_weapons(world, aiming)
@@ -61,6 +75,7 @@ class AssembledBrain(Brain):
         return intent
 
     def finish(self) -> None:
+        self.radio.hang_up()
         for part in self._parts:
             part.finish()
 

@@ -1,6 +1,6 @@
 """What a brain believes about each enemy: where it last was, and how dangerous it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from botclient import Kill, MapStarted, Pickup, Player, PlayerLeft, Vec3, World
 
@@ -43,6 +43,12 @@ class Contacts:
                 self.by_id[player.id] = Contact(
                     player, player.position, player.last_sensed_ms, player.velocity, weapons
                 )
+
+    def hear_of(self, world: World, sighting: Contact) -> None:
+        """Take a team-mate's word for where an enemy is."""
+        player, known = world.players_by_id.get(sighting.player.id), self.by_id.get(sighting.player.id)
+        if player and player.alive and (not known or known.time_ms < sighting.time_ms):
+            self.by_id[player.id] = replace(sighting, player=player, weapons=set(sighting.weapons))
 
     def latest(self, world: World, within_ms: float = float("inf")) -> Contact | None:
         """Return the contact that matters most: a second of age weighs as much as a second of running."""

@@ -2,12 +2,31 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from botclient import Intent, Item, Player, Vec3, World
 
 if TYPE_CHECKING:
     from brains.assembled import AssembledBrain
+
+
+class Stance(StrEnum):
+    RUSH = "rush"
+    RANGE = "range"
+    RESTOCK = "restock"
+
+
+@dataclass(slots=True)
+class Directive:
+    """What the team's parts ask of the others. With no stance, each judges for itself."""
+
+    stance: Stance | None = None
+
+    @property
+    def range_factor(self) -> float:
+        return {Stance.RUSH: 0.4, Stance.RANGE: 1.25, Stance.RESTOCK: 2.0}[self.stance] if self.stance else 1.0
 
 
 class Part:
@@ -19,6 +38,8 @@ class Part:
         self.memory = brain.memory
         self.settings = brain.settings
         self.contacts = brain.contacts
+        self.directive = brain.directive
+        self.radio = brain.radio
         self.setup()
 
     def setup(self) -> None:

@@ -1,6 +1,6 @@
 """Every tuning value of the assembled brains. `--set fuzzy.rate=0.1` overrides one. Distances are game units."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -102,12 +102,55 @@ class PredictiveSettings(BrainSettings):
     """The distance to hold, by weapon role."""
 
 
+class TapSettings(BrainSettings):
+    adapt: Literal["team", "player", "none"] = "team"
+    rush: Share | None = None
+    """With `adapt=none`, the three weights are these; one that is not given is drawn anew for each round."""
+    range: Share | None = None
+    restock: Share | None = None
+    round_ms: Annotated[int, Field(ge=1000, le=600_000)] = 20_000
+    action_ms: Duration = 2000
+    rate: Annotated[float, Field(ge=0, le=10)] = 0.7
+    momentum: Annotated[float, Field(ge=0, le=0.99)] = 0.9
+    epsilon: Share = 0.5
+    epsilon_decay: Share = 0.99
+    threshold: Share = 0.2
+    quantile: Share = 0.25
+
+
+class SapSettings(BrainSettings):
+    round_ms: Annotated[int, Field(ge=2000, le=600_000)] = 30_000
+    squad_size: Annotated[int, Field(ge=1, le=32)] = 3
+    person_order_ms: Duration = 120_000
+    temperature: Annotated[float, Field(ge=0.01, le=100)] = 0.25
+    epsilon: Share = 0.1
+    strategy_step: Share = 0.2
+    tactic_step: Share = 0.05
+
+
+class FlagSettings(BrainSettings):
+    near_s: Seconds = 3.0
+    guard_s: Seconds = 2.0
+    detour_s_per_worth: Share = 0.05
+
+
 class AssembledSettings(BrainSettings):
     """`weapons`, `navigation` and `combat` each name a shipped part, or `path/to/file.py:Class`."""
 
     weapons: str = "fixed"
     navigation: str = "items"
     combat: str = "circle"
+    tactics: Literal["none", "tap", "temporal-tap"] = "none"
+    commander: Literal[
+        "none",
+        "sap",
+        "random",
+        "hunting-attack",
+        "critical-attack",
+        "flanking-attack",
+        "all-defence",
+        "attack-and-defend",
+    ] = "none"
     hearing: bool = True
     held_bonus: Annotated[float, Field(ge=1, le=10)] = 1.15
     weapon_hold_ms: Duration = 1000
@@ -121,3 +164,6 @@ class AssembledSettings(BrainSettings):
     circle: CircleSettings = CircleSettings()
     control: ControlSettings = ControlSettings()
     predictive: PredictiveSettings = PredictiveSettings()
+    tap: TapSettings = TapSettings()
+    sap: SapSettings = SapSettings()
+    flags: FlagSettings = FlagSettings()

@@ -71,6 +71,8 @@ class Aim:
         if fire and intent.careful and weapon.splash_radius:
             reach = min(weapon.splash_radius + 2 * ballistics.HALF_WIDTH, offset.length - 2 * ballistics.HALF_HEIGHT)
             fire = reach <= 0 or world.terrain.line_of_sight(eye, eye + facing * reach)
+        if fire and intent.careful and world.mode.has_teams:
+            fire = not _endangers_a_mate(world, eye, facing, offset.length)
         return View(yaw_deg, pitch_deg, fire)
 
     def _turn(self, world: World, eye: Vec3, point: Vec3 | None) -> tuple[float, float]:
@@ -96,3 +98,11 @@ class Aim:
         spread *= 1 + self._character.moving_error * pace * (1 + (BACKWARD_ERROR - 1) * backward)
         spread *= math.sqrt(offset.length / CALIBRATION_DISTANCE)
         return (ahead.left() * sideways).raised(upward) * spread
+
+
+def _endangers_a_mate(world: World, eye: Vec3, facing: Vec3, distance: float) -> bool:
+    for mate in world.teammates.visible():
+        along = (mate.position - eye).dot(facing)
+        if 0 < along < distance and math.dist(eye + facing * along, mate.position) < ballistics.HALF_HEIGHT + 4:
+            return True
+    return False

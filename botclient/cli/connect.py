@@ -24,6 +24,7 @@ def connect(
     brain: Annotated[str | None, typer.Option(help="A name from: botclient list brains; or file.py:Class.")] = None,
     character: Annotated[str, typer.Option(help="A file, or NAME[:SKILL] from: botclient list characters.")] = "human",
     settings: options.Settings = None,
+    commander: options.Commander = None,
     name: Annotated[str, typer.Option(help="With --count, a number is added.")] = "botclient",
     count: Annotated[int, typer.Option(min=1, max=MAX_BOTS, help="How many bots, all in this process.")] = 1,
     team: Annotated[str | None, typer.Option(metavar="red|blue")] = None,
@@ -53,7 +54,7 @@ def connect(
         raise UsageError(f"There is no team {team!r}. Choose red or blue.")
     if record:
         check_record_path(record)
-    target, brain, pairs = parse_address(address), brain or DEFAULT_BRAIN, options.parse_pairs(settings)
+    target, brain, pairs = parse_address(address), brain or DEFAULT_BRAIN, options.brain_settings(settings, commander)
     with SqliteMemory(memory or usable_default()) as shared_memory, output.loading_progress() as progress:
         bots = []
         for index in range(count):

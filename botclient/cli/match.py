@@ -32,6 +32,7 @@ def match(
     ] = None,
     no_record: Annotated[bool, typer.Option("--no-record", help="Leave no recording.")] = False,
     settings: options.Settings = None,
+    commander: options.Commander = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A server setting; repeatable.")] = None,
     memory: options.MemoryFile = None,
     server: options.Server = None,
@@ -54,7 +55,11 @@ def match(
     mode = mode.lower()
     if mode not in _DEFAULT_MAPS:
         raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(_DEFAULT_MAPS)}.")
-    shared = {"settings": options.parse_pairs(settings), "omniscient": omniscient, "memory": memory or usable_default()}
+    shared = {
+        "settings": options.brain_settings(settings, commander),
+        "omniscient": omniscient,
+        "memory": memory or usable_default(),
+    }
     ours = [replace(entrant, **shared) for entrant in (map(Entrant.parse, bot) if bot else [Entrant()])]  # type: ignore[arg-type]
     if not native and len(ours) == 1:
         native = _DEFAULT_NATIVES if mode == "ffa" else _DEFAULT_NATIVES[:1]

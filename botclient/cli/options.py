@@ -19,6 +19,11 @@ MemoryFile = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="Keeps what bots learn; :memory: keeps nothing. Default: see botclient memory."),
 ]
+Commander = Annotated[str | None, typer.Option(metavar="sap", help="In team games, put the bots under a commander.")]
+
+
+def brain_settings(pairs: list[str] | None, commander: str | None) -> dict[str, str]:
+    return parse_pairs(pairs) | ({"commander": commander.lower()} if commander else {})
 
 
 def parse_pairs(pairs: list[str] | None) -> dict[str, str]:

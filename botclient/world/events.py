@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from botclient.world.things import ItemKind
+from botclient.world.things import ItemKind, Team
 from botclient.world.vector import Vec3
 
 
@@ -153,3 +153,19 @@ class ShotResolved(Event):
     @property
     def hit(self) -> bool:
         return self.damage > 0
+
+
+class FlagAction(StrEnum):
+    TAKEN = "taken"
+    DROPPED = "dropped"
+    RETURNED = "returned"
+    CAPTURED = "captured"
+
+
+@dataclass(frozen=True, slots=True)
+class FlagEvent(Event):
+    """Something happened to the flag that belongs to `team`."""
+
+    team: Team
+    action: FlagAction
+    player: int | None = None

@@ -30,7 +30,7 @@ class Intent:
     use: bool = False
     """Use the holdable item."""
     careful: bool = True
-    """Let the body refuse a move into lava or the void, and a missile into a nearby wall."""
+    """Let the body refuse a move into a hazard, a missile into a nearby wall, and a shot at a team-mate."""
     say: str | None = None
     say_team: str | None = None
     reason: str = ""

@@ -11,7 +11,7 @@ from botclient.world.navigation import Navigation, Trip
 from botclient.world.open_ground import OpenGround
 from botclient.world.selection import Items, Players, Selection
 from botclient.world.terrain import Motion, Terrain
-from botclient.world.things import Item, Me, Player, Projectile, Team
+from botclient.world.things import Flag, Item, Me, Player, Projectile, Team
 from botclient.world.weapon import Weapon
 
 STEP_MS = 50  # a brain is stepped this often, in game time
@@ -68,6 +68,8 @@ class World:
     """All that happened since the brain's last step."""
     chat: deque[Chat] = field(default_factory=lambda: deque(maxlen=KEPT_CHAT_LINES))
     team_scores: dict[Team, int] = field(default_factory=dict)
+    flags: dict[Team, Flag] = field(default_factory=dict)
+    """In capture the flag, by the team that each belongs to."""
     players_by_id: dict[int, Player] = field(default_factory=dict)
     items_by_id: dict[int, Item] = field(default_factory=dict)
     projectiles_by_id: dict[int, Projectile] = field(default_factory=dict)

@@ -144,3 +144,20 @@ class Projectile:
     owner: int | None = None
     """A player's id, where the game tells it."""
     noticed_ms: int = 0
+
+
+class FlagState(StrEnum):
+    HOME = "home"
+    CARRIED = "carried"
+    DROPPED = "dropped"
+
+
+@dataclass(slots=True, eq=False)
+class Flag:
+    team: Team
+    """Whose it is."""
+    home: Vec3
+    state: FlagState = FlagState.HOME
+    position: Vec3 = ZERO
+    """Where it, or its carrier, was last seen or heard."""
+    carrier: int | None = None

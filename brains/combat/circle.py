@@ -1,8 +1,10 @@
 """Fighting as sqlitebot does: circle-strafe, pursue, hide when hurt, and answer missiles at random."""
 
+import math
+
 from botclient import DamageTaken, Intent, Player, Spawned, TripStatus, Vec3, World
 from brains.navigation.places import find_cover
-from brains.parts import Fighter, Plan
+from brains.parts import Fighter, Plan, Stance
 
 _ANSWERS = ("ignore", "dodge", "jump")
 _ANSWER_MS = 400
@@ -31,7 +33,9 @@ class CircleFighter(Fighter):
 
     def act(self, world: World, plan: Plan) -> Intent:
         enemy = world.enemies.visible().nearest()
-        intent = self._evade(world) or (self._circle(world, enemy) if enemy else self._pursue(world))
+        intent = None
+        if plan.urgency < 1:
+            intent = self._evade(world) or (self._circle(world, enemy) if enemy else self._pursue(world))
         intent = intent or Intent(goal=plan.goal, reason=plan.reason)
         if enemy:
             intent.aim, intent.fire, intent.at_feet = enemy, True, True
@@ -44,6 +48,7 @@ class CircleFighter(Fighter):
         settings, navigation = self.settings.circle, world.navigation
         contact = self.contacts.latest(world, _HIDE_MS)
         threshold = settings.evade_below * 2 * (1 - self.character.aggression) * world.me.max_health
+        threshold = {Stance.RUSH: 0.0, Stance.RESTOCK: math.inf}.get(self.directive.stance or Stance.RANGE, threshold)
         if not (settings.evade and navigation and contact and world.me.health < threshold):
             self._cover = None
             return None
@@ -60,7 +65,7 @@ class CircleFighter(Fighter):
     def _circle(self, world: World, enemy: Player) -> Intent:
         me, weapon = world.me, world.weapons.get(world.me.weapon)
         offset = (enemy.position - me.position).flat()
-        radius = min(self.settings.circle.radius, weapon.reach / 2 if weapon else 0)
+        radius = min(self.settings.circle.radius * self.directive.range_factor, weapon.reach / 2 if weapon else 0)
         if offset.length > 2.5 * self.settings.circle.radius:
             return Intent(goal=enemy, reason=f"closing on {enemy.name}")
         side = offset.unit().left() * self._side

@@ -8,7 +8,7 @@ import numpy as np
 
 from botclient import Player, Vec3, World
 from brains.combat.threats import Threat, expected_damage
-from brains.parts import Plan
+from brains.parts import Directive, Plan
 from brains.settings import PredictiveSettings
 
 _TURNS = np.radians(np.arange(0, 360, 45))
@@ -26,7 +26,8 @@ class Step(NamedTuple):
 
 
 class Footwork:
-    def __init__(self, settings: PredictiveSettings, rng: random.Random) -> None:
+    def __init__(self, settings: PredictiveSettings, directive: Directive, rng: random.Random) -> None:
+        self._directive = directive
         self._settings = settings
         self._rng = rng
         self._whim, self._whim_until_ms = 1.0, 0
@@ -74,6 +75,7 @@ class Footwork:
         weapon = world.weapons.get(me.weapon)
         if settings.hold_range and weapon:
             wanted = settings.ranges.get(weapon.role, 400.0)
+            wanted = min(wanted * self._directive.range_factor, 0.9 * weapon.reach)
             closing = travel @ offset.unit()
             score += settings.range_weight * closing * min(max((offset.length - wanted) / 200, -1.0), 1.0)
         hides = settings.cover and (me.weapon_ready_in_ms >= _RELOAD_MS or urgency >= 1)

@@ -19,7 +19,7 @@ _WAY_AHEAD = 64.0
 
 class PredictiveFighter(Fighter):
     def setup(self) -> None:
-        self._footwork = Footwork(self.settings.predictive, self.rng)
+        self._footwork = Footwork(self.settings.predictive, self.directive, self.rng)
         self._lookout = Lookout(self.contacts, self.character.turn_rate_deg_s)
         self._target: Player | None = None
         self._step: Step | None = None

@@ -7,13 +7,14 @@ from botclient import Item, ItemKind, Kill, MapStarted, Navigation, Pickup, Spaw
 from brains.contacts import Contact
 from brains.navigation.odds import odds_against
 from brains.navigation.places import draw_hotspot, draw_place, find_cover
-from brains.parts import Plan, Wayfinder
+from brains.parts import Plan, Stance, Wayfinder
 
 _REPLAN_MS = 300
 _BIG_ITEM = 50  # health or armour from this amount up is worth taking from the enemy
 _SECOND_STOP_SHARE = 0.7
 _SHORTLIST = 6
 _DANGER_MS = 3000
+_STANCE_CONFIDENCE: dict[Stance | None, float] = {Stance.RUSH: 2.0, Stance.RESTOCK: 0.0}
 _NO_MAP = Plan(None, "there is no map to go by")
 
 
@@ -55,6 +56,8 @@ class ControlWayfinder(Wayfinder):
         contact = self.contacts.latest(world)
         needed_odds = settings.even_odds * 2 ** (1 - 2 * self.character.aggression)
         confidence = odds_against(world, contact) / needed_odds if settings.judge_odds else 1.0
+        if contact and world.time_ms - contact.time_ms < _DANGER_MS:
+            confidence = _STANCE_CONFIDENCE.get(self.directive.stance, confidence)
         danger = contact if contact and confidence < 1 and world.time_ms - contact.time_ms < _DANGER_MS else None
 
         merit, item = max(self._rate_items(world, navigation, danger), key=lambda pair: pair[0], default=(0.0, None))

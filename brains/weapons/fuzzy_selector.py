@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from botclient import ShotResolved, World
+from brains.notebook import Notebook
 from brains.parts import Aiming, WeaponSelector
 from brains.weapons.fuzzy import fuzzify, infer, load_table
-from brains.weapons.notebook import Notebook
 from brains.weapons.perceptron import Perceptron
 
 INPUTS = (

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from botclient import MapStarted, ShotFired, ShotResolved, Vec3, World
+from brains.notebook import Notebook
 from brains.parts import Aiming, WeaponSelector
 from brains.weapons.episodes import Episode
-from brains.weapons.notebook import Notebook
 from brains.weapons.regression_tree import Features, Moments, RegressionTree
 
 FEATURES = ("weapon", "distance", "health", "ammo", "travel", "constriction")

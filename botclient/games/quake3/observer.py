@@ -72,6 +72,7 @@ class Observer:
             return True
         if isinstance(update, ServerCommand):
             self.scene.roster.read_command(update.words)
+            self.scene.flags.read_command(update.words)
         elif update.number == SERVER_INFO:
             self.server_info = parse_info(update.value)
         elif update.number == _CS_MATCH_START:
@@ -79,4 +80,5 @@ class Observer:
             self.world.match_id = f"{self._map_load_id}-{self._match_start_ms}"
         else:
             self.scene.roster.read_configstring(update.number, update.value)
+            self.scene.flags.read_configstring(update.number, update.value)
         return False

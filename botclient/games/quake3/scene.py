@@ -5,6 +5,7 @@ import math
 from botclient.games import knowledge
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.digest import Digester, Entity
+from botclient.games.quake3.flags import FlagWatcher
 from botclient.games.quake3.items import ItemWatcher
 from botclient.games.quake3.myself import Myself, powerup_names
 from botclient.games.quake3.roster import Roster
@@ -44,6 +45,7 @@ class Scene:
         self._shots = ShotTracker(world, self.dialect)
         spawns = level.item_spawns if level else None
         self._items = ItemWatcher(world, self._senses, self._digester, gamestate.baselines, spawns, weapon_respawn_s)
+        self.flags = FlagWatcher(world, self.roster.everyone)
         self._restart_toggle: int | None = None
         self._died_ms: dict[int, int] = {}
 
@@ -87,6 +89,7 @@ class Scene:
         if by_type[game.ET_MISSILE] or world.projectiles_by_id:
             self._see_missiles(by_type[game.ET_MISSILE])
         self._items.survey()
+        self.flags.locate()
 
     def _restart(self, match_start_ms: int) -> None:
         world = self._world

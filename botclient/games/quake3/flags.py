@@ -1,0 +1,66 @@
+"""Capture the flag. Every player is told each flag's state and who took it; where it is must be seen."""
+
+import re
+from collections.abc import Mapping
+
+from botclient.text import plain
+from botclient.world.events import FlagAction, FlagEvent
+from botclient.world.state import Mode, World
+from botclient.world.things import Flag, FlagState, Player, Team
+
+_CS_FLAG_STATES = 23
+_STATES = {"0": FlagState.HOME, "1": FlagState.CARRIED, "2": FlagState.DROPPED}
+_ANNOUNCEMENT = re.compile(r"(.*) (got|captured|returned) the (red|blue) flag!", re.IGNORECASE)
+
+
+class FlagWatcher:
+    """Keeps `world.flags` current for one map."""
+
+    def __init__(self, world: World, everyone: Mapping[int, Player]) -> None:
+        self._world = world
+        self._everyone = everyone
+        self._announced: dict[Team, tuple[str, int | None]] = {}
+        homes = {item.name: item.position for item in world.items_by_id.values() if not item.dropped}
+        teams = [team for team in (Team.RED, Team.BLUE) if f"{team}_flag" in homes and world.mode is Mode.CTF]
+        world.flags = {team: Flag(team, homes[f"{team}_flag"], position=homes[f"{team}_flag"]) for team in teams}
+
+    def read_command(self, words: list[str]) -> None:
+        if words[0] == "print" and len(words) > 1 and (found := _ANNOUNCEMENT.fullmatch(plain(words[1]))):
+            player = next((each.id for each in self._everyone.values() if each.name == found[1].strip()), None)
+            self._announced[Team(found[3].lower())] = found[2].lower(), player
+
+    def read_configstring(self, number: int, value: str) -> None:
+        if number == _CS_FLAG_STATES:
+            for team, digit in zip((Team.RED, Team.BLUE), value, strict=False):
+                if team in self._world.flags and digit in _STATES:
+                    self._change(self._world.flags[team], _STATES[digit])
+
+    def locate(self) -> None:
+        world = self._world
+        for flag in world.flags.values():
+            name = f"{flag.team}_flag"
+            if flag.state is FlagState.DROPPED:
+                for item in world.items_by_id.values():
+                    if item.dropped and item.name == name:
+                        flag.position = item.position
+            elif flag.state is FlagState.CARRIED and name in world.me.powerups:
+                flag.carrier, flag.position = world.me.id, world.me.position
+            elif flag.state is FlagState.CARRIED:
+                for player in world.players_by_id.values():
+                    if player.last_sensed_ms == world.time_ms and (
+                        player.id == flag.carrier or name in player.powerups
+                    ):
+                        flag.carrier, flag.position = player.id, player.position
+
+    def _change(self, flag: Flag, state: FlagState) -> None:
+        if state is flag.state:
+            return
+        verb, player = self._announced.pop(flag.team, ("", None))
+        if state is FlagState.HOME:
+            action, flag.position = FlagAction.CAPTURED if verb == "captured" else FlagAction.RETURNED, flag.home
+        elif state is FlagState.DROPPED:
+            action, player = FlagAction.DROPPED, flag.carrier
+        else:
+            action = FlagAction.TAKEN
+        flag.state, flag.carrier = state, player if state is FlagState.CARRIED else None
+        self._world.events.append(FlagEvent(self._world.time_ms, flag.team, action, player))
