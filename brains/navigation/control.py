@@ -9,7 +9,7 @@ from brains.navigation.odds import odds_against
 from brains.navigation.places import draw_hotspot, draw_place, find_cover
 from brains.parts import Plan, Stance, Wayfinder
 
-_REPLAN_MS = 300
+_REPLAN_MS = 400
 _BIG_ITEM = 50  # health or armour from this amount up is worth taking from the enemy
 _SECOND_STOP_SHARE = 0.7
 _SHORTLIST = 6

@@ -19,6 +19,7 @@ _MAX_PITCH_DEG = 87.5  # the engine's own clamp is just above, and shifts our an
 _FULL = 127
 _LEAST_JUMP = 10  # more would take speed from the horizontal move
 _LAG_SAMPLES = 9
+_MAX_FILLERS = 6
 
 
 class Pilot:
@@ -28,6 +29,8 @@ class Pilot:
         self._world = world
         self._in_flight: deque[tuple[UserCommand, Controls]] = deque(maxlen=MAX_PREDICTED_COMMANDS)
         self._previous: UserCommand | None = None
+        self._previous_controls = Controls()
+        self._to_repeat: list[UserCommand] = []
         self._lags_ms: deque[int] = deque(maxlen=_LAG_SAMPLES)
 
     def predict(self, state: list[int], server_info: Mapping[str, str], is_unlagged: bool, game_speed: float) -> None:
@@ -39,6 +42,7 @@ class Pilot:
         self._lags_ms.append(STEP_MS * len(self._in_flight))
         lag_ms = sorted(self._lags_ms)[len(self._lags_ms) // 2]
         world.latency = _latency(lag_ms, server_info, is_unlagged, game_speed)
+        self._fill_gap()
         if not self._in_flight or not me.alive:
             return
         motion = world.motion
@@ -66,10 +70,27 @@ class Pilot:
             self._buttons(controls, state),
             WEAPON_NUMBERS.get(controls.weapon, state[PLAYER["weapon"]]),
         )
-        moves = [self._previous, command] if self._previous else [command]
-        self._previous = command
+        moves = [*self._to_repeat, command]
+        self._to_repeat, self._previous, self._previous_controls = [command], command, controls
         self._in_flight.append((command, controls))
         return moves
+
+    def _fill_gap(self) -> None:
+        """Cover the frames that we did not answer, or the server would stretch our next command over all of them.
+
+        The last move holds for one more step, which the body allows for; after that we stop, unless in the air.
+        """
+        last, controls, now_ms = self._previous, self._previous_controls._replace(fire=False), self._world.time_ms
+        if last is None:
+            return
+        for time_ms in range(last.time_ms + STEP_MS, now_ms + 1, STEP_MS)[-_MAX_FILLERS:]:
+            filler = last._replace(time_ms=time_ms, buttons=0)
+            if time_ms > last.time_ms + STEP_MS and self._world.me.on_ground:
+                filler, controls = filler._replace(forward=0, right=0, up=0), Controls()
+            self._to_repeat.append(filler)
+            self._in_flight.append((filler, controls))
+            self._previous = filler
+        del self._to_repeat[: -_MAX_FILLERS - 1]
 
     def _buttons(self, controls: Controls, state: list[int]) -> int:
         movement_type = state[PLAYER["pm_type"]]
