@@ -1,0 +1,124 @@
+import gc
+
+import pytest
+
+from botclient import (
+    Character,
+    Chat,
+    Entrant,
+    FlagAction,
+    FlagEvent,
+    Intent,
+    Match,
+    MatchPlan,
+    Mode,
+    Native,
+    Player,
+    ServerOptions,
+    SqliteMemory,
+    Team,
+    Vec3,
+    make_world,
+)
+from botclient.body.body import Body
+from botclient.maps.level import load_level
+from brains import Adaptive
+from brains.teams.duties import flank_point
+
+
+def team_world(own_id, match_id="one", **things):
+    world = make_world(mode=Mode.TDM, **things)
+    world.match_id, world.me.id, world.me.name = match_id, own_id, f"bot{own_id}"
+    world.players_by_id = {player.id + 10: player for player in world.players_by_id.values()}
+    for number, player in world.players_by_id.items():
+        player.id = number
+    world.players_by_id |= {mate: Player(mate, f"bot{mate}", Team.RED) for mate in range(3) if mate != own_id}
+    return world
+
+
+@pytest.fixture(autouse=True)
+def silence_earlier_radios():
+    gc.collect()
+
+
+def test_no_shot_through_a_team_mate():
+    for mate_at, fires in (((250, 0, 10), False), ((250, 90, 10), True)):
+        world = make_world(enemies=[(500, 0, 0)], teammates=[mate_at])
+        assert Body(Character()).drive(world, Intent(aim=world.enemies[0], fire=True)).fire == fires
+
+
+def test_bots_of_one_process_share_orders_and_sightings_without_chat():
+    worlds = [team_world(number, enemies=[(500, 0, 0)]) for number in range(3)]
+    for world in worlds[1:]:
+        world.players_by_id[11] = Player(11, "unseen", Team.BLUE)
+    brains = [Adaptive(seed=seed, settings={"commander": "random", "sap.round_ms": 2000}) for seed in range(3)]
+    strategies = set()
+    for step in range(400):
+        for brain, world in zip(brains, worlds, strict=True):
+            world.time_ms += 50
+            assert brain.step(world).say_team is None or step == 0
+        assert step % 40 == 0 or len({brain.command.strategy for brain in brains}) == 1  # an order takes a step
+        strategies.add(brains[0].command.strategy)
+    assert len(strategies) > 1
+    assert brains[2].contacts.by_id[11].position == Vec3(500, 0, 0)
+
+
+def test_across_processes_orders_go_by_team_chat_and_a_person_outranks_the_commander():
+    chief, member = Adaptive(settings={"commander": "all-defence"}), Adaptive()
+    line = chief.step(team_world(0, "as if elsewhere")).say_team
+    world = team_world(1)
+    for speaker, text, strategy in (
+        (0, line, "all defence"),
+        (2, "Order: flank", "flanking attack"),
+        (0, line, "flanking attack"),
+    ):
+        world.time_ms += 50
+        world.events = [Chat(world.time_ms, speaker, "someone", text, True)]
+        member.step(world)
+        assert member.command.strategy == strategy
+
+
+def test_a_persons_personality_is_counted_from_what_it_does():
+    brain, world = Adaptive(settings={"tactics": "tap"}), team_world(0)
+    person = world.players_by_id[1]
+    person.visible, person.firing, person.velocity = True, True, Vec3(300, 0, 0)
+    for _ in range(10):
+        world.time_ms += 1000
+        brain.step(world)
+    assert brain.tactics.personality_of(person).probabilities()["rush"] > 0.8
+
+
+@pytest.mark.parametrize(("stance", "direction"), [("rush", 1), ("restock", -1)])
+def test_the_stance_changes_the_fight(stance, direction):
+    weights = {f"tap.{name}": name == stance for name in ("rush", "range", "restock")}
+    brain = Adaptive(settings={"tactics": "tap", "tap.adapt": "none", **weights})
+    world = team_world(0, enemies=[(600, 0, 0)])
+    for _ in range(3):
+        world.time_ms += 100
+        intent = brain.step(world)
+    assert intent.move.x * direction > 0.5
+
+
+def test_the_flank_is_a_second_route(game_data):
+    level = load_level(game_data, "oasago2", 4)
+    navigation = level.navigation()
+    start, goal = (spawn.position for spawn in level.item_spawns if "flag" in spawn.classname)
+    flank = flank_point(navigation, start, goal)
+    direct = navigation.route(navigation.nearest(start), navigation.nearest(goal))
+    assert min(link.aim.distance_to(flank) for link in direct) > 200
+
+
+async def test_a_team_captures_flags_and_keeps_what_it_learned(game_data, tmp_path):
+    settings = {"commander": "sap", "tactics": "temporal-tap"}
+    ours = Entrant("adaptive", "champion", settings, memory=tmp_path / "memory.sqlite")
+    match = Match(MatchPlan([ours, ours, Native("Sarge", 1)], 5, server=ServerOptions("oasago2", Mode.CTF, "max")))
+    events = []
+    match.seats[0].bot.listeners.append(lambda world, intent: events.extend(world.events_of(FlagEvent)))
+    result = await match.play()
+    assert not any(player.brain_failures for player in result.players)
+    captures = [event for event in events if event.action is FlagAction.CAPTURED and event.team is Team.BLUE]
+    assert len(captures) == sum(player.captures for player in result.players if player.brain) > 0
+    assert {event.player for event in captures} <= {0, 1}
+    with SqliteMemory(tmp_path / "memory.sqlite") as memory:
+        assert memory.recall("commander.sap/champion/bot-adaptive")["oasago2", ""]["rounds"] > 0
+        assert memory.recall("tactics.temporal-tap.team/champion/bot-adaptive")["oasago2", ""]["errors"]
