@@ -16,7 +16,7 @@ RUN apt-get update -qq && apt-get install -qq --no-install-recommends zip && cd 
     && paks=share/games/openarena/baseoa && mkdir -p /bot/$paks && cd /server/usr/$paks \
     && for pak in *.pk3; do \
         zip -q --copy $pak --out /bot/$paks/$pak 'maps/*.bsp' 'botfiles/*' 'scripts/*.txt' 'scripts/*.arena' \
-            || [ $? = 12 ] || exit; \
+            >/tmp/zip.log || [ $? = 12 ] || { cat /tmp/zip.log; exit 1; }; \
     done \
     && cp -r /server/usr/share/doc /bot/share/
 
