@@ -27,6 +27,7 @@ from botclient.replay.memory_copy import read_memory
 from botclient.replay.recording import Recording
 from botclient.testing import make_world
 from botclient.world.brain import Brain, BrainSettings
+from botclient.world.display import Branch, Display
 from botclient.world.events import (
     Chat,
     DamageTaken,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from botclient import Brain, Intent, Kill, UsageError, World, load_class
+from botclient import Brain, Display, Intent, Kill, UsageError, World, load_class
 from brains.combat.circle import CircleFighter
 from brains.combat.predictive import PredictiveFighter
 from brains.contacts import Contacts
@@ -73,6 +73,13 @@ class AssembledBrain(Brain):
             world, aiming, self.fighter.unsuited_weapons(world, aiming)
         )
         return intent
+
+    def show(self, world: World, display: Display) -> None:
+        if world.me.alive:
+            display.values("Weapon ratings", self.holster.ratings)
+        self.contacts.show(world, display)
+        for part in (*self._parts, self.command):
+            part.show(world, display)
 
     def finish(self) -> None:
         self.radio.hang_up()

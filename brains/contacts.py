@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from botclient import Kill, MapStarted, Pickup, Player, PlayerLeft, Vec3, World
+from botclient import Display, Kill, MapStarted, Pickup, Player, PlayerLeft, Vec3, World
 
 
 @dataclass(slots=True)
@@ -49,6 +49,13 @@ class Contacts:
         player, known = world.players_by_id.get(sighting.player.id), self.by_id.get(sighting.player.id)
         if player and player.alive and (not known or known.time_ms < sighting.time_ms):
             self.by_id[player.id] = replace(sighting, player=player, weapons=set(sighting.weapons))
+
+    def show(self, world: World, display: Display) -> None:
+        unseen = [contact for contact in self.by_id.values() if not contact.player.visible]
+        arms = {contact.player.name: ", ".join(sorted(contact.weapons)) for contact in unseen if contact.weapons}
+        display.values("Thought to carry", arms)
+        if (chief := self.latest(world)) and not chief.player.visible:
+            display.mark(chief.position, "main threat", radius=64)
 
     def latest(self, world: World, within_ms: float = float("inf")) -> Contact | None:
         """Return the contact that matters most: a second of age weighs as much as a second of running."""

@@ -58,6 +58,11 @@ class Notebook(Generic[Model]):
         self._unsaved.add(key)
         return self.pages[key]
 
+    def on_map(self, world: World) -> dict[str, Model]:
+        """Return the models that have learned something on this map, by opponent."""
+        here = world.map_name.lower()
+        return {opponent: model for (map_name, opponent), model in self.pages.items() if map_name == here}
+
     def save_if_due(self, time_ms: int) -> None:
         if self._unsaved and not 0 <= time_ms - self._saved_ms < _SAVE_INTERVAL_MS:
             self._saved_ms = time_ms

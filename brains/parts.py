@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from botclient import Intent, Item, Player, Vec3, World
+from botclient import Display, Intent, Item, Player, Vec3, World
 
 if TYPE_CHECKING:
     from brains.assembled import AssembledBrain
@@ -47,6 +47,9 @@ class Part:
 
     def observe(self, world: World) -> None:
         """Take note of a step's events. Called in every step, also while dead."""
+
+    def show(self, world: World, display: Display) -> None:
+        """Publish what is worth seeing, as in `Brain.show`."""
 
     def finish(self) -> None:
         """Store what is not stored yet."""

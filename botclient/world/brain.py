@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from botclient.errors import UsageError
+from botclient.world.display import Display
 from botclient.world.intent import Intent
 from botclient.world.memory import Memory
 from botclient.world.plain_memory import PlainMemory
@@ -55,6 +56,12 @@ class Brain(ABC):
     @abstractmethod
     def step(self, world: World) -> Intent | None:
         """Decide, 20 times a game second, also while dead. None stands still."""
+
+    def show(self, world: World, display: Display) -> None:  # noqa: B027
+        """Draw marks, and publish values, series and trees. It must change nothing, `self.rng` included.
+
+        It is called after some steps, and only for a viewer or a report.
+        """
 
     def describe(self) -> str:
         """Return what `botclient list brains NAME` prints under the settings."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection
 
-from botclient import DamageTaken, Intent, Player, Vec3, Weapon, World
+from botclient import DamageTaken, Display, Intent, Player, Vec3, Weapon, World
 from brains.combat.footwork import Footwork, Step
 from brains.combat.lookout import Lookout
 from brains.combat.threats import find_threats
@@ -30,6 +30,10 @@ class PredictiveFighter(Fighter):
         self._lookout.observe(world)
         for hurt in world.events_of(DamageTaken):
             self._hurt_by_ms[hurt.attacker] = hurt.time_ms
+
+    def show(self, world: World, display: Display) -> None:
+        if world.me.alive and self._lookout.expected and not world.enemies.visible():
+            display.mark(self._lookout.expected, "expects an enemy")
 
     def act(self, world: World, plan: Plan) -> Intent:
         settings = self.settings.predictive

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from botclient import World
+from botclient import Display, World
 from brains.notebook import Notebook
 from brains.parts import Part, Stance
 from brains.teams.radio import STRATEGIES, Order
@@ -53,6 +53,13 @@ class Command(Part):
         )
         if self._round is None or has_news or is_over:
             self._begin_round(world)
+
+    def show(self, world: World, display: Display) -> None:
+        if world.mode.has_teams:
+            display.values("Orders", {"strategy": self.strategy, "stance": self.directive.stance or "its own choice"})
+        for strategist in self._notebook.on_map(world).values() if self._notebook else ():
+            display.series("Strategy weights", strategist.strategies, panel="strategies")
+            display.series("Strategy weights", strategist.tactics, panel="tactics")
 
     def _squad(self, world: World) -> tuple[int, bool]:
         """Return our squad's number, and whether we lead it. The first rank is the commander's."""

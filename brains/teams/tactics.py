@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from botclient import Player, Vec3, World
+from botclient import Display, Player, Vec3, World
 from brains.notebook import Notebook
 from brains.parts import Part, Stance
 from brains.teams.adapter import Adapter
@@ -62,6 +62,10 @@ class PersonalityTactics(Part):
             previous = self.directive.stance
             self.directive.stance = Stance(self.personality.draw(self.rng, previous)) if is_fighting else None
             self._drawn_ms = now if is_fighting else self._drawn_ms
+
+    def show(self, world: World, display: Display) -> None:
+        display.values("Personality", self.personality.weights)
+        display.series("Personality", self.personality.weights)
 
     def personality_of(self, mate: Player) -> Personality:
         """Return a team-mate's personality: its own word for it if it is in this process, or else our count."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from botclient import ShotResolved, World
+from botclient import Display, ShotResolved, World
 from brains.notebook import Notebook
 from brains.parts import Aiming, WeaponSelector
 from brains.weapons.fuzzy import fuzzify, infer, load_table
@@ -54,6 +54,11 @@ class FuzzySelector(WeaponSelector):
             if shot.situation.target is not None:
                 self._learn(world, shot)
         self.notebook.save_if_due(world.time_ms)
+
+    def show(self, world: World, display: Display) -> None:
+        for weapon, perceptron in _blend(list(self.notebook.on_map(world).values())).items():
+            weights = dict(zip(INPUTS, perceptron.weights.tolist(), strict=True))
+            display.series("Perceptron weights, mean over opponents", weights, panel=weapon)
 
     def finish(self) -> None:
         self.notebook.save()

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from botclient import Branch
+
 Features = tuple[str, ...]
 
 
@@ -72,15 +74,16 @@ class RegressionTree:
             node = node.children[features[node.feature]]
         return node.moments if node else Moments()
 
-    def lines(self) -> Iterator[str]:
-        for value in sorted({cell[0] for cell in self.cells}):
-            if node := self.branch(value):
-                yield from self._lines(f"{self.names[0]} = {value}", node, "")
+    def branches(self) -> list[Branch]:
+        roots = {value: self.branch(value) for value in sorted({cell[0] for cell in self.cells})}
+        return [self._as_branch(0, value, node) for value, node in roots.items() if node]
 
-    def _lines(self, label: str, node: Node, indent: str) -> Iterator[str]:
-        yield f"{indent}{label}: {node.moments.mean:.0f} (weight {node.moments.weight:.0f})"
-        for value, child in sorted(node.children.items()):
-            yield from self._lines(f"{self.names[node.feature or 0]} = {value}", child, indent + "  ")
+    def lines(self) -> Iterator[str]:
+        return _lines(self.branches(), "")
+
+    def _as_branch(self, feature: int, value: str, node: Node) -> Branch:
+        children = [self._as_branch(node.feature or 0, *child) for child in sorted(node.children.items())]
+        return Branch(f"{self.names[feature]} = {value}", node.moments.mean, node.moments.weight, children)
 
     def _grow(self, cells: list[Features]) -> Node:
         node = Node(self._sum(cells))
@@ -105,3 +108,9 @@ class RegressionTree:
         for cell in cells:
             moments.add(self.cells[cell])
         return moments
+
+
+def _lines(branches: Sequence[Branch], indent: str) -> Iterator[str]:
+    for branch in branches:
+        yield f"{indent}{branch.label}: {branch.value:.0f} (weight {branch.weight:.0f})"
+        yield from _lines(branch.children, indent + "  ")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from botclient import MapStarted, ShotFired, ShotResolved, Vec3, World
+from botclient import Display, MapStarted, ShotFired, ShotResolved, Vec3, World
 from brains.notebook import Notebook
 from brains.parts import Aiming, WeaponSelector
 from brains.weapons.episodes import Episode
@@ -57,6 +57,10 @@ class TreeSelector(WeaponSelector):
                 tree = self.notebook.page_to_change(world, episode.opponent)
                 tree.learn(episode.features, episode.fitness(self.settings.tree), episode.seconds)
         self.notebook.save_if_due(now)
+
+    def show(self, world: World, display: Display) -> None:
+        for opponent, tree in self.notebook.on_map(world).items():
+            display.tree(f"Weapon fitness against {opponent or 'anyone'}", tree.branches())
 
     def finish(self) -> None:
         self.notebook.save()

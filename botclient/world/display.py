@@ -1,0 +1,87 @@
+"""What a brain shows of itself, as plain records. The viewer and the report draw them without knowing the brain."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from botclient.text import printable
+from botclient.world.vector import Vec3
+
+MAX_MARKS = 256
+MAX_ENTRIES = 64  # tables, charts or trees of one brain; and the rows of one table or chart
+MAX_LINE_POINTS = 256
+MAX_TREE_NODES = 500
+MAX_TREE_DEPTH = 16
+MAX_TEXT_CHARS = 160
+
+
+class Branch(NamedTuple):
+    """A node of a tree. `weight` is how much evidence stands behind `value`."""
+
+    label: str
+    value: float
+    weight: float = 0.0
+    children: Sequence["Branch"] = ()
+
+
+class Display:
+    """Given to `Brain.show`, empty each time. What exceeds a limit, or is not a finite number, is left out."""
+
+    def __init__(self) -> None:
+        self.marks: list[dict[str, Any]] = []
+        self.tables: dict[str, dict[str, float | str]] = {}
+        self.charts: dict[tuple[str, str], dict[str, float]] = {}
+        self.trees: dict[str, list[dict[str, Any]]] = {}
+
+    def mark(self, position: Vec3, label: str = "", *, radius: float = 0.0, color: str = "") -> None:
+        """Draw a point on the map, or a circle of `radius` game units. `color` is any of CSS."""
+        if math.isfinite(radius):
+            self._draw([position], label, color, max(0.0, float(radius)))
+
+    def line(self, points: Iterable[Vec3], label: str = "", *, color: str = "") -> None:
+        """Draw a line on the map."""
+        self._draw(islice(points, MAX_LINE_POINTS), label, color, 0.0)
+
+    def values(self, title: str, values: Mapping[str, float | str]) -> None:
+        """Show a table beside the map, with numbers as bars."""
+        if values and len(self.tables) < MAX_ENTRIES:
+            self.tables[_text(title)] = {
+                _text(name): _text(value) if isinstance(value, str) else _number(value)
+                for name, value in islice(values.items(), MAX_ENTRIES)
+                if isinstance(value, str) or math.isfinite(value)
+            }
+
+    def series(self, title: str, values: Mapping[str, float], *, panel: str = "") -> None:
+        """Give the present values of lines that the report plots over time. A title may have several panels."""
+        if values and len(self.charts) < MAX_ENTRIES:
+            rows = islice(values.items(), MAX_ENTRIES)
+            finite = {_text(name): _number(value) for name, value in rows if math.isfinite(value)}
+            self.charts[_text(title), _text(panel)] = finite
+
+    def tree(self, title: str, branches: Sequence[Branch]) -> None:
+        """Give a tree, by the branches at its root. The report draws the latest."""
+        if branches and len(self.trees) < MAX_ENTRIES:
+            rows: list[dict[str, Any]] = []
+            _flatten(branches, 0, rows)
+            self.trees[_text(title)] = rows
+
+    def _draw(self, points: Iterable[Vec3], label: str, color: str, radius: float) -> None:
+        places = [[round(x), round(y), round(z)] for x, y, z in points if math.isfinite(x + y + z)]
+        if places and len(self.marks) < MAX_MARKS:
+            self.marks.append({"points": places, "label": _text(label), "color": _text(color), "radius": radius})
+
+
+def _flatten(branches: Sequence[Branch], depth: int, rows: list[dict[str, Any]]) -> None:
+    for label, value, weight, children in branches:
+        if len(rows) < MAX_TREE_NODES and depth < MAX_TREE_DEPTH and math.isfinite(value + weight):
+            rows.append({"depth": depth, "label": _text(label), "value": _number(value), "weight": _number(weight)})
+            _flatten(children, depth + 1, rows)
+
+
+def _text(text: object) -> str:
+    return printable(str(text)[:MAX_TEXT_CHARS])
+
+
+def _number(value: float) -> float:
+    return float(f"{value:.4g}")
