@@ -69,9 +69,7 @@ class AssembledBrain(Brain):
     def _act(self, world: World) -> Intent:
         intent = self.fighter.act(world, self._duties.plan(world, self.command.strategy, self.wayfinder.plan(world)))
         aiming = self.fighter.aiming(world, intent)
-        intent.weapon = intent.weapon or self.holster.choose(
-            world, aiming, self.fighter.unsuited_weapons(world, aiming)
-        )
+        intent.weapon = intent.weapon or self.holster.choose(world, aiming, self.fighter.unsuited_weapons)
         return intent
 
     def show(self, world: World, display: Display) -> None:

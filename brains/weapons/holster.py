@@ -1,10 +1,12 @@
 """From a selector's ratings to a steady choice. A switch costs nearly half a second of fire."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from botclient import World
 from brains.parts import Aiming, WeaponSelector
 from brains.settings import AssembledSettings
+
+Veto = Callable[[World, Aiming], Collection[str]]
 
 _RECONSIDER_MS = 150
 _REACH_MARGIN = 1.1  # the held weapon may be a little short, as the gap is probably closing
@@ -20,7 +22,7 @@ class Holster:
         self._challenger: str | None = None
         self._rated_ms = self._chosen_ms = self._challenged_ms = 0
 
-    def choose(self, world: World, aiming: Aiming, unsuited: Collection[str] = ()) -> str | None:
+    def choose(self, world: World, aiming: Aiming, find_unsuited: Veto | None = None) -> str | None:
         now, settings = world.time_ms, self._settings
         if self._choice and not world.me.can_fire(self._choice):
             self._choice = None
@@ -29,6 +31,7 @@ class Holster:
         self._rated_ms = now
         loaded = [name for name, ammo in world.me.ammo.items() if ammo > 0 and name in world.weapons]
         reaching = [name for name in loaded if self._reaches(world, name, aiming.distance)]
+        unsuited = find_unsuited(world, aiming) if find_unsuited else ()
         weapons = [name for name in reaching if name not in unsuited] or reaching or loaded
         ratings = self.ratings = self._selector.rate(world, aiming, weapons)
         best = max(

@@ -4,6 +4,8 @@ Of an n-bit field the low n mod 8 bits travel raw and the rest as coded bytes, a
 """
 
 from collections.abc import Sequence
+from itertools import chain
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,7 +103,7 @@ def _pack(fields: NDArray[np.int64], out: Bytes) -> int:
 def pack(fields: Fields) -> bytes:
     """Code fields of 1 to 32 bits. Values are cut to their width, so negative ones work."""
     out = np.empty(6 * len(fields) + 1, np.uint8)
-    size = _pack(np.array([number for field in fields for number in field], np.int64), out)
+    size = _pack(np.fromiter(chain.from_iterable(fields), np.int64, 2 * len(fields)), out)
     return out[:size].tobytes()
 
 
@@ -112,6 +114,22 @@ def text_fields(text: str) -> list[tuple[int, int]]:
 
 def padded(payload: bytes) -> Bytes:
     return np.frombuffer(payload + PADDING, np.uint8)
+
+
+@kernel
+def _read_words(data: Bytes, count: int) -> tuple[int, int, int, bool]:
+    first, end = read_bits(data, 0, 32)
+    second, position = read_bits(data, end, 32)
+    third, position = read_bits(data, position, 32)
+    return np.int32(first), np.int32(second), np.int32(third), overran(data, end if count == 1 else position)  # type: ignore[return-value]
+
+
+def leading_words(payload: bytes, count: Literal[1, 3]) -> tuple[int, ...]:
+    """Return the signed 32-bit fields with which a server's message (one) or a client's (three) begins."""
+    *words, is_short = _read_words(padded(payload[:24]), count)
+    if is_short:
+        raise MalformedData("the message ends early")
+    return tuple(words[:count])
 
 
 class BitReader:

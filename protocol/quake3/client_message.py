@@ -32,6 +32,7 @@ class UserCommand(NamedTuple):
     weapon: int = 0
 
 
+_NO_MOVE = UserCommand()
 _WIDTHS = (16, 16, 16, -8, -8, -8, 16, 8)  # of the fields after the time; negative is signed
 
 
@@ -70,15 +71,19 @@ class ClientMessageFormat(_Format):
         )
 
     def _build(self, message: ClientMessage, stream: IO[bytes], context: Any, path: str) -> int:
+        return stream.write(self.encode(message))
+
+    def encode(self, message: ClientMessage) -> bytes:
+        """Build without construct's stream and context, which cost as much as the encoding."""
         fields = [(message.server_id, 32), (message.acknowledged_message, 32), (message.acknowledged_command, 32)]
         for sequence, text in message.commands:
             fields += [(COMMAND, 8), (sequence, 32), *text_fields(text)]
         if message.moves:
             fields += [(MOVE if message.wants_delta else MOVE_NO_DELTA, 8), (len(message.moves), 8)]
             key = self._key(message.acknowledged_message, message.acknowledged_command)
-            for previous, move in zip([UserCommand(), *message.moves], message.moves, strict=False):
+            for previous, move in zip([_NO_MOVE, *message.moves], message.moves, strict=False):
                 fields += _move_fields(previous, move, key)
-        return stream.write(pack([*fields, (END, 8)]))
+        return pack([*fields, (END, 8)])
 
     def _parse(self, stream: IO[bytes], context: Any, path: str) -> ClientMessage:
         reader = BitReader(stream.read())

@@ -1,15 +1,17 @@
 """Sequenced packets: their headers in both framings, fragments, and the legacy scrambler."""
 
+import struct
 from collections.abc import Callable
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
-from construct import ConstructError, GreedyBytes, Int16ul, Int32ul, Sequence
+from construct import Int16ul, Int32ul, Struct
 
 from protocol.kernels import kernel
-from protocol.quake3.bits import BitReader, Bytes
+from protocol.quake3.bits import Bytes, leading_words
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.fields import MAX_MESSAGE_BYTES
 from protocol.quake3.text import keying_bytes
@@ -35,24 +37,28 @@ def checksum(challenge: int, sequence: int) -> int:
     return (challenge ^ sequence * challenge) & 0xFFFFFFFF
 
 
+_HEADER = Struct(
+    "sequence" / Int32ul,
+    "qport" / Int16ul,  # from clients only
+    "checksum" / Int32ul,  # in modern framing only
+    "offset" / Int16ul,  # these two in fragments only
+    "length" / Int16ul,
+)
+
+
 @cache
-def _layout(has_qport: bool, has_checksum: bool, is_fragment: bool) -> Any:
-    """Return one flat construct for each kind of header; conditional fields would triple the cost."""
-    return Sequence(
-        "sequence" / Int32ul,
-        *(["qport" / Int16ul] if has_qport else []),
-        *(["checksum" / Int32ul] if has_checksum else []),
-        *(["offset" / Int16ul, "length" / Int16ul] if is_fragment else []),
-        "payload" / GreedyBytes,
-    )
+def _layout(has_qport: bool, has_checksum: bool, is_fragment: bool) -> struct.Struct:
+    """Flatten one kind of header. Walking the construct for each packet would cost more than decoding a snapshot."""
+    fields: Any = compress(_HEADER.subcons, (True, has_qport, has_checksum, is_fragment, is_fragment))
+    return struct.Struct("<" + "".join(field.subcon.fmtstr[1:] for field in fields))
 
 
 def parse_packet(datagram: bytes, framing: Framing, *, from_client: bool) -> Packet:
     is_fragment = len(datagram) > 3 and datagram[3] >= 0x80
-    try:
-        sequence, *header, payload = _layout(from_client, framing is Framing.MODERN, is_fragment).parse(datagram)
-    except ConstructError:
-        raise MalformedData("the packet is shorter than its header") from None
+    layout = _layout(from_client, framing is Framing.MODERN, is_fragment)
+    if len(datagram) < layout.size:
+        raise MalformedData("the packet is shorter than its header")
+    (sequence, *header), payload = layout.unpack_from(datagram), datagram[layout.size :]
     qport = header.pop(0) if from_client else None
     claimed_checksum = header.pop(0) if framing is Framing.MODERN else None
     if is_fragment and (header[1] > FRAGMENT_BYTES or header[1] != len(payload)):
@@ -68,9 +74,9 @@ def build_packets(sequence: int, payload: bytes, framing: Framing, challenge: in
     is_long = len(payload) >= FRAGMENT_BYTES
     layout = _layout(qport is not None, framing is Framing.MODERN, is_long)
     if not is_long:
-        return [layout.build([sequence, *header, payload])]
+        return [layout.pack(sequence, *header) + payload]
     pieces = [(start, payload[start : start + FRAGMENT_BYTES]) for start in range(0, len(payload) + 1, FRAGMENT_BYTES)]
-    return [layout.build([sequence | _FRAGMENT_BIT, *header, start, len(piece), piece]) for start, piece in pieces]
+    return [layout.pack(sequence | _FRAGMENT_BIT, *header, start, len(piece)) + piece for start, piece in pieces]
 
 
 def detect_framing(server_datagram: bytes, challenge: int) -> Framing:
@@ -113,9 +119,14 @@ def _stir(data: Bytes, start: int, key: int, text: Bytes) -> None:
         data[index] ^= key & 255
 
 
+@lru_cache(maxsize=256)
+def _stirrer(command: str) -> Bytes:
+    return np.frombuffer(keying_bytes(command), np.uint8)
+
+
 def _scramble(payload: bytes, start: int, seed: int, command: str) -> bytes:
     data = bytearray(payload)
-    _stir(np.frombuffer(data, np.uint8), start, seed & 255, np.frombuffer(keying_bytes(command), np.uint8))
+    _stir(np.frombuffer(data, np.uint8), start, seed & 255, _stirrer(command))
     return bytes(data)
 
 
@@ -126,11 +137,12 @@ def scramble_server_message(payload: bytes, sequence: int, challenge: int, clien
 
 def acknowledged_client_command(server_payload: bytes) -> int:
     """Read the first field of a server message, which the scrambler leaves legible."""
-    return BitReader(server_payload[:8]).signed(32)
+    return leading_words(server_payload, 1)[0]
 
 
 def scramble_client_message(payload: bytes, challenge: int, server_command_text: Callable[[int], str]) -> bytes:
     """Apply or undo the legacy scrambling, given a look-up of server commands by their sequence."""
-    reader = BitReader(payload[:24])
-    seed = challenge ^ reader.unsigned(32) ^ reader.unsigned(32)
-    return _scramble(payload, 12, seed, server_command_text(reader.signed(32)))
+    server_id, acknowledged_message, acknowledged_command = leading_words(payload, 3)
+    return _scramble(
+        payload, 12, challenge ^ server_id ^ acknowledged_message, server_command_text(acknowledged_command)
+    )

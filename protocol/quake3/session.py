@@ -77,7 +77,7 @@ class ClientSession:
         for command in self._unacknowledged:
             if (room := room - len(command[1])) >= 0:
                 commands.append(command)
-        payload = self._client_messages.build(
+        payload = self._client_messages.encode(
             ClientMessage(
                 self.server_id, self._incoming_sequence, self.stream.command_sequence, commands, moves, self._has_base
             )
