@@ -78,11 +78,11 @@ def crowd(arguments: argparse.Namespace) -> None:
         players: list[Entrant | Native] = [Native(name, 5) for name in (*STRONGEST, "Neko", "Rai")]
         turn, index = divmod(seed, len(DEVELOPMENT_MAPS))
         players.insert((turn + index) % 6, Entrant("adaptive", "champion"))
-        plans.append(MatchPlan(players, 10, seed, ServerOptions(DEVELOPMENT_MAPS[index], Mode.FFA, "max")))
+        plans.append(MatchPlan(players, 5, seed, ServerOptions(DEVELOPMENT_MAPS[index], Mode.FFA, "max")))
     results = _play(plans, arguments)
     wins = sum(all(ours(each).score > rival.score for rival in each.players if not rival.brain) for each in results)
     print_table(
-        "10-minute free-for-alls against five of skill 5",
+        "5-minute free-for-alls against five of skill 5",
         ("Won", *_SUMMARY),
         [[share(wins, len(results)), *_summary(results)]],
     )
@@ -118,7 +118,7 @@ def latency(arguments: argparse.Namespace) -> None:
 
 def skills(arguments: argparse.Namespace) -> None:
     def cell(brain: str, skill: int) -> object:
-        return mean_interval(shares(_play(duels(Entrant(brain), arguments.matches or 12, 5, skill=skill), arguments)))
+        return mean_interval(shares(_play(duels(Entrant(brain), arguments.matches or 6, 5, skill=skill), arguments)))
 
     rows = ([brain, *(cell(brain, skill) for skill in range(1, 6))] for brain in ("adaptive", "sqlitebot", "breaker"))
     print_table(
@@ -132,7 +132,7 @@ def parts(arguments: argparse.Namespace) -> None:
         return shares(results), [ours(each).kills / 5 for each in results], [ours(each).deaths / 5 for each in results]
 
     def rows() -> Iterator[list[object]]:
-        count = arguments.matches or 18
+        count = arguments.matches or 12
         whole = play({}, 2 * count)
         yield ["(nothing: the figures themselves)", *map(mean_interval, whole)]
         for name, settings in PARTS_OFF.items():

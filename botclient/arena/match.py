@@ -60,7 +60,7 @@ class Match:
         entrants = [player for player in plan.players if isinstance(player, Entrant)]
         files = {str(entrant.memory) for entrant in entrants if entrant.memory}
         self._memories = {file: SqliteMemory(file) for file in files}
-        self.seats = [self._seat(entrant, index) for index, entrant in enumerate(entrants)]
+        self.seats = [self.seat_for(entrant, index) for index, entrant in enumerate(entrants)]
         if not entrants:
             referee = Entrant(name="bot-referee", team=Team.SPECTATOR)
             self.seats = [Seat(referee, _Referee(), 0, 0, plan.server.data, plan.server.speed == "max")]
@@ -107,7 +107,7 @@ class Match:
                 result.save(folder / "result.json")
             return result
 
-    def _seat(self, entrant: Entrant, index: int) -> Seat:
+    def seat_for(self, entrant: Entrant, index: int) -> Seat:
         seed, options = self.plan.seed * 1000 + index, self.plan.server
         memory = self._memories[str(entrant.memory)] if entrant.memory else None
         brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory, options.data)

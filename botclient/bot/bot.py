@@ -48,11 +48,11 @@ class Bot:
         """While this returns True the bot stands still, and its brain is not stepped."""
         self.thinking = False
         self.played_ms = self.steps = self.kills = self.deaths = self.suicides = 0
-        self._mind = Mind(brain, self.options.name, seed)
+        self.mind = Mind(brain, self.options.name, seed)
 
     @property
     def brain_failures(self) -> int:
-        return self._mind.failures
+        return self.mind.failures
 
     async def play(self, address: str | Address, minutes: float | None = None, *, rejoin: bool = True) -> None:
         """Play for some game minutes, or for ever. A bot plays once.
@@ -83,7 +83,7 @@ class Bot:
                 await asyncio.sleep(_REJOIN_PAUSE_S)
         finally:
             try:
-                self._mind.close()
+                self.mind.close()
             finally:
                 await asyncio.to_thread(self.brain.memory.flush)
 
@@ -106,7 +106,7 @@ class Bot:
         else:
             self.thinking = True
             try:
-                intent, controls = await self._mind.decide(world)
+                intent, controls = await self.mind.decide(world)
             finally:
                 self.thinking = False
         for text, team_only in ((intent.say, False), (intent.say_team, True)):

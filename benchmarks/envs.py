@@ -1,0 +1,79 @@
+"""The Gymnasium environment: its speed, and the curve of the training example."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.duels import parser, print_table
+from botclient.arena.tournament.statistics import mean_interval, welch_test
+from botclient.envs import DuelEnv
+
+STEPS = 3000
+CURVE = Path("docs/images/training.png")
+
+
+def rate(arguments: argparse.Namespace) -> None:
+    def run(actions: str, seed: int) -> tuple[float, float]:
+        with DuelEnv(actions=actions, seconds=3600) as env:
+            env.reset(seed=seed)
+            choices = np.random.default_rng(seed).integers(
+                env.action_space.nvec, size=(STEPS, len(env.action_space.nvec))
+            )
+            before = os.times()
+            for action in choices:
+                env.step(action)
+            elapsed_s = os.times().elapsed - before.elapsed
+        return STEPS / elapsed_s, STEPS / (sum(os.times()[:4]) - sum(before[:4]))
+
+    rows = (
+        [
+            actions,
+            *(
+                f"{mean_interval(each):.0f}"
+                for each in zip(*(run(actions, seed) for seed in range(arguments.matches or 5)), strict=True)
+            ),
+        ]
+        for actions in ("raw", "intents")
+    )
+    print_table(
+        "Random actions against a built-in bot", ("Actions", "Steps a second", "A CPU second, with the server's"), rows
+    )
+
+
+def training(arguments: argparse.Namespace) -> None:
+    from matplotlib.figure import Figure
+
+    with tempfile.TemporaryDirectory() as folder:
+        started, saved = time.monotonic(), Path(folder, "rewards.json")
+        subprocess.run([sys.executable, "examples/train.py", "--save", saved], check=True)
+        minutes, rewards = (time.monotonic() - started) / 60, json.loads(saved.read_text())
+    random, trained = mean_interval(rewards["random"]), mean_interval(rewards["trained"])
+    row = [f"{minutes:.1f}", random, trained, welch_test(rewards["trained"], rewards["random"]).difference]
+    print_table("Reward of a fresh episode", ("Minutes, with the tests", "Random", "Trained", "Difference"), [row])
+
+    figure = Figure(figsize=(7, 3), layout="constrained")
+    axes, curve, window = figure.subplots(), rewards["training"], 15
+    axes.scatter(range(1, len(curve) + 1), curve, s=6, color="0.75", label="episode")
+    axes.plot(
+        range(window, len(curve) + 1), np.convolve(curve, np.ones(window) / window, "valid"), label=f"mean of {window}"
+    )
+    axes.axhspan(random.low, random.high, color="C3", alpha=0.25, linewidth=0, label="random policy")
+    axes.set(xlabel="training episode", ylabel="reward")
+    figure.legend(loc="outside right center", fontsize="small")
+    CURVE.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(CURVE, dpi=90)
+
+
+PARTS = {part.__name__: part for part in (rate, training)}
+
+if __name__ == "__main__":
+    given = parser(__doc__, PARTS).parse_args()
+    for part in given.parts:
+        PARTS[part](given)

@@ -1,0 +1,16 @@
+"""Reinforcement-learning environments on the real server, in lockstep. Importing this registers `botclient/Duel-v0`."""
+
+try:
+    import gymnasium
+    import pettingzoo  # noqa: F401
+except ImportError as error:
+    raise ImportError("The environments need the rl extra: pip install 'botclient[rl]'") from error
+
+from botclient.envs.duel import DuelEnv
+from botclient.envs.observations import OBSERVATION_NAMES
+from botclient.envs.parallel import ArenaEnv
+from botclient.envs.rewards import Rewards
+
+__all__ = ["OBSERVATION_NAMES", "ArenaEnv", "DuelEnv", "Rewards"]
+
+gymnasium.register("botclient/Duel-v0", "botclient.envs.duel:DuelEnv", nondeterministic=True)

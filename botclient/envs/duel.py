@@ -1,0 +1,48 @@
+"""The Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from botclient.envs.episodes import Episodes, Observation, Opponent
+from botclient.world.state import Mode, World
+
+
+class DuelEnv(gymnasium.Env[Observation, Any]):
+    """One agent against one opponent. docs/rl.md lists the options.
+
+    An episode is a stretch of game time, so it is truncated and never terminated: a death is followed by a respawn.
+    """
+
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}  # noqa: RUF012 - as Gymnasium has it
+
+    def __init__(self, opponent: Opponent = "Sarge:3", **options: Any) -> None:
+        self._episodes = Episodes({"agent": None}, [opponent], Mode.DUEL, **options)
+        self.observation_space = self._episodes.observation_space()
+        self.action_space = self._episodes.action_space()
+        self.render_mode = self._episodes.render_mode
+        self.metadata = self.metadata | {"render_fps": self._episodes.frames_per_second}
+
+    @property
+    def world(self) -> World:
+        """All that the agent knows, for observations of your own."""
+        return self._episodes.worlds[0]
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        ((observation, _, info),) = self._episodes.reset(int(self.np_random.integers(1 << 20)))
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        ((observation, reward, info),) = self._episodes.step([action])
+        return observation, reward, False, self._episodes.is_over, info
+
+    def render(self) -> NDArray[np.uint8] | None:
+        return self._episodes.render()
+
+    def close(self) -> None:
+        self._episodes.close()

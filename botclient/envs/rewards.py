@@ -1,0 +1,39 @@
+"""Rewards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from botclient.world.events import DamageTaken, Event, FlagAction, FlagEvent, Kill, Pickup, ShotResolved
+from botclient.world.state import World
+
+
+@dataclass(frozen=True)
+class Rewards:
+    """What each thing is worth; damage counts for each point. Any function of (world, events) can take its place."""
+
+    kill: float = 1.0
+    death: float = -1.0
+    damage_dealt: float = 0.005
+    damage_taken: float = 0.0
+    pickup: float = 0.0
+    capture: float = 5.0
+    """For the whole team, and as much against it."""
+
+    def __call__(self, world: World, events: Sequence[Event]) -> float:
+        me, total = world.me, 0.0
+        for event in events:
+            match event:
+                case Kill() if event.victim == me.id:
+                    total += self.death
+                case Kill() if event.killer == me.id:
+                    victim = world.players_by_id.get(event.victim)
+                    total += self.kill if victim is None or world.is_enemy(victim) else -self.kill
+                case ShotResolved():
+                    total += self.damage_dealt * event.damage
+                case DamageTaken():
+                    total += self.damage_taken * event.amount
+                case Pickup() if event.player == me.id:
+                    total += self.pickup
+                case FlagEvent(action=FlagAction.CAPTURED):
+                    total += self.capture * (-1 if event.team is me.team else 1)
+        return total
