@@ -48,6 +48,7 @@ class Aim:
         """`eye` is where ours will be after this step's move, which is where a shot starts."""
         me, target = world.me, intent.aim
         weapon = world.weapons.get(me.weapon)
+        weapon = weapon.alternate if intent.alt_fire and weapon and weapon.alternate else weapon
         if isinstance(target, Player) and target.visible and weapon:
             if world.time_ms - target.in_view_since_ms < self._character.reaction_ms:
                 return View(me.yaw_deg, me.pitch_deg, False)

@@ -14,6 +14,7 @@ from characteristics import Character
 
 _MOST_JUMPS_PER_S = 4.0  # of time on the ground, in a fight, for a character whose `jumping` is 1
 _LEVEL = 1e-6  # any z tells the game's adapter to make up for the view's pitch
+_LEAP_EXTRA_MS = 400
 _LOOK_AHEAD, _NEAREST_LOOK = 200.0, 48.0
 
 
@@ -43,7 +44,10 @@ class Body:
         heading = heading if heading.length > _NEAREST_LOOK else move.flat()
         view = self._aim.step(world, intent, eye, eye + heading.unit() * _LOOK_AHEAD if any(heading) else None)
         weapon = self._weapon(world, intent)
-        return Controls(move, view.yaw_deg, view.pitch_deg, view.fire, jump, crouch, intent.use, weapon)
+        leaps = (intent.dodge or intent.double_jump) and not (steering and steering.committed)
+        leaps = leaps and (not intent.careful or _has_room_to_leap(world, move))
+        extras = intent.alt_fire, leaps and intent.dodge, leaps and intent.double_jump
+        return Controls(move, view.yaw_deg, view.pitch_deg, view.fire, jump, crouch, intent.use, weapon, *extras)
 
     def _steer(self, world: World, intent: Intent) -> Steering | None:
         """Follow the way to the goal. A jump or a flight that is under way is finished first."""
@@ -94,6 +98,12 @@ def _swimming(move: Vec3, jump: bool, crouch: bool) -> Vec3:
     """Turn jump and crouch into up and down. An idle swimmer rises to breathe."""
     rise = -1.0 if crouch else 1.0 if jump or not any(move) else _LEVEL
     return move.raised(rise) / max(1.0, move.raised(rise).length)
+
+
+def _has_room_to_leap(world: World, move: Vec3) -> bool:
+    """A dodge or a double jump goes further than a jump, so try one from where a short run ends."""
+    later = world.terrain.simulate(world.motion, move, _LEAP_EXTRA_MS)
+    return not later.hazard and all(is_safe(world.terrain, each, move, True) for each in (world.motion, later.motion))
 
 
 def _is_fighting(intent: Intent) -> bool:

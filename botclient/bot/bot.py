@@ -10,6 +10,7 @@ import structlog
 from botclient.bot.mind import Mind
 from botclient.errors import Disconnected, Kicked, ServerFull, Unreachable
 from botclient.games.address import Address, parse_address
+from botclient.games.gamebots.link import GameBotsLink
 from botclient.games.link import GameLink, JoinOptions
 from botclient.games.quake3.link import Quake3Link
 from botclient.world.brain import Brain
@@ -31,7 +32,7 @@ Listener = Callable[[World, Intent], None]
 def connect(address: str | Address, options: JoinOptions | None = None) -> GameLink:
     """Return a session to use with `async with`, for a loop of your own. `Bot` is the ready-made loop."""
     address = parse_address(address) if isinstance(address, str) else address
-    return Quake3Link(address, options or JoinOptions())
+    return (GameBotsLink if address.game == "gamebots" else Quake3Link)(address, options or JoinOptions())
 
 
 class Bot:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from botclient.cli import connect, hosting, listing, machine, match, memory, replay, status
+from botclient.cli import connect, control, hosting, listing, machine, match, memory, replay, status
 from botclient.cli.map import show_map
 from botclient.cli.output import configure_logging, show_error
 from botclient.cli.tournament import tournament
@@ -28,6 +28,7 @@ app.command("map")(show_map)
 app.command()(memory.memory)
 app.command()(tournament)
 app.command()(status.status)
+app.command()(control.control)
 app.command("list")(listing.list_things)
 app.command()(machine.setup)
 app.command()(machine.doctor)

@@ -20,7 +20,7 @@ MAX_BOTS = 64
 
 
 def connect(
-    address: Annotated[str, typer.Argument(help="host[:port]")] = "localhost",
+    address: Annotated[str, typer.Argument(help="host[:port], or gamebots://host[:port]")] = "localhost",
     brain: Annotated[str | None, typer.Option(help="A name from: botclient list brains; or file.py:Class.")] = None,
     character: Annotated[str, typer.Option(help="A file, or NAME[:SKILL] from: botclient list characters.")] = "human",
     settings: options.Settings = None,
@@ -35,7 +35,7 @@ def connect(
     seed: options.Seed = 0,
     memory: options.MemoryFile = None,
     record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A .pcap or .dm_71 to write. Further bots add their number.")
+        Path | None, typer.Option(metavar="FILE", help="A .pcap, .dm_71 or .gamebots. Further bots add their number.")
     ] = None,
     data: options.Data = None,
     omniscient: options.Omniscient = False,
@@ -45,6 +45,7 @@ def connect(
     from botclient.bot.bot import Bot
     from botclient.bot.registry import DEFAULT_BRAIN, make_brain
     from botclient.games.address import parse_address
+    from botclient.games.gamebots.transcript import check_transcript_path
     from botclient.games.link import JoinOptions
     from botclient.games.quake3.recorder import check_record_path
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
@@ -53,7 +54,7 @@ def connect(
     if team and team.lower() not in (Team.RED, Team.BLUE):
         raise UsageError(f"There is no team {team!r}. Choose red or blue.")
     if record:
-        check_record_path(record)
+        (check_transcript_path if parse_address(address).game == "gamebots" else check_record_path)(record)
     target, brain, pairs = parse_address(address), brain or DEFAULT_BRAIN, options.brain_settings(settings, commander)
     with SqliteMemory(memory or usable_default()) as shared_memory, output.loading_progress() as progress:
         bots = []

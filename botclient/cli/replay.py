@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def replay(
-    file: Annotated[Path, typer.Argument(help="A pcap or pcapng capture, a demo, or a match's folder.")] = Path(),
+    file: Annotated[Path, typer.Argument(help="A capture, a demo, a transcript, or a match's folder.")] = Path(),
     brain: Annotated[str | None, typer.Option(help="Run this brain on it, and print its intents.")] = None,
     character: Annotated[str, typer.Option(help="A name from: botclient list characters; or a file.")] = "human",
     settings: options.Settings = None,
@@ -86,7 +86,7 @@ def replay(
 
 
 def _newest_in(folder: Path) -> Path:
-    places = [f"{inside}{name}" for inside in ("", "results/*/") for name in ("*.pcap", "*.dm_[67][0-9]")]
+    places = [f"{inside}{name}" for inside in ("", "results/*/") for name in ("*.pcap", "*.dm_[67][0-9]", "*.gamebots")]
     found = [path for place in places for path in folder.glob(place) if path.is_file()]
     if not found:
         raise UsageError(f"There is no recording in {folder.resolve()}; name a file, or play `botclient match` first.")
@@ -96,8 +96,10 @@ def _newest_in(folder: Path) -> Path:
 
 
 def _list_clients(recording: Recording, as_json: bool) -> None:
-    if recording.format == "demo":
-        raise UsageError(f"{recording.path} is a demo, which holds one client's view; leave --clients out.")
+    if not recording.clients:
+        raise UsageError(
+            f"{recording.path} is a {recording.format}, which holds one client's view; leave --clients out."
+        )
     columns = ("number", "name", "address", "server", "sent", "received")
     rows = [
         (number, each.name, str(each.addresses[0]), str(each.server), each.packets_sent, each.packets_received)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from botclient.cli import options, output
+from botclient.errors import UsageError
 from botclient.text import plain
 
 
@@ -20,6 +21,8 @@ def status(
     from protocol.quake3.text import to_int
 
     target = parse_address(address)
+    if target.game == "gamebots":
+        raise UsageError("A GameBots server tells its status on its control port; use: botclient control HOST.")
     info, rows = output.run(query_status(target, timeout))
     players = [row._replace(name=plain(row.name)) for row in rows]
     name, map_name = plain(info.get("sv_hostname", "")), plain(info.get("mapname", ""))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from botclient.errors import UsageError
 
-DEFAULT_PORTS = {"quake3": 27960}
+DEFAULT_PORTS = {"quake3": 27960, "gamebots": 3000}
 
 _HOST_AND_PORT = re.compile(r"(?:\[(?P<v6>[0-9A-Za-z:.%]+)\]|(?P<host>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?")
 

@@ -31,7 +31,7 @@ class JoinOptions:
     progress: Callable[[str, float], None] | None = None
     """Told of each stage of loading a map, and how much of it is done, from 0 to 1."""
     record: Path | None = None
-    """Where to record the session: a `.pcap` capture, or a demo such as `.dm_71`."""
+    """Where to record the session: a `.pcap` capture, or a demo such as `.dm_71`; for GameBots, a `.gamebots` file."""
     record_appends: bool = False
     """Add to that recording in place of replacing it, as a bot does when it rejoins."""
     identity: str = field(default_factory=lambda: secrets.token_hex(16).upper())

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from botclient.body.body import Body
 from botclient.capture.containers import DamagedCapture, Frame, container_of, read_frames
-from botclient.capture.network import LINK_TYPES, Datagram, ip_packets, udp_datagrams
+from botclient.capture.network import LINK_TYPES, Datagram, IpPacket, ip_packets, udp_datagrams
 from botclient.errors import GameDataError, UsageError
 from botclient.games.quake3.observer import MapChoice
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Level, Progress, load_level
 from botclient.memory.sqlite_memory import SqliteMemory
-from botclient.replay import quake3_worlds
+from botclient.replay import gamebots_sources, gamebots_worlds, quake3_worlds
 from botclient.replay.decisions import Decision
 from botclient.replay.files import Damage, open_recording
 from botclient.replay.positions import POSITION, Row, position_rows
@@ -28,12 +28,13 @@ from botclient.world.brain import Brain
 from botclient.world.events import Event
 from botclient.world.intent import Intent
 from botclient.world.state import World
+from protocol.gamebots.stream import Update as GameBotsUpdate
 from protocol.quake3.demo import starts_like_demo
 from protocol.quake3.stream import Update
 
 log = structlog.get_logger()
 
-_TELLING_BYTES = 32
+_TELLING_BYTES = 64
 _CLIENTS_NAMED = 8
 _NO_GAMESTATE = "it holds no gamestate, with which a map begins; record from before the client connects"
 
@@ -46,7 +47,7 @@ class Step(NamedTuple):
 
 
 class Recording:
-    """A pcap or pcapng capture, or a demo; gzipped or not, and whatever its name.
+    """A pcap or pcapng capture, a demo, or a GameBots transcript; gzipped or not, and whatever its name.
 
     `client` chooses among the clients of a capture: by number from 1, by name, or by address.
     `data` is the folder of the game's files, found by itself if None.
@@ -67,8 +68,9 @@ class Recording:
         self._progress = progress
         self._damage = Damage()
         self.format = self._tell_format()
-        """One of "pcap", "pcapng" and "demo"."""
-        self.clients = [] if self.format == "demo" else self._find_clients()
+        """One of "pcap", "pcapng", "demo" and "transcript"."""
+        self._is_gamebots = self.format == "transcript"
+        self.clients = [] if self.format in ("demo", "transcript") else self._find_clients()
 
     @property
     def problems(self) -> list[str]:
@@ -78,7 +80,10 @@ class Recording:
     def summary(self) -> Summary:
         """Return the maps, the kills and whether the file is whole. It needs no map."""
         summary = Summary(self.format)
-        quake3_worlds.summarise(self._updates(), summary)
+        if self._is_gamebots:
+            gamebots_worlds.summarise(self._gamebots_updates(), summary)
+        else:
+            quake3_worlds.summarise(self._updates(), summary)
         summary.problems = self.problems
         return summary
 
@@ -87,7 +92,11 @@ class Recording:
 
         `use_map`: True needs each map; None uses those that are installed. Without one, no wall blocks the view.
         """
-        for world in quake3_worlds.worlds(self._updates(), lambda choice: self._level(choice, use_map), omniscient):
+        if self._is_gamebots:
+            worlds = gamebots_worlds.worlds(self._gamebots_updates(), with_navigation=use_map is not False)
+        else:
+            worlds = quake3_worlds.worlds(self._updates(), lambda choice: self._level(choice, use_map), omniscient)
+        for world in worlds:
             yield Step(world, world.events)
 
     def play(
@@ -122,6 +131,8 @@ class Recording:
 
     def packets(self) -> Iterator[str]:
         """Yield the lines of a packet-by-packet dump."""
+        if self._is_gamebots:
+            return gamebots_sources.dump(self._gamebots_lines())
         return dump(self._entries(with_moves=True))
 
     def _tell_format(self) -> str:
@@ -131,20 +142,28 @@ class Recording:
             raise UsageError(f"{self.path} is empty; record it again.")
         if container := container_of(start):
             return container
+        if gamebots_sources.starts_like_transcript(start):
+            return "transcript"
         if starts_like_demo(start):
             return "demo"
-        raise UsageError(f"{self.path} is not a recording; name a pcap or pcapng file, or a demo (.dm_66 to .dm_71).")
+        raise UsageError(
+            f"{self.path} is not a recording; name a pcap or pcapng file, a demo or a GameBots transcript."
+        )
 
     def _find_clients(self) -> list[CapturedClient]:
         link_types: set[int] = set()
         with open_recording(self.path, self._damage) as file:
             clients = find_clients(self._datagrams(file, link_types))
+        if not clients:
+            with open_recording(self.path, self._damage) as file:
+                clients = gamebots_sources.find_clients(self._ip_packets(file, link_types))
+            self._is_gamebots = bool(clients)
         if clients:
             return clients
         if link_types and link_types.isdisjoint(LINK_TYPES):
             raise UsageError(f"{self.path} has link type {min(link_types)}; capture on Ethernet, loopback or `any`.")
-        advice = self.problems[0] if self.problems else "capture the server's UDP port in both directions"
-        raise UsageError(f"{self.path} holds no Quake III session: {advice}.")
+        advice = self.problems[0] if self.problems else "capture the server's port in both directions"
+        raise UsageError(f"{self.path} holds no Quake III session, nor one of GameBots: {advice}.")
 
     def _chosen_client(self) -> CapturedClient:
         wanted = str(self._wanted_client).lower()
@@ -161,6 +180,9 @@ class Recording:
         raise UsageError(f"{self.path} {cause}; choose one with --client NUMBER ({listed}{more}).")
 
     def _datagrams(self, file: IO[bytes], link_types: set[int]) -> Iterator[Datagram]:
+        return udp_datagrams(self._ip_packets(file, link_types))
+
+    def _ip_packets(self, file: IO[bytes], link_types: set[int]) -> Iterator[IpPacket]:
         def frames() -> Iterator[Frame]:
             try:
                 for frame in read_frames(file):
@@ -169,7 +191,19 @@ class Recording:
             except DamagedCapture as error:
                 self._damage.note(str(error))
 
-        return udp_datagrams(ip_packets(frames()))
+        return ip_packets(frames())
+
+    def _gamebots_lines(self) -> Iterator[gamebots_sources.RecordedLine]:
+        with open_recording(self.path, self._damage) as file:
+            if self.format == "transcript":
+                yield from gamebots_sources.transcript_lines(file, self._damage)
+            else:
+                packets = self._ip_packets(file, set())
+                yield from gamebots_sources.captured_lines(packets, self._chosen_client(), self._damage)
+
+    def _gamebots_updates(self) -> Iterator[GameBotsUpdate]:
+        self._damage = Damage()
+        return gamebots_worlds.updates_of(self._gamebots_lines(), self._damage, self.path)
 
     def _entries(self, with_moves: bool = False) -> Iterator[Entry]:
         with open_recording(self.path, self._damage) as file:

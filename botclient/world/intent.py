@@ -35,6 +35,12 @@ class Intent:
     say_team: str | None = None
     reason: str = ""
     """Why, in a few words, for logs and replays."""
+    alt_fire: bool = False
+    """With `fire`, use the weapon's alternate fire. This and the next two do nothing in a game that lacks them."""
+    dodge: bool = False
+    """Leap along the move."""
+    double_jump: bool = False
+    """Jump, and again at the top."""
 
 
 class Controls(NamedTuple):
@@ -48,3 +54,6 @@ class Controls(NamedTuple):
     crouch: bool = False
     use: bool = False
     weapon: str = ""
+    alt_fire: bool = False
+    dodge: bool = False
+    double_jump: bool = False

@@ -27,6 +27,8 @@ class Weapon:
     fuse_ms: int = 10_000
     pickup_ammo: int = 0
     max_ammo: int = 200
+    alternate: "Weapon | None" = None
+    """What it does with `Intent.alt_fire`, in a game that has a second way to fire."""
 
     @property
     def is_hitscan(self) -> bool:

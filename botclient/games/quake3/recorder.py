@@ -1,22 +1,17 @@
 """Recording a session as it happens: as a pcap of its datagrams, or as a demo that the game plays."""
 
-import os
 import re
 import time
 from collections import deque
-from io import FileIO
 from pathlib import Path
 from typing import Any
 
-import structlog
-
 from botclient.capture.writing import PCAP_HEADER, endpoint_of, udp_record
 from botclient.errors import UsageError
+from botclient.games.record_file import RecordFile, check_writable
 from protocol.quake3 import connectionless, demo
 from protocol.quake3.session import Received
 from protocol.quake3.stream import ServerCommand
-
-log = structlog.get_logger()
 
 _KEPT_HANDSHAKE_PACKETS = 16
 _DEMO_SUFFIX = re.compile(r"\.dm_(6[6-9]|7[01])")
@@ -26,20 +21,14 @@ def check_record_path(path: Path) -> None:
     """Fail before playing, not after."""
     if path.suffix.lower() != ".pcap" and not _DEMO_SUFFIX.fullmatch(path.suffix.lower()):
         raise UsageError(f"Cannot record to {path}: end its name in .pcap for a capture, or in .dm_71 for a demo.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        writable = not path.is_dir() and os.access(path if path.exists() else path.parent, os.W_OK)
-    except OSError:
-        writable = False
-    if not writable:
-        raise UsageError(f"Cannot write to {path}; record to another place.")
+    check_writable(path)
 
 
 def make_recorder(path: Path | None, append: bool) -> "Recorder":
     if path is None:
         return Recorder()
     check_record_path(path := Path(path))
-    return (_PcapRecorder if path.suffix.lower() == ".pcap" else _DemoRecorder)(_Output(path, append))
+    return (_PcapRecorder if path.suffix.lower() == ".pcap" else _DemoRecorder)(RecordFile(path, append))
 
 
 class Recorder:
@@ -64,48 +53,8 @@ class Recorder:
         pass
 
 
-class _Output:
-    """An unbuffered file, so that a killed process loses nothing. A full disk ends the recording but not the game."""
-
-    def __init__(self, path: Path, append: bool) -> None:
-        self._path = path
-        self._append = append
-        self._file: FileIO | None = None
-
-    def open(self, header: bytes = b"", trailer: bytes = b"") -> None:
-        """Begin with `header`; or, if appending, go on from before `trailer`."""
-        try:
-            size = self._path.stat().st_size if self._append and self._path.exists() else 0
-            file = self._file = FileIO(self._path, "r+" if size else "w")
-            if size:
-                file.seek(max(0, size - len(trailer)))
-                if file.read() == trailer:
-                    file.seek(size - len(trailer))
-                    file.truncate()
-            else:
-                file.write(header)
-        except OSError as error:
-            self._give_up(error)
-
-    def write(self, data: bytes) -> None:
-        try:
-            while self._file and data:
-                data = data[self._file.write(data) :]
-        except OSError as error:
-            self._give_up(error)
-
-    def close(self) -> None:
-        if self._file:
-            self._file.close()
-        self._file = None
-
-    def _give_up(self, error: OSError) -> None:
-        log.warning("the recording ends here", file=str(self._path), cause=error.strerror)
-        self.close()
-
-
 class _PcapRecorder(Recorder):
-    def __init__(self, output: _Output) -> None:
+    def __init__(self, output: RecordFile) -> None:
         self._output = output
         self._handshake: deque[bytes] = deque(maxlen=_KEPT_HANDSHAKE_PACKETS)
 
@@ -137,7 +86,7 @@ class _PcapRecorder(Recorder):
 
 
 class _DemoRecorder(Recorder):
-    def __init__(self, output: _Output) -> None:
+    def __init__(self, output: RecordFile) -> None:
         self._output = output
         self._has_gamestate = False
 

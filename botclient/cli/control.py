@@ -1,0 +1,84 @@
+"""`botclient control`"""
+
+import re
+from typing import Annotated, Any
+
+import typer
+
+from botclient.cli import options, output
+from botclient.errors import UsageError
+
+_DEFAULT_SKILL = 3.0
+
+
+def control(
+    address: Annotated[str, typer.Argument(help="[gamebots://]host[:port]; the usual port is 3001.")] = "localhost",
+    map_name: Annotated[str | None, typer.Option("--map", help="Change to this map first.")] = None,
+    add_bot: Annotated[
+        list[str] | None, typer.Option(metavar="NAME[:SKILL]", help="A built-in bot, of skill 0 to 7; repeatable.")
+    ] = None,
+    team: Annotated[str | None, typer.Option(metavar="red|blue", help="For the added bots.")] = None,
+    kick: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Remove a bot; repeatable.")] = None,
+    speed: Annotated[float | None, typer.Option(help="From 0.01 to 50. The server keeps it in its ini.")] = None,
+    pause: Annotated[bool | None, typer.Option("--pause/--resume")] = None,
+    password: Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")] = "",
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for each answer.")] = 10.0,
+    as_json: options.AsJson = False,
+) -> None:
+    """Run an Unreal Tournament server through GameBots, and show its map and players."""
+    from botclient.games.address import parse_address
+    from botclient.games.gamebots.control import SKILLS, SPEEDS, Control
+    from botclient.games.gamebots.roster import TEAMS, clean_name
+    from protocol.gamebots.session import Role
+
+    target = parse_address(address if "://" in address else f"gamebots://{address}")
+    if target.game != "gamebots":
+        raise UsageError("Only GameBots servers have a control port; write the address as gamebots://host.")
+    if not re.search(r"(?:\]|^[^:]*):[0-9]+/*$", address.strip().rpartition("://")[2]):
+        target = target._replace(port=Role.CONTROL.value)
+    bots = [_parse_bot(text, SKILLS) for text in add_bot or ()]
+    team_number = next((number for number, name in TEAMS.items() if team and name == team.lower()), None)
+    if team and team_number is None:
+        raise UsageError(f"There is no team {team!r}. Choose red or blue.")
+    if speed is not None and not SPEEDS[0] <= speed <= SPEEDS[1]:
+        raise UsageError(f"The server would ignore the speed {speed:g}; choose from {SPEEDS[0]:g} to {SPEEDS[1]:g}.")
+
+    async def run() -> dict[str, Any]:
+        async with Control(target, password, timeout) as server:
+            if map_name:
+                await server.change_map(map_name)
+            for name in kick or ():
+                await server.kick(name)
+            for name, skill in bots:
+                await server.add_bot(name, skill, team_number)
+            if speed is not None:
+                await server.set_speed(speed)
+            if pause is not None:
+                await server.set_paused(pause)
+            players = [{"name": clean_name(each.name), "team": TEAMS.get(each.team)} for each in await server.players()]
+            return {
+                "version": 1,
+                "address": str(target),
+                "map": clean_name(server.info.level),
+                "game_type": clean_name(server.info.gametype),
+                "paused": server.info.game_paused or server.info.bots_paused,
+                "players": players,
+                "maps": [clean_name(name) for name in await server.maps()],
+            }
+
+    state = output.run(run())
+    if as_json:
+        output.print_json(state)
+        return
+    paused = ", paused" if state["paused"] else ""
+    print(f"{target}: {state['map']} ({state['game_type']}){paused}, {len(state['players'])} playing")
+    if rows := [(player["name"], player["team"] or "") for player in state["players"]]:
+        output.console().print(output.table(["Name", "Team"], rows))
+
+
+def _parse_bot(text: str, skills: tuple[float, float]) -> tuple[str, float]:
+    found = re.fullmatch(r"([^:]+)(?::([0-9](?:\.[0-9]+)?))?", text)
+    skill = float(found[2]) if found and found[2] else _DEFAULT_SKILL
+    if not found or not skills[0] <= skill <= skills[1]:
+        raise UsageError(f"{text!r} is not a bot; write NAME or NAME:SKILL, from {skills[0]:g} to {skills[1]:g}.")
+    return found[1], skill

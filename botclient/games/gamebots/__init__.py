@@ -1,0 +1,1 @@
+"""Unreal Tournament through GameBots: messages to a World, and controls to commands."""

@@ -1,0 +1,122 @@
+"""Shot tracking. Ammunition tells that we fired, and HIT tells what was hurt; this ties the two together."""
+
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from botclient.games import knowledge
+from botclient.world.events import HitMade, Kill, ShotFired, ShotResolved, Situation
+from botclient.world.state import World
+from botclient.world.weapon import Weapon
+
+MAX_SHOTS_IN_FLIGHT = MAX_HITS_WAITING = 256
+_TARGET_MEMORY_MS = 3000
+_INSTANT_GRACE_MS = 100
+_MISSILE_GRACE_MS = 700  # past the time to its target, in which a missile may still find a wall to burst on
+_AFTERMATH_MS = 100  # a missile's further victims, its other chunks and the kill follow its first hit within this
+
+
+class _Hit(NamedTuple):
+    weapon: str | None
+    victim: int | None
+    damage: int
+
+
+@dataclass(slots=True, eq=False)
+class _Shot:
+    number: int
+    weapon: Weapon
+    situation: Situation
+    fired_ms: int
+    arrives_ms: float
+    closes_ms: float
+    hits: int = 0
+    damage: float = 0.0
+    self_damage: float = 0.0
+    victim: int | None = None
+    killed: bool = False
+
+
+class ShotTracker:
+    """Hits arrive before the batch that shows the shot, so they wait for `settle`."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._numbers = itertools.count()
+        self._open: list[_Shot] = []
+        self._hits: list[_Hit] = []
+        self._killed: set[int] = set()
+        self._situation = Situation(0, 0)
+        self._ready_ms = 0
+
+    def hit(self, weapon: str | None, victim: int | None, damage: int) -> None:
+        if len(self._hits) < MAX_HITS_WAITING:
+            self._hits.append(_Hit(weapon, victim, damage))
+        if player := self._world.players_by_id.get(-1 if victim is None else victim):
+            knowledge.note_damage(player, damage, 0.0)  # the server has taken the armour's share off already
+
+    def kill(self, kill: Kill) -> None:
+        if kill.killer == self._world.me.id != kill.victim:
+            self._killed.add(kill.victim)
+
+    def fired(self, count: int, is_alternate: bool) -> None:
+        world, weapon = self._world, self._world.weapons.get(self._world.me.weapon)
+        if weapon is None:
+            return
+        weapon, now = (weapon.alternate if is_alternate else None) or weapon, world.time_ms
+        arrives_ms = now + (0.0 if weapon.is_hitscan else self._situation.distance / weapon.speed * 1000)
+        closes_ms = arrives_ms + (_INSTANT_GRACE_MS if weapon.is_hitscan else _MISSILE_GRACE_MS)
+        for _ in range(min(count, MAX_SHOTS_IN_FLIGHT - len(self._open))):
+            shot = _Shot(next(self._numbers), weapon, self._situation, now, arrives_ms, closes_ms)
+            self._open.append(shot)
+            self._ready_ms = now + weapon.refire_ms
+            world.events.append(ShotFired(now, shot.number, weapon.name, shot.situation))
+
+    def settle(self) -> None:
+        """Call this at the end of each batch."""
+        world = self._world
+        for hit in self._hits:
+            self._credit(hit)
+        if on_others := [hit for hit in self._hits if hit.victim != world.me.id]:
+            world.events.append(HitMade(world.time_ms, len(on_others), on_others[-1].victim))
+        for shot in reversed(self._open):
+            if shot.victim in self._killed:
+                self._killed.remove(shot.victim)
+                shot.killed = True
+        self._hits, self._killed = [], set()
+        for shot in [shot for shot in self._open if shot.closes_ms <= world.time_ms]:
+            self._open.remove(shot)
+            outcome = shot.fired_ms, shot.damage, shot.self_damage, shot.victim, shot.killed
+            world.events.append(ShotResolved(world.time_ms, shot.number, shot.weapon.name, shot.situation, *outcome))
+        world.me.weapon_ready_in_ms = max(0, self._ready_ms - world.time_ms)
+        self._situation = self._look()
+
+    def _credit(self, hit: _Hit) -> None:
+        now, is_own = self._world.time_ms, hit.victim == self._world.me.id
+
+        def unlikeliness(shot: _Shot) -> tuple[bool, float]:
+            is_spent = shot.hits >= shot.weapon.pellets and not shot.weapon.splash_radius
+            return is_spent, abs(now - shot.arrives_ms)
+
+        shot = min((shot for shot in self._open if shot.weapon.name == hit.weapon), key=unlikeliness, default=None)
+        if shot is None:
+            return
+        if not shot.hits:
+            shot.arrives_ms, shot.closes_ms = now, now + _AFTERMATH_MS
+        shot.hits += 1
+        if is_own:
+            shot.self_damage += hit.damage
+        else:
+            shot.damage += hit.damage
+            shot.victim = hit.victim if shot.victim is None or hit.victim in self._killed else shot.victim
+
+    def _look(self) -> Situation:
+        """Note how things stand as the brain sees them, for the shots that it is about to fire."""
+        me, enemies = self._world.me, self._world.enemies
+        eye, facing, ammo = me.eye, me.facing, me.ammo.get(me.weapon, 0)
+        candidates = enemies.visible() or enemies.sensed_since(self._world.time_ms - _TARGET_MEMORY_MS)
+        target = max(candidates, key=lambda enemy: (enemy.position - eye).unit().dot(facing), default=None)
+        if target is None:
+            return Situation(me.health, ammo)
+        offset = target.position - me.position
+        return Situation(me.health, ammo, target.id, offset.length, offset.z, target.visible, target.health)

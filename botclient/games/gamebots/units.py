@@ -1,0 +1,64 @@
+"""The one place where Unreal's units, axes, angles and time meet ours.
+
+Lengths are scaled so that Unreal's running speed becomes ours. A player is then 64 tall and jumps 44 high, against
+Quake's 56 and 45. Unreal's axes are left-handed, so y and yaw change sign.
+"""
+
+import math
+
+from botclient.world.vector import Vec3
+from protocol.gamebots.records import Rotator, Vector
+
+RUN_SPEED = 320.0
+SCALE = RUN_SPEED / 440.0
+ORIGIN_HEIGHT = 24.0
+CENTRE_ABOVE_ORIGIN = 44.0 * SCALE - ORIGIN_HEIGHT  # Unreal places a player by the centre of its body
+EYE_HEIGHT = CENTRE_ABOVE_ORIGIN + 38.0 * SCALE
+RADIUS = 25.0 * SCALE
+STEP_HEIGHT = 35.0 * SCALE
+GRAVITY = 950.0 * SCALE
+JUMP_SPEED = 340.0 * SCALE
+ACCELERATION = 2048.0 * SCALE
+
+_TURN = 65536
+
+
+def length(unreal_length: float) -> float:
+    return unreal_length * SCALE
+
+
+def unreal_length(our_length: float) -> float:
+    return our_length / SCALE
+
+
+def vector(unreal: Vector) -> Vec3:
+    """Convert a point or a velocity."""
+    return Vec3(unreal[0] * SCALE, -unreal[1] * SCALE, unreal[2] * SCALE)
+
+
+def direction(unreal: Vector) -> Vec3:
+    return vector(unreal).unit()
+
+
+def origin(body_centre: Vector) -> Vec3:
+    """Convert the location of a player or a nav point."""
+    return vector(body_centre).raised(-CENTRE_ABOVE_ORIGIN)
+
+
+def unreal_point(point: Vec3) -> Vector:
+    """Whole units keep commands short."""
+    return Vector(round(point.x / SCALE), round(-point.y / SCALE), round(point.z / SCALE))
+
+
+def unreal_direction(way: Vec3) -> Vector:
+    return Vector(way.x, -way.y, way.z)
+
+
+def angles_deg(rotator: Rotator) -> tuple[float, float]:
+    """Return yaw and pitch. Rotators come signed, unsigned, or wound up beyond a turn."""
+    return -math.remainder(rotator.yaw, _TURN) * 360 / _TURN, math.remainder(rotator.pitch, _TURN) * 360 / _TURN
+
+
+def milliseconds(game_seconds: float) -> int:
+    """Game time passes 1.1 times as fast as the wall clock at normal speed; nothing of ours depends on that."""
+    return round(game_seconds * 1000)

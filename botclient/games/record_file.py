@@ -1,0 +1,61 @@
+"""The file that a session is recorded to, in any game."""
+
+import os
+from io import FileIO
+from pathlib import Path
+
+import structlog
+
+from botclient.errors import UsageError
+
+log = structlog.get_logger()
+
+
+def check_writable(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        writable = not path.is_dir() and os.access(path if path.exists() else path.parent, os.W_OK)
+    except OSError:
+        writable = False
+    if not writable:
+        raise UsageError(f"Cannot write to {path}; record to another place.")
+
+
+class RecordFile:
+    """An unbuffered file, so that a killed process loses nothing. A full disk ends the recording but not the game."""
+
+    def __init__(self, path: Path, append: bool) -> None:
+        self._path = path
+        self._append = append
+        self._file: FileIO | None = None
+
+    def open(self, header: bytes = b"", trailer: bytes = b"") -> None:
+        """Begin with `header`; or, if appending, go on from before `trailer`."""
+        try:
+            size = self._path.stat().st_size if self._append and self._path.exists() else 0
+            file = self._file = FileIO(self._path, "r+" if size else "w")
+            if size:
+                file.seek(max(0, size - len(trailer)))
+                if file.read() == trailer:
+                    file.seek(size - len(trailer))
+                    file.truncate()
+            else:
+                file.write(header)
+        except OSError as error:
+            self._give_up(error)
+
+    def write(self, data: bytes) -> None:
+        try:
+            while self._file and data:
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            self._give_up(error)
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+        self._file = None
+
+    def _give_up(self, error: OSError) -> None:
+        log.warning("the recording ends here", file=str(self._path), cause=error.strerror)
+        self.close()
