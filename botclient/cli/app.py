@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from botclient.cli import connect, control, hosting, listing, machine, match, memory, replay, status
+from botclient.cli import connect, control, hosting, listing, machine, match, memory, replay, report, status
 from botclient.cli.map import show_map
 from botclient.cli.output import configure_logging, show_error
 from botclient.cli.tournament import tournament
@@ -27,6 +27,7 @@ app.command()(replay.replay)
 app.command("map")(show_map)
 app.command()(memory.memory)
 app.command()(tournament)
+app.command()(report.report)
 app.command()(status.status)
 app.command()(control.control)
 app.command("list")(listing.list_things)

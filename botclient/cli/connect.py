@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from botclient.cli import options, output
+from botclient.cli import options, output, watching
 from botclient.errors import UsageError
 
 if TYPE_CHECKING:
@@ -39,6 +39,8 @@ def connect(
     ] = None,
     data: options.Data = None,
     omniscient: options.Omniscient = False,
+    watch: watching.Watch = False,
+    watch_port: watching.WatchPort = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Join a running server with one or more bots."""
@@ -51,6 +53,7 @@ def connect(
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
     from botclient.world.things import Team
 
+    watch = watching.wants_viewer(watch, watch_port)
     if team and team.lower() not in (Team.RED, Team.BLUE):
         raise UsageError(f"There is no team {team!r}. Choose red or blue.")
     if record:
@@ -73,7 +76,8 @@ def connect(
             bots.append(Bot(make_brain(brain, character, bot_seed, pairs, shared_memory, data), joining, seed=bot_seed))
         bots[0].listeners.append(_narrate)
         try:
-            output.run(_play_all(bots, target, minutes, rejoin))
+            with watching.watching(bots, watch, watch_port):
+                output.run(_play_all(bots, target, minutes, rejoin))
         finally:
             if any(bot.steps for bot in bots):
                 _summarise(bots, str(target), brain, as_json)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from botclient.cli import options, output
+from botclient.cli import options, output, report, watching
 from botclient.errors import BrainError, UsageError
 
 _DEFAULT_MAPS = {"ffa": "aggressor", "duel": "aggressor", "tdm": "mlca1", "ctf": "oasago2"}
@@ -30,7 +30,7 @@ def match(
     record: Annotated[
         str | None, typer.Option(metavar="NAME", help="A .pcap or .dm_71 file in that folder, or a path to one.")
     ] = None,
-    no_record: Annotated[bool, typer.Option("--no-record", help="Leave no recording.")] = False,
+    no_record: Annotated[bool, typer.Option("--no-record", help="Leave no recording, and no report.")] = False,
     settings: options.Settings = None,
     commander: options.Commander = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A server setting; repeatable.")] = None,
@@ -38,6 +38,8 @@ def match(
     server: options.Server = None,
     data: options.Data = None,
     omniscient: options.Omniscient = False,
+    watch: watching.Watch = False,
+    watch_port: watching.WatchPort = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Play a match on a server of our own.
@@ -52,6 +54,7 @@ def match(
     from botclient.memory.sqlite_memory import usable_default
     from botclient.world.state import Mode
 
+    watch = watching.wants_viewer(watch, watch_port)
     mode = mode.lower()
     if mode not in _DEFAULT_MAPS:
         raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(_DEFAULT_MAPS)}.")
@@ -78,13 +81,18 @@ def match(
         if record and Path(record).name != record:
             record = str(Path(record).absolute())
         record = None if no_record else record or DEFAULT_RECORDING
-        result = output.run(play_with_scoreboard(game, folder, record))
+        bots = [seat.bot for seat in game.seats]
+        chronicles = report.chronicle(bots) if record else []
+        with watching.watching(bots, watch, watch_port):
+            result = output.run(play_with_scoreboard(game, folder, record))
     if as_json:
         output.print_json(result.model_dump(mode="json"))
     else:
         output.console().print(final_table(result))
     output.note(f"The result and the server's log are in {folder}")
+    report.forget_report(folder)
     if record:
+        report.leave_report(folder, chronicles, data)
         output.note(f"To replay it: botclient replay {folder / record}")
     for player in result.players:
         if player.error or player.brain_failures:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from botclient.cli import options, output
+from botclient.cli import options, output, watching
 from botclient.errors import BotclientError, BrainError, GameDataError, UsageError
 from botclient.text import printable
 
@@ -41,6 +41,8 @@ def replay(
     no_map: Annotated[bool, typer.Option("--no-map", help="Do without the map: no wall blocks the view.")] = False,
     data: options.Data = None,
     omniscient: options.Omniscient = False,
+    watch: watching.Watch = False,
+    watch_port: watching.WatchPort = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Replay a recording: its summary and kills, unless an option asks for something else.
@@ -49,6 +51,9 @@ def replay(
     """
     from botclient.replay.recording import Recording
 
+    watch = watching.wants_viewer(watch, watch_port)
+    if watch and (events or packets or positions or clients or as_json):
+        raise UsageError("--watch prints nothing; leave out the options that ask for output.")
     streams = {"--events": events, "--packets": packets, "--positions -": positions == Path("-")}
     asked = [name for name, wanted in (streams | {"--json": as_json}).items() if wanted]
     if len(asked) > 1 or (brain and (packets or positions or clients)):
@@ -61,15 +66,26 @@ def replay(
         recording = Recording(_newest_in(file) if file.is_dir() else file, client=client, data=data, progress=progress)
         if positions:
             _write_positions(recording, positions)
-        if clients:
-            _list_clients(recording, as_json)
-        elif brain:
+        seed *= 1000  # as `connect` and `match` seed their first bot
+        player = None
+        if brain:
             from botclient.bot.registry import make_brain
             from botclient.replay.memory_copy import read_memory
 
-            seed *= 1000  # as `connect` and `match` seed their first bot
             learned = read_memory(memory) if memory else None
             player = make_brain(brain, character, seed, options.parse_pairs(settings), learned, data)
+        if clients:
+            _list_clients(recording, as_json)
+        elif watch:
+            from botclient.viewer.film import Film
+
+            film = Film(recording, data, progress)
+            with watching.serving(film, watch_port):
+                film.develop(player, seed=seed, use_map=not no_map and (True if brain else None), omniscient=omniscient)
+                _warn(recording)
+                watching.wait_for_interrupt()
+            return
+        elif brain and player:
             decisions = recording.play(player, seed=seed, use_map=not no_map, omniscient=omniscient)
             _show_decisions(recording, _blaming_the_brain(decisions, brain), events, as_json)
         elif events:
@@ -81,6 +97,10 @@ def replay(
                 print(line)
         elif as_json or not positions:
             _show_summary(recording.summary(), as_json)
+    _warn(recording)
+
+
+def _warn(recording: Recording) -> None:
     for problem in recording.problems:
         output.note(f"warning: {recording.path}: {problem}")
 

@@ -1,0 +1,101 @@
+"""`botclient report`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from botclient.cli import options, output
+from botclient.errors import UsageError
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from botclient.bot.bot import Bot
+    from botclient.viewer.chronicle import Chronicle
+
+
+def report(
+    path: Annotated[
+        Path | None, typer.Argument(help="A match's or a tournament's folder, or a recording.", show_default=False)
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Default: report.html in the folder, or here for a recording.")
+    ] = None,
+    client: Annotated[str | None, typer.Option(help="In a capture of several clients, which one.")] = None,
+    data: options.Data = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Write a report as one HTML file.
+
+    Given nothing, it takes the newest match or tournament under results/.
+    """
+    path = path or _newest_results()
+    if html and html.exists() and (html.is_dir() or html.suffix.lower() not in (".html", ".htm")):
+        raise UsageError(f"{html} exists and is no HTML file; name another with --html.")
+    written, problems = write_report(path, html, data, client)
+    if as_json:
+        output.print_json({"version": 1, "html": str(written), "problems": problems})
+
+
+def write_report(
+    path: Path, html: Path | None = None, data: Path | None = None, client: str | None = None
+) -> tuple[Path, list[str]]:
+    """Return the file, and what was damaged or left out."""
+    from botclient.viewer.page import REPORT_FILE, write_page
+    from botclient.viewer.report import Reporter
+
+    with output.loading_progress() as progress:
+        reporter = Reporter(data, client, progress)
+        contents = reporter.report(path)
+    html = html or (path / REPORT_FILE if path.is_dir() else Path(f"{path.name.partition('.')[0] or 'report'}.html"))
+    write_page(contents, html)
+    for problem in reporter.problems:
+        output.note(f"warning: {problem}")
+    output.note(f"The report is {html}")
+    return html, reporter.problems
+
+
+def chronicle(bots: Sequence[Bot]) -> list[Chronicle]:
+    """Begin to keep what each bot does and shows, for `leave_report`."""
+    from botclient.viewer.chronicle import Chronicle
+
+    chronicles = [Chronicle(bot.brain) for bot in bots]
+    for bot, each in zip(bots, chronicles, strict=True):
+        bot.listeners.append(each.note)
+    return chronicles
+
+
+def save_series(chronicles: Sequence[Chronicle], folder: Path, prefix: str = "") -> None:
+    from botclient.viewer.chronicle import SERIES_FILE, SeriesFile
+
+    accounts = [account for each in chronicles for account in each.close()[-1:]]
+    SeriesFile(accounts=accounts).save(folder / (prefix + SERIES_FILE))
+
+
+def leave_report(folder: Path, chronicles: Sequence[Chronicle], data: Path | None) -> None:
+    """Add the series and the report to a match's folder. The match stands even if that fails."""
+    try:
+        save_series(chronicles, folder)
+        write_report(folder, data=data)
+    except (OSError, UsageError) as error:
+        output.note(f"warning: the match has no report: {error}")
+
+
+def forget_report(folder: Path) -> None:
+    """Remove what an earlier match in this folder left, which would pass for the new one's."""
+    from botclient.viewer.chronicle import SERIES_FILE
+    from botclient.viewer.page import REPORT_FILE
+
+    for name in (SERIES_FILE, REPORT_FILE):
+        (folder / name).unlink(missing_ok=True)
+
+
+def _newest_results() -> Path:
+    found = [path for place in ("", "results/", "results/*/") for path in Path().glob(f"{place}result*.json")]
+    found = [path for path in found if path.stem in ("result", "results")]
+    if not found:
+        raise UsageError("There is no match here or under results/; name a folder or a recording, or play one first.")
+    return max(found, key=lambda path: path.stat().st_mtime).parent

@@ -1,0 +1,63 @@
+"""`--watch`, for the commands that have it."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from botclient.cli import output
+from botclient.errors import UsageError
+
+if TYPE_CHECKING:
+    from botclient.bot.bot import Bot
+    from botclient.viewer.film import Film
+    from botclient.viewer.live import Stage
+
+Watch = Annotated[bool, typer.Option("--watch", help="Serve a page on loopback that shows the game.")]
+WatchPort = Annotated[
+    int | None,
+    typer.Option(metavar="PORT", min=0, max=65535, help="--watch on this port. Default: 27980, or any free one."),
+]
+
+
+def wants_viewer(watch: bool, port: int | None) -> bool:
+    """Call it early: it raises UsageError if the viewer is wanted and cannot run."""
+    wanted = watch or port is not None
+    if wanted and find_spec("aiohttp") is None:
+        raise UsageError("--watch needs aiohttp; install it with: pip install 'botclient[viewer]'")
+    return wanted
+
+
+@contextmanager
+def serving(source: Stage | Film, port: int | None) -> Iterator[None]:
+    from botclient.viewer.server import Viewer
+
+    with Viewer(source, port) as viewer:
+        output.note(f"Watch at {viewer.url}")
+        yield
+
+
+@contextmanager
+def watching(bots: Sequence[Bot], wanted: bool, port: int | None) -> Iterator[None]:
+    if not wanted:
+        yield
+        return
+    from botclient.viewer.live import LocalStage
+
+    with serving(LocalStage(bots), port):
+        yield
+
+
+def wait_for_interrupt() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    with suppress(KeyboardInterrupt):
+        output.note("Press Ctrl-C to stop.")
+        while True:
+            time.sleep(3600)

@@ -1,0 +1,127 @@
+"""A recording as frames that a page can seek in. They are kept compressed, and can be watched while more are made."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import structlog
+
+from botclient.body.body import Body
+from botclient.errors import BrainError
+from botclient.maps.level import Progress
+from botclient.replay.recording import Recording
+from botclient.viewer.camera import Camera, View
+from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
+from botclient.viewer.footsteps import Footsteps
+from botclient.world.brain import Brain
+from botclient.world.events import Kill, MapStarted
+from botclient.world.intent import Intent
+from botclient.world.state import World
+
+log = structlog.get_logger()
+
+FRAME_MS = 100
+REEL_FRAMES = 50
+MAX_BYTES = 256 * 2**20
+MAX_MARKERS = 5000
+_LONGEST_GAP_MS = 1000  # a longer hole in a recording is cut short
+
+
+class Film:
+    def __init__(self, recording: Recording, data: Path | None = None, progress: Progress | None = None) -> None:
+        self.reels: list[bytes] = []
+        """Each is a gzipped JSON list of REEL_FRAMES frames; the last may be shorter."""
+        self._recording, self._data, self._progress = recording, data, progress
+        self._plans: dict[str, Plan | None] = {}
+        self._footsteps: dict[str, Footsteps] = {}
+        self._markers: list[dict[str, Any]] = []
+        self._frames = 0
+        self._is_ready = False
+
+    def contents(self) -> dict[str, Any]:
+        is_ready = self._is_ready  # read first, so that a film that is ready has all its frames
+        return {
+            "name": self._recording.path.name,
+            "frame_ms": FRAME_MS,
+            "reel_frames": REEL_FRAMES,
+            "frames": self._frames,
+            "markers": list(self._markers),
+            "plans": [name for name, plan in list(self._plans.items()) if plan],
+            "ready": is_ready,
+        }
+
+    def plan(self, map_name: str) -> Plan | None:
+        return self._plans.get(map_name)
+
+    def develop(
+        self, brain: Brain | None = None, *, seed: int = 0, use_map: bool | None = None, omniscient: bool = False
+    ) -> None:
+        """Read the recording through, with a brain looking on if one is given."""
+        reel: list[View] = []
+        size = 0
+        try:
+            for frame in self._shoot(brain, seed, use_map, omniscient):
+                reel.append(frame)
+                if len(reel) == REEL_FRAMES:
+                    size += self._store(reel)
+                if size > MAX_BYTES:
+                    log.warning("the viewer shows only the start of this recording", limit_mib=MAX_BYTES >> 20)
+                    break
+        finally:
+            if brain:
+                brain.finish()
+        if reel:
+            self._store(reel)
+        self._plans.update({name: plan_of_footsteps(steps.places) for name, steps in self._footsteps.items()})
+        self._is_ready = True
+
+    def _store(self, reel: list[View]) -> int:
+        self.reels.append(gzip.compress(json.dumps(reel, separators=(",", ":")).encode(), 3))
+        self._frames += len(reel)
+        reel.clear()
+        return len(self.reels[-1])
+
+    def _shoot(self, brain: Brain | None, seed: int, use_map: bool | None, omniscient: bool) -> Iterator[View]:
+        """Two worlds run side by side: what the player could know, and all that the server sent."""
+        camera, body = Camera(brain), Body(brain.character, seed) if brain else None
+        known = self._recording.steps(use_map=use_map, omniscient=omniscient)
+        sent = self._recording.steps(use_map=use_map, omniscient=True)
+        frames, played_ms, last_ms = 0, 0, None
+        for (world, _), (truth, events) in zip(known, sent, strict=False):
+            played_ms += min(max(0, world.time_ms - last_ms), _LONGEST_GAP_MS) if last_ms is not None else 0
+            last_ms = world.time_ms
+            self._survey(truth, use_map)
+            camera.note(truth)
+            intent = _decide(brain, body, world) if brain and body else None
+            for event in events:
+                if isinstance(event, Kill | MapStarted) and len(self._markers) < MAX_MARKERS:
+                    self._markers.append({"frame": frames, "kind": _kind_of(event, world)})
+            if played_ms >= frames * FRAME_MS:
+                frame = camera.view(world, intent, truth) | {"plan": world.map_name}
+                while played_ms >= frames * FRAME_MS:
+                    frames += 1
+                    yield frame
+
+    def _survey(self, world: World, use_map: bool | None) -> None:
+        name = world.map_name
+        if name not in self._plans:
+            self._plans[name] = None if use_map is False else plan_of_map(name, world.mode, self._data, self._progress)
+        if self._plans[name] is None:
+            self._footsteps.setdefault(name, Footsteps()).note(world)
+
+
+def _decide(brain: Brain, body: Body, world: World) -> Intent:
+    try:
+        intent = brain.step(world) or Intent()
+        body.drive(world, intent)  # which finds the path
+    except Exception as error:
+        raise BrainError(f"{type(brain).__name__} raised in the step at {world.time_ms} ms: {error!r:.200}") from error
+    return intent
+
+
+def _kind_of(event: Kill | MapStarted, world: World) -> str:
+    if isinstance(event, MapStarted):
+        return "round"
+    return "death" if event.victim == world.me.id else "kill" if event.killer == world.me.id else "other"

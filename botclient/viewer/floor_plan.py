@@ -1,0 +1,136 @@
+"""A map from above, as plain data: every floor where a player can stand, with its height."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import structlog
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from botclient.errors import GameDataError
+from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.maps.gamedata import GameData
+from botclient.maps.level import Level, Progress, load_level
+from botclient.world.navigation import Way
+from botclient.world.state import Mode
+from botclient.world.terrain import Footing, Terrain
+from botclient.world.vector import Vec3
+
+log = structlog.get_logger()
+
+Plan = dict[str, Any]
+"""`runs` holds row, column, length, height and wetness of each stretch of cells, lowest first, in one flat list."""
+
+MAX_SAMPLES = 150_000  # a larger map gets larger cells
+MAX_CELLS_ACROSS = 1200
+_POINT_AREA = 32.0**2  # of floor, for each point of a nav graph
+_REACH = 44.0  # how far a floor is followed from a point: to the wall, or to the next point
+_ORIGIN_HEIGHT = 24.0
+_LOWEST_DIP = 30.0
+_SAME_FLOOR = 48.0
+_STANDABLE = 0.65  # the upward part of a surface's normal
+_HEIGHT_STEP = 4
+
+
+def plan_of_map(name: str, mode: Mode, data: Path | None = None, progress: Progress | None = None) -> Plan | None:
+    """Survey an installed Quake III map, which blocks for about a second; return None if there is no such map."""
+    try:
+        level = load_level(GameData.find(data), name, GAME_TYPES[mode], progress)
+    except GameDataError as error:
+        log.info("no floor plan", cause=str(error))
+        return None
+    graph = level.graph()
+    stays = graph.point_table["footing"] <= Footing.LAUNCHER
+    points, wet = graph.points[stays], graph.point_table["footing"][stays] == Footing.WATER
+    cell = _cell_size(points, max(4.0, (1.5 * len(points) * _POINT_AREA / MAX_SAMPLES) ** 0.5))
+    rows = list(_survey(level.terrain(), points, wet, cell))
+    return _pack(np.array(rows, np.int64), cell) | {"leaps": list(_leaps(level))} if rows else None
+
+
+def plan_of_footsteps(places: Iterable[tuple[float, float, float]]) -> Plan | None:
+    """With no geometry, take the ground around the places where players stood."""
+    points = np.array(list(places), np.float64).reshape(-1, 3)
+    points = points[(np.abs(points) < 1e6).all(axis=1)]
+    if not len(points):
+        return None
+    cell = _cell_size(points, 8.0)
+    cells, owners = _cells_around(points, cell)
+    heights = (points[owners, 2] - _ORIGIN_HEIGHT).astype(np.int64)
+    return _pack(np.column_stack([cells, heights, heights * 0]), cell) | {"leaps": [], "from_footsteps": True}
+
+
+def _cell_size(points: NDArray[np.float64], least: float) -> int:
+    return int(np.ceil(max(least, np.ptp(points[:, :2], axis=0).max() / MAX_CELLS_ACROSS)))
+
+
+def _cells_around(points: NDArray[np.float64], cell: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the (column, row) of the cells near points, and the nearest point of each: once for every floor."""
+    reach = int(np.ceil(_REACH / cell))
+    offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
+    cells, owners = [], []
+    bands = np.floor(points[:, 2] / _SAME_FLOOR)
+    for band in np.unique(bands):
+        members = np.flatnonzero(bands == band)
+        homes = np.unique(np.floor(points[members, :2] / cell).astype(np.int64), axis=0)
+        low = homes.min(axis=0) - reach
+        is_near = np.zeros(homes.max(axis=0) + reach + 1 - low, np.bool_)
+        for offset in offsets:
+            is_near[tuple((homes + offset - low).T)] = True
+        near = np.argwhere(is_near) + low
+        distances, nearest = KDTree(points[members, :2]).query((near + 0.5) * cell)
+        within = np.asarray(distances) <= max(_REACH, cell)
+        cells.append(near[within])
+        owners.append(members[nearest][within])
+    return np.concatenate(cells), np.concatenate(owners)
+
+
+def _survey(
+    terrain: Terrain, points: NDArray[np.float64], wet: NDArray[np.bool_], cell: int
+) -> Iterator[tuple[int, int, int, bool]]:
+    """From each point, look sideways to the cells around it, and then down for their floor."""
+    cells, owners = _cells_around(points, cell)
+    origins, is_wet = [Vec3(*point) for point in points.tolist()], wet.tolist()
+    for (column, row), owner in zip(cells.tolist(), owners.tolist(), strict=True):
+        origin = origins[owner]
+        above = Vec3((column + 0.5) * cell, (row + 0.5) * cell, origin.z + 4)
+        if not terrain.line_of_sight(origin, above):
+            continue
+        ground = terrain.trace(above, above.raised(-_ORIGIN_HEIGHT - _LOWEST_DIP))
+        if is_wet[owner] or (ground.blocked and ground.normal.z >= _STANDABLE):
+            yield column, row, round(ground.end.z), is_wet[owner]
+
+
+def _pack(samples: NDArray[np.int64], cell: int) -> Plan:
+    """Turn rows of (column, row, height, wetness) into runs. The picture's rows go from north to south."""
+    west, north = int(samples[:, 0].min()), int(samples[:, 1].max())
+    heights = np.rint(samples[:, 2] / _HEIGHT_STEP).astype(np.int64) * _HEIGHT_STEP
+    table = np.unique(np.column_stack([heights, samples[:, 3], north - samples[:, 1], samples[:, 0] - west]), axis=0)
+    starts = np.flatnonzero(np.r_[True, (np.diff(table, axis=0) != [0, 0, 0, 1]).any(axis=1)])
+    height, wet, row, column = table[starts].T
+    return {
+        "cell": cell,
+        "west": west * cell,
+        "north": (north + 1) * cell,
+        "columns": int(table[:, 3].max()) + 1,
+        "rows": int(table[:, 2].max()) + 1,
+        "runs": np.column_stack([row, column, np.diff(starts, append=len(table)), height, wet]).ravel().tolist(),
+    }
+
+
+def _leaps(level: Level) -> Iterator[dict[str, Any]]:
+    graph = level.graph()
+    for trigger in level.geometry.triggers.values():
+        if trigger.destination:
+            yield {"kind": "teleporter", "from": whole(trigger.centre), "to": whole(trigger.destination)}
+    for start in np.unique(graph.link_table["start"][graph.link_table["way"] == Way.FLY]).tolist():
+        pad = graph.positions[start]
+        if graph.point_table["launch"][start][2] > 0:  # a teleporter throws a player out on the level
+            landings = sorted((link.aim for link in graph.links_from(start)), key=pad.distance_to)
+            yield {"kind": "pad", "from": whole(pad), "to": whole(landings[len(landings) // 2])}
+
+
+def whole(position: Vec3) -> list[int]:
+    """Round a place for the page. A damaged recording can hold NaN, which JSON cannot."""
+    return [round(part) if abs(part) < 1e7 else 0 for part in position]

@@ -1,0 +1,110 @@
+"""Bots that are playing, as the viewer sees them. A bot only ever replaces its latest view, and waits for nobody."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from botclient.bot.bot import Bot
+from botclient.viewer.camera import Camera, View
+from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
+from botclient.world.intent import Intent
+from botclient.world.state import World
+
+FRAME_INTERVAL_S = 0.05
+KEPT_PLANS = 4
+_DEMAND_LASTS_S = 1.0
+_STALE_MS = 1000  # a view that is further behind the shown one adds nothing to it
+
+
+class Stage(ABC):
+    """Where live views come from. The server's thread calls it."""
+
+    @abstractmethod
+    def views(self, chosen: int | None) -> list[View]:
+        """Return each bot's latest view, and ask for more: with the mind of the chosen one, and of the first."""
+
+    @abstractmethod
+    def plan(self, map_name: str) -> Plan | None:
+        """Return a map's floor plan, if it is ready."""
+
+    def frame(self, chosen: int | None) -> View | None:
+        """Return the chosen bot's view, with what the other bots see added to it."""
+        views = self.views(chosen)
+        minds = [view for view in views if view["mind"]]
+        if not minds:
+            return None
+        shown = next((view for view in minds if view["me"] == chosen), minds[0])
+        players = {player["id"]: player for player in shown["players"]}
+        missiles = {}
+        for view in views:
+            if view["map"] == shown["map"] and abs(view["time_ms"] - shown["time_ms"]) <= _STALE_MS:
+                missiles.update({missile["id"]: missile for missile in view["missiles"]})
+                for player in view["players"]:
+                    known = players.get(player["id"])
+                    if known and (player["ours"] or ("at" in player and "at" not in known and not known["ours"])):
+                        players[player["id"]] = player
+        has_plan = self.plan(shown["map"]) is not None
+        plan = shown["map"] if has_plan else None
+        return shown | {"players": list(players.values()), "missiles": list(missiles.values()), "plan": plan}
+
+
+def survey_in_background(world: World, data: Path | None, deliver: Callable[[Plan], None]) -> None:
+    """Only Quake III has geometry to read; another game's floor is drawn around its nav points."""
+    name, mode, game, navigation = world.map_name, world.mode, world.game, world.navigation
+
+    def survey() -> None:
+        plan = plan_of_map(name, mode, data) if game == "quake3" else None
+        if plan := plan or (plan_of_footsteps(navigation.points.tolist()) if navigation else None):
+            deliver(plan)
+
+    threading.Thread(target=survey, name="floor plan", daemon=True).start()
+
+
+class LocalStage(Stage):
+    """The bots of this process. Making it adds a listener to each."""
+
+    def __init__(self, bots: Sequence[Bot]) -> None:
+        self._latest: list[View | None] = [None] * len(bots)
+        self._asked_s: dict[int | None, float] = {}
+        self._plans: dict[str, Plan | None] = {}
+        for index, bot in enumerate(bots):
+            bot.listeners.append(self._listener(index, bot))
+        self._bots = bots
+
+    def views(self, chosen: int | None) -> list[View]:
+        self._asked_s[None] = self._asked_s[chosen] = time.monotonic()
+        return [view for view, bot in zip(self._latest, self._bots, strict=True) if view and bot.link]
+
+    def plan(self, map_name: str) -> Plan | None:
+        return self._plans.get(map_name)
+
+    def _listener(self, index: int, bot: Bot) -> Callable[[World, Intent], None]:
+        camera, due_s = Camera(bot.brain), 0.0
+
+        def listen(world: World, intent: Intent) -> None:
+            nonlocal due_s
+            camera.note(world)
+            if world.map_name not in self._plans:
+                self._survey(world, bot.options.data)
+            now = time.monotonic()
+            if not self._is_asked_for(None, now):
+                self._latest[index] = None
+            elif now >= due_s:
+                due_s = now + 0.7 * FRAME_INTERVAL_S  # short of it, so that jitter skips no step in real time
+                is_first = not any(other.link for other in self._bots[:index])
+                with_mind = is_first or self._is_asked_for(world.me.id, now)
+                self._latest[index] = camera.view(world, intent, with_mind=with_mind)
+
+        return listen
+
+    def _is_asked_for(self, player: int | None, now_s: float) -> bool:
+        return player in self._asked_s and now_s - self._asked_s[player] < _DEMAND_LASTS_S
+
+    def _survey(self, world: World, data: Path | None) -> None:
+        name = world.map_name
+        for old in list(self._plans)[: 1 - KEPT_PLANS]:
+            del self._plans[old]
+        self._plans[name] = None
+        survey_in_background(world, data, lambda plan: self._plans.update({name: plan}))

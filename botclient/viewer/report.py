@@ -1,0 +1,164 @@
+"""From a match's folder, a tournament's folder or a recording to the data of a report."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from botclient.errors import UsageError
+from botclient.games.quake3.tables import ITEMS
+from botclient.maps.level import Progress
+from botclient.replay.recording import Recording
+from botclient.viewer.chronicle import DISTANCE_BANDS, SERIES_FILE, Account, Chronicle, Death, SeriesFile
+from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
+from botclient.viewer.footsteps import Footsteps
+from botclient.viewer.sources import MatchFile, Standing, TournamentFile, read_file
+from botclient.world.things import ItemKind
+
+Data = dict[str, Any]
+
+MAX_RECORDINGS = 32
+_SHORTEST_ROUND_MS = 15_000  # a shorter one with no death is players gathering
+_SAME_DEATH_MS = 300  # clients may hear of one death in different snapshots
+_ITEM_NAMES = {item.classname: item.name for item in ITEMS.values()}
+_MAJOR_ITEMS = [
+    item.name
+    for kind in (ItemKind.POWERUP, ItemKind.ARMOR, ItemKind.HEALTH, ItemKind.HOLDABLE, ItemKind.WEAPON)
+    for item in ITEMS.values()
+    if item.kind is kind and (item.amount >= 50 or kind not in (ItemKind.ARMOR, ItemKind.HEALTH))
+]
+
+
+class Reporter:
+    """`data` is the folder of the game's files. `problems` says what was damaged or left out."""
+
+    def __init__(self, data: Path | None = None, client: str | None = None, progress: Progress | None = None) -> None:
+        self.problems: list[str] = []
+        self._data, self._client, self._progress = data, client, progress
+        self._footsteps: dict[str, Footsteps] = {}
+        self._plans: dict[str, Plan | None] = {}
+
+    def report(self, path: Path) -> Data:
+        """Raises UsageError if there is nothing to report on."""
+        if path.name in ("result.json", "results.json") and path.is_file():
+            path = path.parent
+        if not path.is_dir():
+            report = self._of_recording(path)
+        elif (path / "results.json").is_file():
+            report = {"tournament": _tournament(read_file(path / "results.json", TournamentFile))}
+        elif (path / "result.json").is_file():
+            report = {"rounds": [self._of_match(path)]}
+        elif recordings := _recordings_in(path):
+            self.problems.append("The match left no result.json, so this is its recording alone.")
+            report = self._of_recording(recordings[0])
+        else:
+            raise UsageError(f"{path} holds no match, tournament or recording; name a folder that one of them left.")
+        name = path.resolve().name
+        return report | {"name": name, "plans": self._plans, "bands": DISTANCE_BANDS, "problems": self.problems}
+
+    def _of_recording(self, path: Path) -> Data:
+        accounts = self._replay(path)
+        if not accounts:
+            raise UsageError(f"{path} ends before the game begins; record for longer.")
+        played = [each for each in accounts if each.deaths or each.end_ms - each.start_ms >= _SHORTEST_ROUND_MS]
+        return {"rounds": [self._round([each]) for each in played or accounts[-1:]]}
+
+    def _of_match(self, folder: Path) -> Data:
+        """The bots' own accounts come first; the recordings add the places of deaths that no bot witnessed."""
+        result, accounts = read_file(folder / "result.json", MatchFile), []
+        for path in [*sorted(folder.glob(f"*{SERIES_FILE}")), *_recordings_in(folder)]:
+            try:
+                accounts += read_file(path, SeriesFile).accounts if path.suffix == ".json" else self._replay(path)[-1:]
+            except UsageError as error:
+                self.problems.append(f"Left out: {error}".replace(str(path), path.name))
+        # A folder that was used before may still hold files of the earlier match.
+        names = {player.name for player in result.players}
+        accounts = [each for each in accounts if each.map.lower() == result.map and names & set(each.teams)]
+        accounts = [each for each in accounts if each.match_id == accounts[0].match_id]
+        told = self._round(accounts) if accounts else {}
+        items = {player.name: {_ITEM_NAMES.get(k, k): n for k, n in player.items.items()} for player in result.players}
+        return told | {
+            "map": result.map,
+            "mode": result.mode,
+            "length_ms": round(result.minutes * 60_000),
+            "players": [player.model_dump(exclude={"items"}) for player in result.players],
+            "items": _item_control(items),
+            "from_server": True,
+        }
+
+    def _replay(self, path: Path) -> list[Account]:
+        recording, chronicle = Recording(path, client=self._client, data=self._data), Chronicle()
+        for count, (world, _) in enumerate(recording.steps(use_map=False, omniscient=True)):
+            chronicle.note(world)
+            if count % 2 == 0:
+                self._footsteps.setdefault(world.map_name, Footsteps()).note(world)
+        self.problems += [f"{path.name}: {problem}" for problem in recording.problems]
+        return chronicle.close()
+
+    def _round(self, accounts: list[Account]) -> Data:
+        fullest = max(accounts, key=lambda account: len(account.deaths))
+        start_ms, deaths = fullest.start_ms, _placed(fullest.deaths, accounts)
+        if fullest.map not in self._plans and deaths:
+            plan = plan_of_map(fullest.map, fullest.mode, self._data, self._progress)
+            self._plans[fullest.map] = plan or plan_of_footsteps(self._footsteps.get(fullest.map, Footsteps()).places)
+        shots = {name: weapons for each in reversed(accounts) for name, weapons in each.model_dump()["shots"].items()}
+        return {
+            "map": fullest.map,
+            "mode": fullest.mode,
+            "start_ms": start_ms,
+            "length_ms": fullest.end_ms - start_ms,
+            "players": [player.model_dump(exclude={"items"}) for player in _counted(fullest)],
+            "deaths": [death.model_dump() for death in deaths],
+            "team_scores": fullest.team_scores,
+            "shots": shots,
+            "items": _item_control(fullest.pickups),
+            "minds": [
+                each.model_dump(include={"player", "charts", "trees"}) for each in accounts if each.charts or each.trees
+            ],
+        }
+
+
+def _recordings_in(folder: Path) -> list[Path]:
+    found = [path for pattern in ("*.pcap", "*.dm_[67][0-9]") for path in folder.glob(pattern) if path.is_file()]
+    return sorted(found, key=lambda path: -path.stat().st_mtime)[:MAX_RECORDINGS]
+
+
+def _placed(deaths: list[Death], accounts: list[Account]) -> list[Death]:
+    """Fill in the places that other players knew."""
+    by_moment: dict[tuple[str, int], list[Death]] = {}
+    for death in (death for account in accounts for death in account.deaths):
+        by_moment.setdefault((death.victim, death.time_ms // _SAME_DEATH_MS), []).append(death)
+    placed = []
+    for death in deaths:
+        moment = death.time_ms // _SAME_DEATH_MS
+        same = [each for near in (0, -1, 1) for each in by_moment.get((death.victim, moment + near), ())]
+        places = {
+            place: next(filter(None, (getattr(each, place) for each in same)), None)
+            for place in ("killer_at", "victim_at")
+        }
+        placed.append(death.model_copy(update=places))
+    return placed
+
+
+def _counted(account: Account) -> list[Standing]:
+    """With no word from the server, a player's score is its frags."""
+    names = [*account.teams, *(name for death in account.deaths for name in (death.killer, death.victim) if name)]
+    players = {name: Standing(name=name, team=account.teams.get(name, "free")) for name in names}
+    for death in (each for each in account.deaths if each.victim):
+        scorer = players[death.killer or death.victim]
+        scorer.score += death.frag
+        scorer.kills += death.frag > 0
+        players[death.victim].deaths += 1
+        players[death.victim].suicides += death.killer is None
+    return sorted(players.values(), key=lambda player: (-player.score, player.deaths))
+
+
+def _item_control(taken: dict[str, dict[str, int]]) -> list[tuple[str, dict[str, int]]]:
+    """Return who took each item that decides fights, and how often."""
+    rows = [(item, +Counter({name: counts.get(item, 0) for name, counts in taken.items()})) for item in _MAJOR_ITEMS]
+    return [(item, dict(takers)) for item, takers in rows if takers]
+
+
+def _tournament(results: TournamentFile) -> Data:
+    items = [row | {"item": _ITEM_NAMES.get(str(row.get("item")))} for row in results.items]
+    major = [row for item in _MAJOR_ITEMS for row in items if row["item"] == item]
+    return results.model_dump() | {"items": major}

@@ -1,0 +1,146 @@
+"""The viewer's web server. It has a thread of its own, answers only GET, and only to pages of its own."""
+
+import asyncio
+import json
+import re
+import socket
+import threading
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from importlib.resources import files
+from typing import Self
+
+from aiohttp import web
+
+from botclient.errors import UsageError
+from botclient.viewer.film import Film
+from botclient.viewer.live import FRAME_INTERVAL_S, Stage
+
+DEFAULT_PORT = 27980
+MAX_STREAMS = 16
+_LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE)
+_PLAYER_ID = re.compile(r"[0-9]{1,3}")
+_STALL_S = 10.0  # a browser that takes nothing for this long is dropped
+_QUIET_S = 1.0
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class Viewer:
+    """Serves during a `with` block. With no port it takes DEFAULT_PORT, or any if that is in use."""
+
+    def __init__(self, source: Stage | Film, port: int | None = None, host: str = "127.0.0.1") -> None:
+        self._source = source
+        self._socket = _listen(host, port)
+        self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}/"
+        self._files = {each.name: each.read_bytes() for each in (files(__package__) / "static").iterdir()}
+        self._streams = 0
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), name="viewer", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._closing.set()
+        self._thread.join(3.0)
+        self._socket.close()
+
+    async def _serve(self) -> None:
+        app = web.Application(middlewares=[_guard])
+        app.on_response_prepare.append(_add_headers)
+        app.router.add_get("/contents", self._contents)
+        app.router.add_get("/plan", self._plan)
+        app.router.add_get("/live", self._live, allow_head=False)
+        app.router.add_get("/reel/{number:[0-9]{1,9}}", self._reel)
+        app.router.add_get("/{name:[a-z.]*}", self._file)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+        await runner.setup()
+        await web.SockSite(runner, self._socket).start()
+        while not self._closing.is_set():
+            await asyncio.sleep(0.1)
+        await runner.cleanup()
+
+    async def _file(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"] or "viewer.html"
+        if name not in self._files:
+            raise web.HTTPNotFound
+        return web.Response(body=self._files[name], content_type=_TYPES[name.rpartition(".")[2]], charset="utf-8")
+
+    async def _contents(self, request: web.Request) -> web.Response:
+        return web.json_response(self._source.contents() if isinstance(self._source, Film) else {"live": True})
+
+    async def _plan(self, request: web.Request) -> web.Response:
+        return web.json_response(self._source.plan(request.query.get("map", "")))
+
+    async def _reel(self, request: web.Request) -> web.Response:
+        number = int(request.match_info["number"])
+        if not isinstance(self._source, Film) or number >= len(self._source.reels):
+            raise web.HTTPNotFound
+        headers = {"Content-Encoding": "gzip"}
+        return web.Response(body=self._source.reels[number], content_type="application/json", headers=headers)
+
+    async def _live(self, request: web.Request) -> web.StreamResponse:
+        """Send the newest frame whenever the browser has taken the last, so that a slow one just gets fewer."""
+        stage, chosen = self._source, request.query.get("player", "")
+        if not isinstance(stage, Stage):
+            raise web.HTTPNotFound
+        if self._streams >= MAX_STREAMS:
+            raise web.HTTPServiceUnavailable(text=f"{MAX_STREAMS} pages are watching already; close one.")
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        self._streams += 1
+        try:
+            with suppress(ConnectionError, TimeoutError):
+                await response.prepare(request)
+                await self._stream(response, stage, int(chosen) if _PLAYER_ID.fullmatch(chosen) else None)
+                return response
+            if request.transport:
+                request.transport.abort()
+            return response
+        finally:
+            self._streams -= 1
+
+    async def _stream(self, response: web.StreamResponse, stage: Stage, chosen: int | None) -> None:
+        sent_ms, quiet_s = None, 0.0
+        while not self._closing.is_set():
+            frame, message = stage.frame(chosen), ""
+            if frame and frame["time_ms"] != sent_ms:
+                sent_ms, message = frame["time_ms"], f"data: {json.dumps(frame, separators=(',', ':'))}\n\n"
+            elif quiet_s >= _QUIET_S:  # only a write tells that the browser has gone
+                message = ":\n\n" if frame else "event: waiting\ndata:\n\n"
+            quiet_s = 0.0 if message else quiet_s + FRAME_INTERVAL_S / 2
+            if message:
+                await asyncio.wait_for(response.write(message.encode()), _STALL_S)
+            await asyncio.sleep(FRAME_INTERVAL_S / 2)
+        await response.write(b"event: over\ndata:\n\n")
+
+
+@web.middleware
+async def _guard(
+    request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
+) -> web.StreamResponse:
+    """A foreign Host is a name that was pointed at loopback; a foreign Origin is another site's script."""
+    host = request.headers.get("Host", "")
+    if not _LOOPBACK_HOST.fullmatch(host) or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        raise web.HTTPForbidden(text="The viewer answers only its own page, at localhost or 127.0.0.1.")
+    return await handler(request)
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((host, DEFAULT_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise UsageError(f"The viewer cannot listen on port {port} ({cause}); give another --watch-port.") from None
