@@ -1,6 +1,7 @@
 # A timed match: a real OpenArena server, and bots in containers of their own. docs/docker.md lists the variables.
 #   docker compose up                              plays it, and leaves the outcome in results/
 #   docker compose up --exit-code-from server      also exits with the match's status
+# While it runs, http://127.0.0.1:27980 shows the game.
 
 x-confined: &confined
   read_only: true
@@ -40,7 +41,7 @@ services:
       retries: 5
       start_period: 90s
     networks: [arena, door]
-    ports: ["127.0.0.1:${GAME_PORT-27960}:27960/udp"]
+    ports: ["127.0.0.1:${GAME_PORT-27960}:27960/udp", "127.0.0.1:${VIEWER_PORT-27980}:27980"]
     volumes:
       - lobby:/lobby
       - ${RESULTS:-./results}:/results

@@ -33,7 +33,8 @@ RUN apt-get update -qq \
 FROM python AS requirements
 ARG BRAIN_PACKAGES
 COPY pyproject.toml /
-RUN python3 -c "import os, tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], \
+RUN python3 -c "import os, tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
+    print(*project['dependencies'], *project['optional-dependencies']['viewer'], \
     *os.environ.get('BRAIN_PACKAGES', '').split(), sep='\n')" > /requirements.txt
 
 # Importing leaves bytecode for the modules in use, in a fraction of the time that compiling all of them takes.
@@ -41,7 +42,7 @@ FROM python AS libraries
 COPY --from=requirements /requirements.txt /opt/
 RUN pip install --quiet --no-compile -r /opt/requirements.txt \
     && cd /usr/local/lib/python3*/dist-packages && find numba numpy scipy -name tests -prune -exec rm -r {} + \
-    && python3 -c "import construct, numba, pydantic.main, rich.table, scipy.sparse.csgraph, scipy.spatial, \
+    && python3 -c "import aiohttp.web, construct, numba, pydantic.main, rich.table, scipy.sparse.csgraph, scipy.spatial, \
         structlog, typer; numba.njit(lambda: 0)()"
 USER 10001:10001
 

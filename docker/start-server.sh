@@ -18,4 +18,4 @@ fi
 set -- --mode "$MODE" --minutes "$MINUTES" --speed "$SPEED" ${MAP:+--map "$MAP"}
 for opponent in $(echo "$OPPONENTS" | tr , ' '); do set -- "$@" --native "$opponent"; done
 for cvar in $CVARS; do set -- "$@" --cvar "$cvar"; done
-exec tini -- botclient host --lobby /lobby --out /results --listen 0.0.0.0 "$@"
+exec tini -- botclient host --lobby /lobby --out /results --listen 0.0.0.0 --watch-port 27980 "$@"

@@ -12,6 +12,7 @@ from botclient.arena.lobby import GUEST_NAMES, POLL_S, Lobby, Notice, Report
 from botclient.arena.plan import Entrant
 from botclient.arena.result import PlayerResult
 from botclient.arena.seat import Seat
+from botclient.bot.bot import Bot
 from botclient.bot.registry import make_brain
 from botclient.errors import BotclientError, ServerError, Unreachable
 from botclient.games.address import Address
@@ -53,7 +54,7 @@ class Guest:
         self._seat: _RejoiningSeat | None = None
         self._post()
 
-    def prepare(self, settings: Mapping[str, str], memory: Memory, password: str, data: Path | None) -> None:
+    def prepare(self, settings: Mapping[str, str], memory: Memory, password: str, data: Path | None) -> Bot:
         """Do all that blocks. Guests take turns, so that only the first one fills the cache that they share."""
         notice, name = self._notice, self._entrant.name
         entrant, seed = replace(self._entrant, team=notice.team_of(name), settings=settings), GUEST_NAMES.index(name)
@@ -68,6 +69,7 @@ class Guest:
         seat.bot.options = JoinOptions(
             name, entrant.team, password, data, record=record, record_appends=True, identity=identity
         )
+        return seat.bot
 
     async def play(self, address: Address) -> None:
         """Play until the host ends the match. Raises what put the bot out of it."""

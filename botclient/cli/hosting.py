@@ -1,11 +1,12 @@
 """`botclient host` and `botclient guest`: what the containers of docker-compose.yml run. Not for other use."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from botclient.cli import options, output
+from botclient.cli import options, output, report, watching
 from botclient.cli.match import _DEFAULT_MAPS
 from botclient.errors import BrainError, UsageError
 
@@ -24,6 +25,7 @@ def host(
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE")] = None,
     listen: Annotated[str, typer.Option(metavar="IP")] = "127.0.0.1",
     port: int = 27960,
+    watch_port: watching.WatchPort = None,
     password: _Password = "",
     data: options.Data = None,
 ) -> None:
@@ -50,7 +52,15 @@ def host(
         listen=listen,
     )
     plan = MatchPlan([Native.parse(text) for text in native or ()], minutes, server=server)
-    result = output.run(Host(plan, Lobby(lobby_folder), out, output.note).play())
+    hosted = Host(plan, Lobby(lobby_folder), out, output.note)
+    with ExitStack() as stack:
+        if watching.wants_viewer(False, watch_port):
+            from botclient.viewer.relay import FolderStage
+            from botclient.viewer.server import Viewer
+
+            stack.enter_context(Viewer(FolderStage(lobby_folder), watch_port, listen))
+            output.note(f"Watch at http://127.0.0.1:{watch_port}/, or at the VIEWER_PORT that you set")
+        result = output.run(hosted.play())
     output.console().print(final_table(result))
     for player in result.players:
         if player.error or player.brain_failures:
@@ -77,6 +87,7 @@ def guest(
     from botclient.arena.plan import Entrant
     from botclient.games.address import parse_address
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
+    from botclient.viewer.relay import relay
 
     def dealt(choices: list[str]) -> str:
         return choices[GUEST_NAMES.index(name) % len(choices)]
@@ -86,8 +97,11 @@ def guest(
     player = Guest(lobby, Entrant(*chosen, name=name))
     try:
         with SqliteMemory(memory or usable_default()) as learned:
-            player.prepare(options.parse_pairs(settings), learned, password, data)
+            bot = player.prepare(options.parse_pairs(settings), learned, password, data)
+            relay(bot, lobby_folder, draws_map=name == GUEST_NAMES[0])
+            chronicles = report.chronicle([bot])
             output.run(player.play(parse_address(address)))
+            report.save_series(chronicles, lobby.recordings, f"{name}.")
     except Exception as error:
         player.sign_out(error)
         player.outlast_host()

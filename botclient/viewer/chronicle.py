@@ -133,8 +133,10 @@ class Chronicle:
         last = self.accounts[-1] if self.accounts else None
         if last and world.match_id and last.match_id == world.match_id and 0 < time_ms - last.end_ms < _LONGEST_GAP_MS:
             return
-        names = {"player": world.me.name, "map": world.map_name, "match_id": world.match_id}
-        self.accounts.append(Account(mode=world.mode, start_ms=time_ms, end_ms=time_ms, **names))  # type: ignore[arg-type]
+        name, mode, match_id = world.me.name, world.mode, world.match_id
+        self.accounts.append(
+            Account(player=name, map=world.map_name, mode=mode, match_id=match_id, start_ms=time_ms, end_ms=time_ms)
+        )
         del self.accounts[:-MAX_ROUNDS]
         self._interval_ms, self._sampled_ms = _FIRST_INTERVAL_MS, time_ms - _FIRST_INTERVAL_MS
 
@@ -168,9 +170,8 @@ class Chronicle:
     def _sample(self, world: World) -> None:
         account, display = self.accounts[-1], self._showing.display(world)
         self._sampled_ms = world.time_ms
-        for player in (world.me, *world.players_by_id.values()):
-            if player.team is not Team.SPECTATOR and player.name:
-                account.teams[player.name] = player.team
+        teams = {world.me.name: world.me.team} | {player.name: player.team for player in world.players}
+        account.teams |= {name: team for name, team in teams.items() if name and team is not Team.SPECTATOR}
         account.trees = {title: [TreeRow(**row) for row in rows] for title, rows in display.trees.items()}
         charts = {(chart.title, chart.panel): chart for chart in account.charts}
         for (title, panel), values in display.charts.items():

@@ -103,6 +103,7 @@ class Reporter:
         shots = {name: weapons for each in reversed(accounts) for name, weapons in each.model_dump()["shots"].items()}
         return {
             "map": fullest.map,
+            "plan": fullest.map,
             "mode": fullest.mode,
             "start_ms": start_ms,
             "length_ms": fullest.end_ms - start_ms,

@@ -27,6 +27,7 @@ class Project:
         own_variables = set(re.findall(r"\$\{(\w+)", (CHECKOUT / "docker-compose.yml").read_text())) - {"BASE_IMAGE"}
         self._environment = {name: value for name, value in os.environ.items() if name not in own_variables}
         self._environment |= {"COMPOSE_PROJECT_NAME": self.name, "RESULTS": str(results), "GAME_PORT": ""}
+        self._environment["VIEWER_PORT"] = ""
 
     def run(self, *command, timeout_s=PATIENCE_S, **variables):
         return subprocess.run(

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from http.client import HTTPConnection
 
 from botclient.arena.match_log import MatchLog
 from botclient.games.address import parse_address
@@ -45,6 +46,7 @@ def test_a_match_ends_by_itself_and_leaves_its_results(project):
     for name in OURS:
         recorded = Recording(project.results / f"{name}.dm_71").summary()
         assert len(recorded.kills) >= project.log().count(" Kill: ") // 2 > 0
+        assert (project.results / f"{name}.series.json").is_file()
     assert "Suicides" in done.stdout
     assert not project.containers("server") + project.containers("bot")
 
@@ -55,6 +57,7 @@ def test_bots_ride_out_faults_and_all_stop_when_told(project, tmp_path):
     (server,), bots = project.containers("server"), project.containers("bot")
     play_on(project, scratch)
     check_confinement(project, server, bots)
+    check_viewer(project, server)
 
     before_restart = project.log()
     project.docker("restart", server)
@@ -102,3 +105,18 @@ def test_a_brain_of_ones_own_that_fails_fails_the_match(project, tmp_path):
     players = json.loads((project.results / "result.json").read_text())["players"]
     (ours,) = [player for player in players if player["brain"] == "broken.py:Broken"]
     assert "out of ideas" in ours["error"]
+
+
+def check_viewer(project, server):
+    (published,) = project.inspect(server)["NetworkSettings"]["Ports"]["27980/tcp"]
+    assert published["HostIp"] == "127.0.0.1"
+    connection = HTTPConnection("127.0.0.1", int(published["HostPort"]), timeout=60)
+    connection.request("GET", "/live")
+    deadline = time.monotonic() + 120
+    with connection.getresponse() as stream:
+        for line in stream:
+            frame = json.loads(line.removeprefix(b"data: ")) if line.startswith(b"data: {") else {}
+            if frame.get("plan") and {each["name"] for each in frame["players"] if each["ours"]} == set(OURS):
+                return
+            assert time.monotonic() < deadline, frame
+    raise AssertionError("the viewer stopped")

@@ -46,8 +46,8 @@ const VALUE_STEPS = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((digi
 const TIME_STEPS = [1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400].map((seconds) => 1000 * seconds);
 
 /** `lines` have a name, a colour and points of [ms, value]. A `stepped` line holds whole numbers until its next point. */
-function lineChart(lines, lengthMs, { width = 1090, height = 280, stepped = false, range } = {}) {
-  const values = range ?? lines.flatMap((line) => line.points.map(([, value]) => value));
+function lineChart(lines, lengthMs, { width = 1090, height = 280, stepped = false } = {}) {
+  const values = lines.flatMap((line) => line.points.map(([, value]) => value));
   const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
   const levels = ticks(least, most > least ? most : least + 1, VALUE_STEPS.filter((step) => !stepped || step >= 1));
   const [left, right, top, bottom] = [42, width - 16, 8, height - 22];

@@ -21,13 +21,13 @@ function update(parent, ...children) {
 const section = (title, ...children) => el("section", {}, el("h2", {}, title), children);
 const barRow = (name, share, text, color, held) => [el(held ? "span.held" : "span", {}, name), meter(share, color), el("span.number", {}, text)];
 
-function showScores(frame, chosenId) {
+function showScores(frame, chosenId, isLive) {
   update(byId("teams"), Object.entries(frame.teams).map(([team, score]) => el("span", { style: { color: TEAM_COLORS[team] } }, `${team} ${score}`)));
   const ranked = frame.players.toSorted((a, b) => b.team.localeCompare(a.team) || b.score - a.score || a.id - b.id);
   const row = (player) => el(
     player.alive ? "button.score" : "button.score.dead",
     { "data-player": player.id, "aria-pressed": player.id === chosenId },
-    el("span", {}, who(player.name, playerColor(player)), player.ours && el("span.tag", {}, "ours")),
+    el("span", {}, who(player.name, playerColor(player)), isLive && player.ours && el("span.tag", {}, "ours")),
     el("span.soft", {}, `${player.kills}/${player.deaths}`),
     el("b", {}, String(player.score)),
   );

@@ -8,7 +8,7 @@ function roundReport(round, report) {
     return [player.name, shades[player.team]?.[place % 4] ?? paletteColor(index)];
   }));
   const colorOf = (name) => colors.get(name) ?? "#8fa3bd";
-  const plan = new Map(Object.entries(report.plans)).get(round.map) ?? report.plans[round.map.toLowerCase()];
+  const plan = new Map(Object.entries(report.plans)).get(round.plan);
   return [
     el("header", {}, el("h1", {}, round.map), el("p.soft", {}, `${MODE_NAMES[round.mode]} \u00b7 ${clock(round.length_ms)} \u00b7 ${outcome(round)}`)),
     resultCard(round, colorOf),
@@ -16,7 +16,10 @@ function roundReport(round, report) {
     placesCard(round, plan, colorOf),
     weaponCard(round, report.bands, colorOf),
     itemCard(round, colorOf),
-    (round.minds ?? []).map((mind) => mindReport(mind, round)),
+    round.minds?.length > 0 && [
+      el("h2", {}, "What ", round.minds.length > 1 ? "the bots" : el("bdi", {}, round.minds[0].player), " learned"),
+      tabs(round.minds.map(({ player }) => who(player, colorOf(player))), (index) => mindReport(round.minds[index], round)),
+    ],
   ];
 }
 
@@ -133,29 +136,27 @@ function itemCard(round, colorOf) {
   return rows.length > 0 && card("Item control", note, key(round.players.map(({ name }) => ({ name, color: colorOf(name) }))), stacks(rows));
 }
 
-function mindReport({ player, charts, trees }, round) {
+function mindReport({ charts, trees }, round) {
   const titles = unique(charts.map((chart) => chart.title));
   return [
-    el("h2", {}, "What ", el("bdi", {}, player), " learned"),
     titles.map((title) => seriesCard(title, charts.filter((chart) => chart.title === title), round)),
     Object.keys(trees).length > 0 && card("Learned trees", "As they stood at the end. Each branch has its value, and the weight of the evidence behind it.",
-      el("div.panels.many", {}, Object.entries(trees).map(([title, rows]) => el("div", {}, el("h4", {}, title), treeView(rows))))),
+      el("div.panels.trees", {}, Object.entries(trees).map(([title, rows]) => el("div", {}, el("h4", {}, title), treeView(rows))))),
   ];
 }
 
 function seriesCard(title, charts, round) {
   const namesOf = (chart) => unique(chart.samples.flatMap(([, values]) => Object.keys(values)));
   const entries = unique(charts.flatMap(namesOf)).map((name, index) => ({ name, color: paletteColor(index) }));
-  const range = charts.flatMap((chart) => chart.samples.flatMap(([, values]) => Object.values(values)));
   const size = [{ height: 220 }, { width: 535, height: 210 }][charts.length - 1] ?? { width: 350, height: 180 };
   const panel = (chart) => {
     const names = namesOf(chart);
     const lines = entries.filter(({ name }) => names.includes(name)).map((entry) => ({
       ...entry, points: chart.samples.filter(([, values]) => Object.hasOwn(values, entry.name)).map(([ms, values]) => [ms - round.start_ms, values[entry.name]]),
     }));
-    return el("div", {}, chart.panel && el("h4", {}, chart.panel), lineChart(lines, round.length_ms, { ...size, range }));
+    return lines.length > 0 && el("div", {}, chart.panel && el("h4", {}, chart.panel), lineChart(lines, round.length_ms, size));
   };
-  return range.length > 0 && card(title, "Point at a name to pick out its line.", key(entries), el("div.panels", {}, charts.map(panel)));
+  return entries.length > 0 && card(title, `${charts.length > 1 ? "Each panel has its own scale. " : ""}Point at a name to pick out its line.`, key(entries), el("div.panels", {}, charts.map(panel)));
 }
 
 function treeView(rows) {

@@ -15,13 +15,15 @@ function tournamentReport(results) {
   const modes = unique(results.standings.map((row) => row.mode));
   const ofMode = (mode) => {
     const rows = (name) => results[name].filter((row) => row.mode === mode);
+    const fired = rows("weapons").filter((row) => row.shots);
     return [
       el("h2", {}, MODE_NAMES[mode] ?? mode),
       standingsCard(rows("standings"), colorOf),
       duelsCard(rows("head_to_head"), named),
-      gridCard("Frag share by map", rows("maps"), "map", "frag_share", named),
-      gridCard("Accuracy by weapon", rows("weapons").filter((row) => row.shots), "weapon", "accuracy", named),
-      gridCard("Damage of a shot", rows("weapons").filter((row) => row.shots), "weapon", "damage_per_shot", named, (value) => value.toFixed(1)),
+      el("div.beside", {},
+        gridCard("Frag share by map", rows("maps"), "map", "frag_share", named),
+        gridCard("Accuracy by weapon", fired, "weapon", "accuracy", named),
+        gridCard("Damage of a shot", fired, "weapon", "damage_per_shot", named, (value) => value.toFixed(1))),
       itemShareCard(rows("items"), colorOf),
     ];
   };

@@ -147,7 +147,7 @@ class Pen {
 
 function drawLegend(canvas) {
   const [ours, theirs] = PALETTE;
-  const span = ([x, y]) => [[x - 9, y], [x + 9, y]];
+  const span = ([x, y]) => [[x - 6, y], [x + 12, y]];
   const entries = [
     ["chosen player", (at) => pen.player(at, 0, ours, { chosen: true })],
     ["path and goal", (at) => pen.route(span(at), ours)],

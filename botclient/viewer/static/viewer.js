@@ -106,7 +106,7 @@ class App {
     update(byId("mode"), MODE_NAMES[frame.mode]);
     update(byId("clock"), clock(frame.clock_ms));
     update(byId("notice"), !plan ? "Drawing the map\u2026" : plan.from_footsteps && "With no geometry to draw, this is the ground where players can be found.");
-    showScores(frame, chosen);
+    showScores(frame, chosen, this.source.isLive);
     showFeed(frame);
     showMind(frame, chosen, this.source.isLive);
   }

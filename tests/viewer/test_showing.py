@@ -1,0 +1,92 @@
+"""What brains publish, and what is kept of it."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+
+from botclient import Brain, Branch, Display, Kill, MapStarted, Mode, Recording, Vec3, make_world
+from botclient.bot.registry import make_brain
+from botclient.viewer.camera import Camera
+from botclient.viewer.chronicle import MAX_SAMPLES, Chronicle
+from botclient.world import display as limits
+from tests.viewer.commands import RECORDINGS
+
+
+class Clock(Brain):
+    def step(self, world):
+        return None
+
+    def show(self, world, display):
+        display.series("Time", {"seconds": world.time_ms // 1000})
+        display.mark(world.me.position, "here")
+        raise ValueError("and then it fails")
+
+
+def test_a_display_keeps_only_what_json_can_hold_and_only_so_much():
+    display = Display()
+    display.values("v", {"nan": math.nan, "numpy": np.float32(0.5), "text": "a\x1b[2J"})
+    display.series("s", {"inf": math.inf, "one": np.int64(1)})
+    display.mark(Vec3(math.nan, 0, 0))
+    assert (display.tables, display.marks) == ({"v": {"numpy": 0.5, "text": "a[2J"}}, [])
+    assert json.dumps(list(display.charts.values()), allow_nan=False) == '[{"one": 1.0}]'
+
+    endless = []
+    endless += [Branch("again", 1, 1, endless)] * 3
+    display.tree("t", endless)
+    for _ in range(1000):
+        display.line([Vec3(0, 0, 0)] * 1000)
+    assert len(display.trees["t"]) == limits.MAX_TREE_NODES
+    assert (len(display.marks), len(display.marks[0]["points"])) == (limits.MAX_MARKS, limits.MAX_LINE_POINTS)
+
+
+def test_a_show_that_raises_keeps_what_it_drew():
+    assert [mark["label"] for mark in Camera(Clock()).view(make_world(), None)["mind"]["marks"]] == ["here"]
+
+
+def test_a_long_series_is_thinned_and_still_spans_the_match():
+    chronicle, world = Chronicle(Clock()), make_world(time_ms=0, events=[MapStarted(0, "open_ground")])
+    for world.time_ms in range(0, 3_600_001, 1000):
+        chronicle.note(world)
+        world.events = []
+    samples = chronicle.close()[0].charts[0].samples
+    assert MAX_SAMPLES / 2 <= len(samples) <= MAX_SAMPLES + 1
+    assert (samples[0], samples[-1]) == ((0, {"seconds": 0}), (3_600_000, {"seconds": 3600}))
+
+
+def test_scores_follow_kills_between_the_servers_reports():
+    world, camera = make_world(enemies=[(100, 0, 0)], teammates=[(0, 100, 0), (0, 200, 0)]), Camera()
+    mate, other_mate, enemy = (*(each.id for each in world.teammates), next(iter(world.enemies)).id)
+    world.players_by_id[enemy].score = 5
+    camera.note(world)
+    world.events = [Kill(0, enemy, mate, "MOD_ROCKET"), Kill(0, mate, other_mate, "MOD_ROCKET")]
+    world.events.append(Kill(0, None, other_mate, "MOD_LAVA"))
+    camera.note(world)
+    scores = {each["id"]: each["score"] for each in camera.view(world, None)["players"]}
+    assert scores == {0: 0, enemy: 6, mate: -1, other_mate: -1}
+
+
+@pytest.mark.parametrize(
+    ("settings", "published"),
+    [
+        ({}, {"Weapon ratings", "Perceptron weights, mean over opponents"}),
+        ({"weapons": "tree"}, {"Weapon ratings", "Weapon fitness"}),
+        ({"tactics": "tap", "commander": "sap"}, {"Personality", "Strategy weights", "Orders"}),
+    ],
+)
+def test_shipped_parts_publish_without_changing_what_they_decide(settings, published):
+    def play(is_shown):
+        brain, intents, titles = make_brain("adaptive", "human", 1, settings, None, None), [], set()
+        for world, _ in Recording(RECORDINGS / "modern-pure.pcap.gz").steps(use_map=False):
+            world.mode = Mode.TDM if "commander" in settings else world.mode
+            intents.append(repr(brain.step(world)))
+            if is_shown:
+                brain.show(world, display := Display())
+                titles |= {*display.tables, *(title for title, _ in display.charts), *display.trees}
+        brain.finish()
+        return intents, {title.partition(" against")[0] for title in titles}
+
+    (unwatched, _), (intents, titles) = play(False), play(True)
+    assert intents == unwatched
+    assert published <= titles
