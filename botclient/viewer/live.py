@@ -9,6 +9,7 @@ from pathlib import Path
 from botclient.bot.bot import Bot
 from botclient.viewer.camera import Camera, View
 from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
+from botclient.viewer.footsteps import Footsteps
 from botclient.world.intent import Intent
 from botclient.world.state import World
 
@@ -51,12 +52,13 @@ class Stage(ABC):
 
 
 def survey_in_background(world: World, data: Path | None, deliver: Callable[[Plan], None]) -> None:
-    """Only Quake III has geometry to read; another game's floor is drawn around its nav points."""
-    name, mode, game, navigation = world.map_name, world.mode, world.game, world.navigation
+    """Only Quake III has geometry to read; another game's floor is drawn along its nav graph."""
+    name, mode, has_geometry, footsteps = world.map_name, world.mode, world.game == "quake3", Footsteps()
+    if not has_geometry:
+        footsteps.note(world)
 
     def survey() -> None:
-        plan = plan_of_map(name, mode, data) if game == "quake3" else None
-        if plan := plan or (plan_of_footsteps(navigation.points.tolist()) if navigation else None):
+        if plan := plan_of_map(name, mode, data) if has_geometry else plan_of_footsteps(footsteps.places):
             deliver(plan)
 
     threading.Thread(target=survey, name="floor plan", daemon=True).start()

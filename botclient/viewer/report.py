@@ -1,6 +1,6 @@
 """From a match's folder, a tournament's folder or a recording to the data of a report."""
 
-from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +20,9 @@ MAX_RECORDINGS = 32
 _SHORTEST_ROUND_MS = 15_000  # a shorter one with no death is players gathering
 _SAME_DEATH_MS = 300  # clients may hear of one death in different snapshots
 _ITEM_NAMES = {item.classname: item.name for item in ITEMS.values()}
-_MAJOR_ITEMS = [
-    item.name
-    for kind in (ItemKind.POWERUP, ItemKind.ARMOR, ItemKind.HEALTH, ItemKind.HOLDABLE, ItemKind.WEAPON)
-    for item in ITEMS.values()
-    if item.kind is kind and (item.amount >= 50 or kind not in (ItemKind.ARMOR, ItemKind.HEALTH))
-]
+_MINOR_ITEMS = ("armor_shard", "small_health", "health", "adrenaline")
+_KIND_ORDER = (ItemKind.POWERUP, ItemKind.ARMOR, ItemKind.HEALTH, ItemKind.HOLDABLE)
+_ITEM_RANKS = {item.name: _KIND_ORDER.index(item.kind) for item in ITEMS.values() if item.kind in _KIND_ORDER}
 
 
 class Reporter:
@@ -155,11 +152,17 @@ def _counted(account: Account) -> list[Standing]:
 
 def _item_control(taken: dict[str, dict[str, int]]) -> list[tuple[str, dict[str, int]]]:
     """Return who took each item that decides fights, and how often."""
-    rows = [(item, +Counter({name: counts.get(item, 0) for name, counts in taken.items()})) for item in _MAJOR_ITEMS]
-    return [(item, dict(takers)) for item, takers in rows if takers]
+    items = _major(item for counts in taken.values() for item in counts)
+    return [(item, {name: counts[item] for name, counts in taken.items() if counts.get(item)}) for item in items]
+
+
+def _major(items: Iterable[str]) -> list[str]:
+    major = {item for item in items if item not in _MINOR_ITEMS and not item.endswith(("_ammo", "_flag"))}
+    return sorted(major, key=lambda item: (_ITEM_RANKS.get(item, len(_KIND_ORDER)), item))
 
 
 def _tournament(results: TournamentFile) -> Data:
-    items = [row | {"item": _ITEM_NAMES.get(str(row.get("item")))} for row in results.items]
-    major = [row for item in _MAJOR_ITEMS for row in items if row["item"] == item]
+    names = [_ITEM_NAMES.get(str(row.get("item")), str(row.get("item"))) for row in results.items]
+    rows = list(zip(names, results.items, strict=True))
+    major = [row | {"item": item} for item in _major(names) for name, row in rows if name == item]
     return results.model_dump() | {"items": major}

@@ -19,7 +19,7 @@ from botclient.viewer.live import FRAME_INTERVAL_S, Stage
 DEFAULT_PORT = 27980
 MAX_STREAMS = 16
 _LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE)
-_PLAYER_ID = re.compile(r"[0-9]{1,3}")
+_PLAYER_ID = re.compile(r"[0-9]{1,6}")
 _STALL_S = 10.0  # a browser that takes nothing for this long is dropped
 _QUIET_S = 1.0
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}

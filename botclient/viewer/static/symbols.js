@@ -134,7 +134,7 @@ class Pen {
       this.context.beginPath();
       this.context.roundRect(at[0] - 10, at[1] - 7, 20, 14, 4);
       this.paint({ fill: INK, stroke: color, width: 1, alpha: 0.85 * alpha });
-      this.text(at, WEAPON_LETTERS.get(item.name) ?? item.name.slice(0, 2).toUpperCase(), { color, size: 9, alpha, halo: false });
+      this.text(at, WEAPON_LETTERS.get(item.name) ?? item.name.split("_").map((word) => word[0]).join("").toUpperCase(), { color, size: 9, alpha, halo: false });
     } else if (item.kind === "health") {
       const arm = [[-0.38, -1], [0.38, -1], [0.38, -0.38]];
       const turned = (corners) => corners.map(([x, y]) => [-y, x]);
