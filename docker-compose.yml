@@ -70,6 +70,27 @@ services:
       - cache:/cache
       - ${BRAIN_DIR:-.}:/brains:ro
 
+  # An Unreal Tournament 2004 server, from your own copy of the game and the mod: see docs/gamebots.md.
+  #   UT2004_DIR=... GAMEBOTS_DIR=... docker compose up ut2004
+  ut2004:
+    <<: *confined
+    profiles: [ut2004]
+    build:
+      <<: *build
+      dockerfile: docker/ut2004.Dockerfile
+    init: true
+    user: ${UT2004_USER:-10001:10001}
+    tmpfs: ["/tmp:exec"]
+    environment:
+      MAP: ${MAP:-DM-TrainingDay}
+      GAME_TYPE: ${GAME_TYPE:-BotDeathMatch}
+      GAME_PASSWORD: ${GAME_PASSWORD:-}
+    networks: [door]
+    ports: ["127.0.0.1:3000-3002:3000-3002", "127.0.0.1:7777:7777/udp"]
+    volumes:
+      - ${UT2004_DIR:-/dev/null}:/game:ro
+      - ${GAMEBOTS_DIR:-/dev/null}:/gamebots:ro
+
 networks:
   arena:
     internal: true

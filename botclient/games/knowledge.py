@@ -2,9 +2,12 @@
 
 import math
 
+from botclient.world.events import Situation
+from botclient.world.state import World
 from botclient.world.things import NEVER, Item, ItemKind, Player
 
 SIGHTING_GAP_MS = 500
+_TARGET_MEMORY_MS = 3000
 _EARLIEST_GUESS_MS = 2000  # an item found missing is never expected back sooner
 
 
@@ -56,3 +59,14 @@ def note_pickup(player: Player, item: Item, max_health: float = 100.0) -> None:
     elif item.kind is ItemKind.HEALTH:
         ceiling = 2 * max_health if item.exceeds_max else max_health
         player.health = min(ceiling, min(player.health, ceiling - 1) + item.amount)
+
+
+def shot_situation(world: World, weapon: str) -> Situation:
+    me, enemies = world.me, world.enemies
+    eye, facing, ammo = me.eye, me.facing, me.ammo.get(weapon, 0)
+    candidates = enemies.visible() or enemies.sensed_since(world.time_ms - _TARGET_MEMORY_MS)
+    target = max(candidates, key=lambda enemy: (enemy.position - eye).unit().dot(facing), default=None)
+    if target is None:
+        return Situation(me.health, ammo)
+    offset = target.position - me.position
+    return Situation(me.health, ammo, target.id, offset.length, offset.z, target.visible, target.health)

@@ -316,3 +316,52 @@ class ConfigureGame(Record):
     goal_score: int | None = None
     time_limit: int | None = None
     weapon_stay: bool | None = None
+
+
+@command("REC")
+class RecordDemo(Record):
+    file_name: str
+
+
+@command("STOPREC")
+class StopDemo(Record):
+    pass
+
+
+@command("SETPASS")
+class SetPassword(Record):
+    password: str
+
+
+@command("SETLOCK")
+class SetLock(Record):
+    bot_server: bool | None = None
+    control_server: bool | None = None
+
+
+@command("SPAWNACTOR")
+class SpawnActor(Record):
+    type: str
+    location: Vector
+    rotation: Rotator | None = None
+
+
+@command("ADDINV")
+class AddInventory(Record):
+    """A cheat, for experiments. A bot's own connection needs no `id`."""
+
+    id: str | None = None
+    type: str
+
+
+@command("CHATTR")
+class ChangeAttributes(Record):
+    """A cheat, on a bot's own connection. UT2004's control port knows it only as CHATRR."""
+
+    health: int | None = None
+    adrenaline: int | None = None
+
+
+@command("CONSOLE")
+class Console(Record):
+    command: str

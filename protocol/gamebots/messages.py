@@ -388,3 +388,27 @@ class TeamChanged(Record):
 class GameRestart(Record):
     started: bool = False
     finished: bool = False
+
+
+@message("ZCB")
+class ZoneChanged(Record):
+    id: str
+
+
+@message("TCH")
+class Touched(Record):
+    id: str
+    location: Vector | None = None
+
+
+@message("TRG")
+class Triggered(Record):
+    actor: str
+    event_instigator: str = ""
+
+
+@message("CTRLMSG")
+class ControlMessage(Record):
+    """Its parameters, PS1 to PB3, are in `extra`."""
+
+    type: str

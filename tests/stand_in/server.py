@@ -125,7 +125,7 @@ class BotPeer(Peer):
         self.send(f"CONFCH {{BotId {self.pawn.id}}} {{VisionTime {self.vision_s:.2f}}} {{LocUpdateMultiplier 5}}")
 
     def on_ping(self, _):
-        self.send(f"PONG {{Time {self.game.time_s:.2f}}}")
+        self.send("PONG" if self.voice.is_ut3 else f"PONG {{Time {self.game.time_s:.2f}}}")
 
     def on_respawn(self, _):
         if self.pawn.alive:
@@ -307,11 +307,14 @@ class StandIn:
         while self._listeners:
             self._listeners.pop().close()
         for peer in self.peers:
-            peer.send(*[f"MAPCHANGE {{MapName {map_name}}}"] * announced, "FIN")
+            if announced or self.dialect != "UT3":  # UT3 says FIN only as it hangs up
+                peer.send(*[f"MAPCHANGE {{MapName {map_name}}}"] * announced, "FIN")
             peer.flush()
 
         async def load():
             await asyncio.sleep(after_s)
+            for peer in self.peers:
+                peer.send("FIN")
             self.drop_everyone()
             self.game, self.peers, self._is_over = Game(Level(map_name, MAPS[map_name])), [], False
             await self.listen()

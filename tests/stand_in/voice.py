@@ -149,6 +149,8 @@ class Voice:
             if self.is_ut3:
                 name, kind = "UTPickupFactory_7", " " + kind.partition(".")[0]
             self.send(f"IPK {{Id {name}}} {{Location {text(pickup.at)}}} {{Amount {pickup.amount}}} {{Type {kind}}}")
+            if self.is_ut3 and pickup.gun:
+                self.send(f"IPK {{Id {self.gun_id(pickup.gun)}}} {{Type {kind}}} {{Amount {pickup.amount}}}")
         if (distance := math.dist(self.pawn.at, pickup.at)) < 1000:
             self._heard.append(f"HRP {{Source {pickup.id}}} {{Rotation 0,0,0}} {{Distance {distance:.2f}}}")
 
@@ -201,6 +203,8 @@ class Voice:
         line += " {Velocity 0.00,0.00,0.00}" if self.is_ut3 else " {Visible false}"
         if pickup := next((each for each in self.game.pickups if each.node is node), None):
             line += f" {{InvSpot True}} {{Item {pickup.id}}} {{ItemClass {self._type(pickup)}}} {{ItemSpawned True}}"
+        elif self.is_ut3 and node.kind == "UTJumpPad":
+            line += " {JumpSpot True}"
         elif node.kind != "PathNode":
             line += f" {{{_NAV_KINDS.get(node.kind, node.kind)} True}}"
         self.send(line, "SNGP")

@@ -113,7 +113,7 @@ class Chart:
         teleports = start.teleporter and end.teleporter and bool(edge.flags & _SPECIAL)
         if not teleports and math.dist(here, there) > MAX_EDGE_LENGTH:
             return
-        if teleports or start.jump_pad:
+        if teleports or start.jump_pad or "jumppad" in start.id.rpartition(".")[2].lower():  # UT3 says JumpSpot
             if first not in self._transient:
                 self._transient.add(first)
                 self.launchers.append(here)

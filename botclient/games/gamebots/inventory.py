@@ -16,6 +16,7 @@ class Inventory:
         self.ids: dict[str, str] = {}
         """The server's id of each weapon that we own, by name."""
         self._ammo: dict[str, int] = {}  # also of weapons that we have yet to find
+        self._last_weapon_taken = "", 0
         self._before: messages.Myself | None = None
 
     def add(self, added: messages.InventoryAdded) -> None:
@@ -26,10 +27,16 @@ class Inventory:
     def lose(self, server_id: str) -> None:
         self.ids = {name: each for name, each in self.ids.items() if each != server_id}
 
-    def pick_up(self, pickup: messages.PickedUp) -> None:
+    def pick_up(self, pickup: messages.PickedUp) -> bool:
+        """Tell whether it is news. UT3 reports a weapon twice: from its place, and as it enters the inventory."""
         item_type = item_type_of(pickup.type)
+        if item_type and item_type.kind is ItemKind.WEAPON:
+            if self._last_weapon_taken == (taken := (item_type.name, self._world.time_ms)):
+                return False
+            self._last_weapon_taken = taken
         if item_type and (name := item_type.weapon):
             self._ammo[name] = min(self._ammo.get(name, 0) + pickup.amount, self._world.weapons[name].max_ammo)
+        return True
 
     def count(self, report: messages.WeaponRaised | messages.WeaponLowered) -> None:
         name = self._name_of(report.id)

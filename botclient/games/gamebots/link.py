@@ -1,6 +1,7 @@
 """A bot's link to a GameBots server: the connection, the observer and the pilot, tied together."""
 
 import asyncio
+import time
 from collections import deque
 from contextlib import suppress
 from typing import Self
@@ -21,7 +22,7 @@ from botclient.world.things import Team
 from protocol.gamebots import commands, messages
 from protocol.gamebots.line import sendable
 from protocol.gamebots.session import Role
-from protocol.gamebots.stream import Dialect, Handshake
+from protocol.gamebots.stream import Batch, Dialect, Handshake
 
 log = structlog.get_logger()
 
@@ -51,7 +52,7 @@ class GameBotsLink:
         self._said: tuple[str, bool] | None = None
         self._said_ms = 0
         self._dead_since_s: float | None = None
-        self._is_changing_map = False
+        self._is_changing_map = self._is_idle = False
 
     @property
     def world(self) -> World:
@@ -82,10 +83,11 @@ class GameBotsLink:
                 self._is_changing_map = True
             elif isinstance(update, messages.Finished):
                 await self._follow_to_next_map()
-            elif isinstance(update, messages.Pong) and update.time is not None:
-                self._respawn_if_overdue(update.time)
-        if self.world.me.alive:
-            self._dead_since_s = None
+            elif isinstance(update, messages.Pong):
+                self._is_idle = not self._observer.is_paused
+                self._respawn_if_overdue(time.monotonic() if update.time is None else update.time)  # UT3's has none
+            elif isinstance(update, Batch):
+                self._is_idle, self._dead_since_s = False, None
 
     async def act(self, controls: Controls) -> None:
         world = self.world
@@ -151,8 +153,12 @@ class GameBotsLink:
         self._observer.apply(update)
 
     async def _follow_to_next_map(self) -> None:
-        """FIN does not say why. After a kick the server hangs up at once; at the end of a match it does not."""
-        if not self._is_changing_map:
+        """FIN does not say why. After a kick the server hangs up at once.
+
+        At the end of a match UT2004 keeps the socket open. UT3 hangs up too, but has stopped its batches before.
+        """
+        scene = self._observer.scene
+        if not self._is_changing_map and not (self._is_idle and scene and scene.dialect is Dialect.UT3):
             try:
                 async with asyncio.timeout(KICK_WINDOW_S):
                     while not isinstance(await self._connection.next_update(), messages.MapChange):

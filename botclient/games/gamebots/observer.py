@@ -107,6 +107,8 @@ class Observer:
                 return self._is_step_due()
             case messages.Died():
                 return self._is_announced
+            case messages.GameRestart(finished=True):
+                self._is_announced = False
             case messages.Finished():
                 world.playing = False
         return False

@@ -17,9 +17,9 @@ from protocol.gamebots.stream import Dialect
 
 RAYS = 16
 RAY_LENGTH = 512.0
-TRACES_PER_STEP = 10  # keeps a step's commands under a kilobyte
+TRACES_PER_STEP = 10  # keeps commands under 20 kB a game second
 
-_UT3_RAYS_PER_STEP = 4
+_UT3_RAYS_PER_STEP = 4  # its steps are twice as long, and get twice the traces
 _RUN_AHEAD, _LOOK_AHEAD = 160.0, 1000.0
 _DOUBLE_JUMP_DELAY_S = 0.36  # the top of the first jump
 _SWITCH_RETRY_MS = _DODGE_INTERVAL_MS = 1000
@@ -73,7 +73,7 @@ class Pilot:
     def _traces(self) -> Iterator[Record]:
         me, count = self._world.me, TRACES_PER_STEP
         if self._scene.dialect is Dialect.UT3:  # its rays do not tell where they hit
-            centre, count = me.position.raised(units.CENTRE_ABOVE_ORIGIN), count - _UT3_RAYS_PER_STEP
+            centre, count = me.position.raised(units.CENTRE_ABOVE_ORIGIN), 2 * count - _UT3_RAYS_PER_STEP
             for _ in range(_UT3_RAYS_PER_STEP):
                 self._next_ray = (self._next_ray + 5) % RAYS
                 end = centre + Vec3.from_angles(me.yaw_deg + 360 * self._next_ray / RAYS) * RAY_LENGTH

@@ -92,7 +92,7 @@ class Scene:
                 self.roster.meet(message.id, message.name)
             case messages.Left():
                 self.roster.leave(message.id)
-            case messages.Killed():
+            case messages.Killed() if message.id != self.roster.own_id:  # ours comes as DIE
                 if kill := self.roster.kill(message.killer, message.id, message.damage_type):
                     self._shots.kill(kill)
             case _:
@@ -122,8 +122,7 @@ class Scene:
             case messages.Hit():
                 self._shots.hit(weapon_of(message.damage_type), self.roster.number_of(message.id), message.damage)
             case messages.PickedUp():
-                self.inventory.pick_up(message)
-                if me.alive:  # the weapons that we start with come as pickups too
+                if self.inventory.pick_up(message) and me.alive:  # the weapons that we start with come as pickups too
                     self._items.taken(message)
             case messages.InventoryAdded():
                 self.inventory.add(message)

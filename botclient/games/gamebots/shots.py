@@ -10,7 +10,6 @@ from botclient.world.state import World
 from botclient.world.weapon import Weapon
 
 MAX_SHOTS_IN_FLIGHT = MAX_HITS_WAITING = 256
-_TARGET_MEMORY_MS = 3000
 _INSTANT_GRACE_MS = 100
 _MISSILE_GRACE_MS = 700  # past the time to its target, in which a missile may still find a wall to burst on
 _AFTERMATH_MS = 100  # a missile's further victims, its other chunks and the kill follow its first hit within this
@@ -89,7 +88,7 @@ class ShotTracker:
             outcome = shot.fired_ms, shot.damage, shot.self_damage, shot.victim, shot.killed
             world.events.append(ShotResolved(world.time_ms, shot.number, shot.weapon.name, shot.situation, *outcome))
         world.me.weapon_ready_in_ms = max(0, self._ready_ms - world.time_ms)
-        self._situation = self._look()
+        self._situation = knowledge.shot_situation(world, world.me.weapon)  # for the shots that the brain fires next
 
     def _credit(self, hit: _Hit) -> None:
         now, is_own = self._world.time_ms, hit.victim == self._world.me.id
@@ -109,14 +108,3 @@ class ShotTracker:
         else:
             shot.damage += hit.damage
             shot.victim = hit.victim if shot.victim is None or hit.victim in self._killed else shot.victim
-
-    def _look(self) -> Situation:
-        """Note how things stand as the brain sees them, for the shots that it is about to fire."""
-        me, enemies = self._world.me, self._world.enemies
-        eye, facing, ammo = me.eye, me.facing, me.ammo.get(me.weapon, 0)
-        candidates = enemies.visible() or enemies.sensed_since(self._world.time_ms - _TARGET_MEMORY_MS)
-        target = max(candidates, key=lambda enemy: (enemy.position - eye).unit().dot(facing), default=None)
-        if target is None:
-            return Situation(me.health, ammo)
-        offset = target.position - me.position
-        return Situation(me.health, ammo, target.id, offset.length, offset.z, target.visible, target.health)

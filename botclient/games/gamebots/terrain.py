@@ -147,10 +147,10 @@ class SketchedTerrain:
         for _ in range(_SETTLING_STEPS):
             if motion.on_ground or self.is_swimming(motion.position):
                 return Outcome(motion._replace(velocity=ZERO), False)
+            if self.sketch.floor(*motion.position) == VOID:
+                level = VOID  # from here on, only floor that is known will do
             motion = self._command(motion, air_move, 0.1, False, level)
-            if motion.position.z < level - _NEARBY and self.sketch.floor(*motion.position) == VOID:
-                return Outcome(motion, True)
-        return Outcome(motion, False)
+        return Outcome(motion, level == VOID and not motion.on_ground)
 
     def is_swimming(self, position: Vec3) -> bool:
         return self.swimmer is not None and math.dist(position, self.swimmer) < _NEARBY
@@ -251,7 +251,7 @@ class SketchedTerrain:
             into = speed_x * wall.x + speed_y * wall.y
             speed_x, speed_y = speed_x - into * wall.x, speed_y - into * wall.y
         height = self.sketch.floor(x + speed_x * seconds, y + speed_y * seconds, z)
-        if height is not None and height > z + _RISE:
+        if height is not None and height > z + (_RISE if on_ground else _STRIDE):
             speed_x = speed_y = 0.0
             height = self.sketch.floor(x, y, z)
         if height is None or height == SOLID:

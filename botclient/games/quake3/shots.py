@@ -16,7 +16,6 @@ from botclient.world.vector import Vec3
 from botclient.world.weapon import Weapon
 
 MAX_SHOTS_IN_FLIGHT = 256
-_TARGET_MEMORY_MS = 3000
 _GRACE_MS = 100  # how long past its expected impact an unseen missile may still claim a hit
 _OFF_THE_LINE = 48.0  # how far from a shot's line its explosion may be; the muzzle and the impact are both rounded
 
@@ -59,7 +58,7 @@ class ShotTracker:
         weapon = world.weapons.get(self._weapon_in_hand)
         if not count or weapon is None:
             return
-        situation = self._situation(weapon)
+        situation = knowledge.shot_situation(world, weapon.name)
         strength = (QUAD_FACTOR if "quad" in me.powerups else 1) * min(me.max_health, 100) / 100
         for _ in range(min(count, MAX_SHOTS_IN_FLIGHT - len(self._open))):
             shot = _Shot(next(self._numbers), weapon, situation, world.time_ms, strength, me.eye, me.facing)
@@ -95,16 +94,6 @@ class ShotTracker:
         if news.hits:
             self._report_hits(news)
         self._close(kills)
-
-    def _situation(self, weapon: Weapon) -> Situation:
-        me, enemies = self._world.me, self._world.enemies
-        eye, facing, ammo = me.eye, me.facing, me.ammo.get(weapon.name, 0)
-        candidates = enemies.visible() or enemies.sensed_since(self._world.time_ms - _TARGET_MEMORY_MS)
-        target = max(candidates, key=lambda enemy: (enemy.position - eye).unit().dot(facing), default=None)
-        if target is None:
-            return Situation(me.health, ammo)
-        offset = target.position - me.position
-        return Situation(me.health, ammo, target.id, offset.length, offset.z, target.visible, target.health)
 
     def _flight_ms(self, shot: _Shot) -> float:
         weapon = shot.weapon

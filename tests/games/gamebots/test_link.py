@@ -7,6 +7,7 @@ import pytest
 from botclient import Bot, Brain, Chat, Intent, JoinOptions, Kill, MapStarted, Mode, Spawned, Team, Vec3, connect
 from botclient.errors import Disconnected, Kicked, Refused, ServerFull, TimedOut, Unreachable, UsageError
 from botclient.games.gamebots import link
+from botclient.world.intent import Controls
 from protocol.gamebots.line import MAX_LINE_BYTES
 from tests.stand_in.driving import driving
 from tests.stand_in.server import StandIn
@@ -90,12 +91,12 @@ async def test_a_pause_is_waited_out_but_silence_is_not():
             await bot.step(times=3)
 
 
-@pytest.mark.parametrize("announced", [True, False])
-async def test_we_follow_a_map_change_and_the_end_of_a_match(announced, monkeypatch):
+@pytest.mark.parametrize(("dialect", "announced"), [("UT2004", True), ("UT2004", False), ("UT3", False)])
+async def test_we_follow_a_map_change_and_the_end_of_a_match(dialect, announced, monkeypatch):
     monkeypatch.setattr(link, "KICK_WINDOW_S", 0.1)
-    async with driving() as bot:
+    async with driving(IMPATIENT, dialect=dialect) as bot:
         before = bot.world.navigation
-        bot.server.travel("DM-Mirror", announced, after_s=0.05 if announced else 1.0)
+        bot.server.travel("DM-Mirror", announced, after_s=0.05 if announced else 1.5)
         await bot.until(lambda: len(bot.seen(MapStarted)) == 2, steps=10)
         assert [event.map_name for event in bot.seen(MapStarted)] == ["DM-Hall", "DM-Mirror"]
         assert bot.world.navigation is not before
@@ -119,6 +120,13 @@ async def test_a_bot_rejoins_after_a_restart_but_not_after_a_kick():
         assert sum(line.startswith("INIT") for line in server.commands) == 2
 
 
+async def test_ut3_is_not_rejoined_after_a_kick():
+    async with driving(dialect="UT3") as bot:
+        bot.server.kick(bot.pawn)
+        with pytest.raises(Kicked):
+            await bot.step(times=5)
+
+
 async def test_an_endless_line_ends_the_session_with_its_cause():
     async with driving() as bot:
         bot.server.bots[0].writer.write(b"x" * (2 * MAX_LINE_BYTES))
@@ -139,8 +147,7 @@ async def test_teams_names_and_chat_stay_text():
     async with driving(JoinOptions(team=Team.BLUE), teams=True) as bot, connect(bot.server.address, other) as mate:
         await mate.advance()
         mate.say('100% "x"}\r\nQUIT \x1b[2J', team_only=True)
-        bot.server.bots[1].pawn.at = bot.pawn.at
-        await mate.act(bot._body.drive(mate.world, Intent()))
+        await mate.act(Controls())
         await mate.__aexit__()
         await bot.until(lambda: bot.seen(Chat) and bot.world.team_scores, steps=30)
         (chat,) = bot.seen(Chat)

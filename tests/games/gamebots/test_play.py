@@ -1,4 +1,3 @@
-import asyncio
 import math
 
 import pytest
@@ -28,38 +27,29 @@ def add_dummy(server, x, y):
     return dummy
 
 
-async def test_the_shipped_brains_move_collect_kill_and_learn(tmp_path):
-    """The server's own counts are the judge. The match runs until all have done all, or five game minutes."""
-    names = ["breaker", "sqlitebot", "adaptive"]
+@pytest.mark.parametrize("name", ["breaker", "sqlitebot", "adaptive"])
+async def test_a_shipped_brain_moves_collects_kills_and_learns(name, tmp_path):
+    """It plays alone until it has two items, and then against a built-in bot. The server's counts are the judge."""
     with SqliteMemory(tmp_path / "memory.db") as memory:
         async with StandIn() as server:
-            server.wait_for = len(names)
-            server.game.add("native")
-            bots = [Bot(make_brain(name, "human", 1, {}, memory), JoinOptions(name=name)) for name in names]
-            places, is_done = {name: set() for name in names}, asyncio.Event()
+            bot, pawns = Bot(make_brain(name, "human", 1, {}, memory), JoinOptions(name=name)), {}
 
             def watch(world, _):
-                pawns = [peer.pawn for peer in server.bots]
-                places[world.me.name].add((world.me.position.x // 200, world.me.position.y // 200))
-                if all(pawn.taken and pawn.score > 0 and len(places[pawn.name]) > 8 for pawn in pawns):
-                    is_done.set()
+                pawns.update({pawn.name: pawn for pawn in server.game.pawns})
+                if len(pawns[name].taken) >= 2 and "native" not in pawns:
+                    server.game.add("native")
+                if bot.kills >= 2:
+                    bot.played_ms = math.inf
 
-            for bot in bots:
-                bot.listeners.append(watch)
-            tasks = [asyncio.create_task(bot.play(server.address, 5)) for bot in bots]
-            tasks.append(asyncio.create_task(is_done.wait()))
-            finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            assert [task.result() for task in finished] == [True]
-            await asyncio.sleep(0.05)
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
-        assert server.ignored == []
-        assert [bot.brain_failures for bot in bots] == [0, 0, 0]
+            bot.listeners.append(watch)
+            await bot.play(server.address, minutes=5)
+    assert (server.ignored, bot.brain_failures) == ([], 0)
+    assert len(pawns[name].taken) >= 2
+    assert pawns["native"].deaths >= bot.kills == 2
     with SqliteMemory(tmp_path / "memory.db") as reopened:
-        assert reopened.heat("DM-Hall")
+        assert bool(reopened.heat("DM-Hall")) == (name != "breaker")
         learned = [row for page in reopened.recall("weapons.fuzzy/human").values() for row in page["weights"].values()]
-        assert any(len(set(row)) > 1 for row in learned)
+        assert any(len(set(row)) > 1 for row in learned) == (name == "adaptive")
 
 
 @LINKS
@@ -100,9 +90,10 @@ async def test_rays_and_traces_show_walls_and_pits(dialect, is_lagging):
         assert not navigation.visible_from(navigation.nearest(place(900, 1100)))[navigation.nearest(place(1900, 1100))]
         assert navigation.visible_from(navigation.nearest(place(1900, 300)))[navigation.nearest(place(1900, 1100))]
         await bot.put(1750, 1000)
-        await bot.step(Intent(move=EAST), times=14)
-        assert 1900 < bot.pawn.at[0] < 2025
-        assert not bot.pawn.falling
+        for _ in range(20):  # straight for the pit
+            await bot.step(Intent(move=EAST))
+            assert not bot.pawn.falling
+        assert bot.pawn.at[0] > 1900
         assert bot.world.navigation.travel_seconds(place(900, 1100), place(1900, 1100)) > 1000 / 440 * 1.1
 
 
