@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from botclient.viewer.floor_plan import whole
-from botclient.viewer.scorekeeper import cause_of, frag_of
+from botclient.viewer.scorekeeper import cause_of, frag_of, team_of
 from botclient.viewer.showing import Showing
 from botclient.world.brain import Brain
 from botclient.world.display import MAX_ENTRIES
@@ -112,7 +112,7 @@ class Chronicle:
             elif isinstance(event, ShotResolved):
                 self._note_shot(world, event)
             elif isinstance(event, Pickup) and event.player is not None:
-                taken = self.accounts[-1].pickups.setdefault(world.name_of(event.player), {})
+                taken = self.accounts[-1].pickups.setdefault(_name(world, event.player), {})
                 taken[event.item] = taken.get(event.item, 0) + 1
         if not self.accounts:
             return
@@ -147,8 +147,8 @@ class Chronicle:
         is_placed = killer and (killer is world.me or (other and other.visible))
         death = {
             "time_ms": kill.time_ms,
-            "killer": None if scorer == kill.victim else world.name_of(scorer),
-            "victim": world.name_of(kill.victim),
+            "killer": None if scorer == kill.victim else _name(world, scorer),
+            "victim": _name(world, kill.victim),
             "cause": cause_of(kill),
             "frag": frag,
             "killer_at": whole(killer.position) if killer and is_placed else None,
@@ -158,7 +158,7 @@ class Chronicle:
             self.accounts[-1].deaths.append(Death.model_validate(death))
 
     def _note_shot(self, world: World, shot: ShotResolved) -> None:
-        weapons, situation = self.accounts[-1].shots.setdefault(world.me.name, {}), shot.situation
+        weapons, situation = self.accounts[-1].shots.setdefault(_name(world, world.me.id), {}), shot.situation
         if shot.weapon not in weapons:
             weapons[shot.weapon] = [Shots() for _ in range(len(DISTANCE_BANDS) + 2)]
         band = -1 if situation.target is None else sum(situation.distance >= limit for limit in DISTANCE_BANDS)
@@ -170,7 +170,7 @@ class Chronicle:
     def _sample(self, world: World) -> None:
         account, display = self.accounts[-1], self._showing.display(world)
         self._sampled_ms = world.time_ms
-        teams = {world.me.name: world.me.team} | {player.name: player.team for player in world.players}
+        teams = {_name(world, each): team_of(world, each) for each in (world.me.id, *world.players_by_id)}
         account.teams |= {name: team for name, team in teams.items() if name and team is not Team.SPECTATOR}
         account.trees = {title: [TreeRow(**row) for row in rows] for title, rows in display.trees.items()}
         charts = {(chart.title, chart.panel): chart for chart in account.charts}
@@ -183,3 +183,10 @@ class Chronicle:
             self._interval_ms *= 2
             for chart in account.charts:
                 chart.samples = chart.samples[::2]
+
+
+def _name(world: World, player_id: int) -> str:
+    """Accounts go by name, and some servers let players share one: all but the first of those get their id added."""
+    name = world.name_of(player_id)
+    others = (world.me.id, *world.players_by_id)
+    return f"{name} ({player_id})" if any(each < player_id and world.name_of(each) == name for each in others) else name

@@ -1,5 +1,6 @@
 """Bots that are playing, as the viewer sees them. A bot only ever replaces its latest view, and waits for nobody."""
 
+import math
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -76,7 +77,9 @@ class LocalStage(Stage):
         self._bots = bots
 
     def views(self, chosen: int | None) -> list[View]:
-        self._asked_s[None] = self._asked_s[chosen] = time.monotonic()
+        now = time.monotonic()
+        held = {player: asked_s for player, asked_s in self._asked_s.items() if now - asked_s < _DEMAND_LASTS_S}
+        self._asked_s = held | {None: now, chosen: now}
         return [view for view, bot in zip(self._latest, self._bots, strict=True) if view and bot.link]
 
     def plan(self, map_name: str) -> Plan | None:
@@ -102,7 +105,7 @@ class LocalStage(Stage):
         return listen
 
     def _is_asked_for(self, player: int | None, now_s: float) -> bool:
-        return player in self._asked_s and now_s - self._asked_s[player] < _DEMAND_LASTS_S
+        return now_s - self._asked_s.get(player, -math.inf) < _DEMAND_LASTS_S
 
     def _survey(self, world: World, data: Path | None) -> None:
         name = world.map_name

@@ -55,6 +55,16 @@ def test_a_long_series_is_thinned_and_still_spans_the_match():
     assert (samples[0], samples[-1]) == ((0, {"seconds": 0}), (3_600_000, {"seconds": 3600}))
 
 
+def test_players_who_share_a_name_are_kept_apart():
+    chronicle, world = Chronicle(), make_world(enemies=[(100, 0, 0), (200, 0, 0)])
+    world.players_by_id[1].name = world.players_by_id[2].name = "Grunt"
+    world.events = [MapStarted(0, "open_ground"), Kill(0, 2, 1, "MOD_ROCKET")]
+    chronicle.note(world)
+    (account,) = chronicle.close()
+    assert (account.deaths[0].killer, account.deaths[0].victim) == ("Grunt (2)", "Grunt")
+    assert list(account.teams) == ["me", "Grunt", "Grunt (2)"]
+
+
 def test_scores_follow_kills_between_the_servers_reports():
     world, camera = make_world(enemies=[(100, 0, 0)], teammates=[(0, 100, 0), (0, 200, 0)]), Camera()
     mate, other_mate, enemy = (*(each.id for each in world.teammates), next(iter(world.enemies)).id)

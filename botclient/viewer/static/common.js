@@ -21,6 +21,8 @@ function clock(ms) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+const ago = (ms) => (ms < 500 ? "just now" : `${Math.round(ms / 1000)} s ago`);
+
 function fill(node, { style, ...attributes }, children) {
   Object.assign(node.style, style);
   for (const [name, value] of Object.entries(attributes)) {

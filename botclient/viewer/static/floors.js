@@ -119,8 +119,10 @@ class Lens {
 }
 
 /** Add a soft glow for each of [x, y, z, weight]. */
-function drawHeat(pen, lens, spots, strength) {
+function drawHeat(pen, lens, spots, most) {
   const hottest = Math.max(2, ...spots.map((spot) => spot[3]));
+  const total = spots.reduce((sum, spot) => sum + Math.sqrt(Math.max(0, spot[3]) / hottest), 0);
+  const strength = Math.min(most, (12 * most) / total); // so that many spots do not paint the whole map
   for (const spot of spots) {
     const [x, y] = lens.pixel(spot);
     const radius = Math.max(14, 130 * lens.scale);

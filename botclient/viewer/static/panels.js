@@ -37,7 +37,7 @@ function showScores(frame, chosenId, isLive) {
 function showFeed(frame) {
   const name = ([id, text]) => el("bdi", { style: { color: playerColor(frame.players.find((each) => each.id === id) ?? { id }) } }, text);
   const words = (line) => {
-    if (line.flag) return [el("span", { style: { color: TEAM_COLORS[line.flag] } }, `${line.flag} flag ${line.action}`), line.actor && name(line.actor)];
+    if (line.flag) return [el("span", { style: { color: TEAM_COLORS[line.flag] } }, `${line.flag} flag ${line.action}${line.actor ? " by" : ""}`), line.actor && name(line.actor)];
     if (!line.actor) return [name(line.victim), el("span.soft", {}, `died: ${line.cause}`)];
     return [name(line.actor), el("span.soft", {}, `${line.cause} \u203a`), name(line.victim)];
   };
@@ -68,7 +68,7 @@ function planSection(frame) {
 function beliefSection(frame) {
   const rows = frame.mind.beliefs.filter((belief) => belief.enemy).map((belief) => {
     const player = frame.players.find((each) => each.id === belief.id);
-    const age = `${belief.how} ${Math.round(belief.age_ms / 1000)} s ago`;
+    const age = `${belief.how} ${ago(belief.age_ms)}`;
     const state = `about ${belief.health} health${belief.armor ? `, ${belief.armor} armour` : ""}`;
     return player && el("div.belief", {}, who(player.name, playerColor(player)), el("span.soft", {}, ` ${age}`), el("p.soft", {}, state));
   });

@@ -89,7 +89,7 @@ function placeMap(floors, deaths, role, colorOf) {
   pen.scale(2, 2);
   floors.draw(pen, lens);
   pen.globalCompositeOperation = "source-atop";
-  drawHeat(pen, lens, deaths.map((death) => [...death[`${role}_at`], 2]), clamp(12 / deaths.length, 0.04, 0.3));
+  drawHeat(pen, lens, deaths.map((death) => [...death[`${role}_at`], 2]), 0.5);
   pen.globalCompositeOperation = "source-over";
   const stroke = (color, lineWidth, ...points) => {
     Object.assign(pen, { strokeStyle: color, lineWidth, lineCap: "round" }).beginPath();

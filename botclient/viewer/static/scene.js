@@ -134,7 +134,7 @@ class Scene {
       const [at, color, alpha] = [this.pixel(belief.at), playerColor(player), clamp(1.1 - belief.age_ms / 20000, 0.4, 1)];
       if (player.at) this.pen.path([at, this.pixel(player.at)], { stroke: color, width: 1, dash: [2, 5], alpha: 0.5 * alpha });
       this.pen.ghost(at, color, alpha);
-      this.label(at, `${player.name}, ${Math.round(belief.age_ms / 1000)} s ago`, -19, { color, alpha, weight: 500 });
+      this.label(at, belief.age_ms < 500 ? player.name : `${player.name}, ${ago(belief.age_ms)}`, -19, { color, alpha, weight: 500 });
       this.targets.push({ id: player.id, at });
     }
   }
