@@ -112,6 +112,7 @@ class Scene:
                 me.alive, self.inventory, self._is_in_water = False, Inventory(world), False  # until a batch places us
             case messages.Died():
                 self.roster.kill(message.killer, self.roster.own_id, message.damage_type)
+                self._shots.died()
                 me.alive, me.health = False, 0
                 self.roster.begin_batch()
             case messages.Damaged():

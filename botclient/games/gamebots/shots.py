@@ -71,6 +71,13 @@ class ShotTracker:
             self._ready_ms = now + weapon.refire_ms
             world.events.append(ShotFired(now, shot.number, weapon.name, shot.situation))
 
+    def died(self) -> None:
+        """No batch will show a shot of our last moment, but its hit gives it away."""
+        weapon = self._world.me.weapon
+        if any(hit.weapon == weapon for hit in self._hits) and all(shot.weapon.name != weapon for shot in self._open):
+            self.fired(1, False)
+        self.settle()
+
     def settle(self) -> None:
         """Call this at the end of each batch."""
         world = self._world

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from botclient import Mode, PlayerJoined, Sound, SoundKind
+from botclient import Mode, PlayerJoined, ShotResolved, Sound, SoundKind
 from botclient.games.gamebots.observer import Observer
 from protocol.gamebots.records import MESSAGES
 from protocol.gamebots.stream import Stream
@@ -50,6 +50,14 @@ def test_a_dropped_weapon_is_forgotten_when_it_is_gone():
     dropped = "INV {Id X.MinigunPickupid3} {Location 99,0,20} {Amount 118} {Dropped True} {Type XWeapons.MinigunPickup}"
     assert [(item.name, item.amount) for item in feed(observer, *batch(2, dropped)).items] == [("minigun", 118)]
     assert feed(observer, *batch(3)).items == []
+
+
+def test_a_shot_fired_as_we_die_still_counts():
+    observer = started()
+    observer.world.me.weapon = "shock_rifle"
+    trade = "HIT {Id foe} {Damage 45} {DamageType XWeapons.DamTypeShockBeam}", "KIL {Id foe} {Killer me}", "DIE"
+    (shot,) = feed(observer, *trade, "SPW", *batch(2)).events_of(ShotResolved)
+    assert (shot.weapon, shot.damage, shot.killed) == ("shock_rifle", 45, True)
 
 
 def test_we_are_never_our_own_enemy():
