@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from botclient.arena.tournament.statistics import mean_interval, ratio_interval,
 # Chosen before any tuning, and never watched during it.
 HELD_OUT_MAPS = ("am_lavaarena", "blitzkrieg3", "dm6ish", "oa_dm7", "oa_minia", "slimefac")
 ROUND_TRIP_MS = 80
-REAL_TIME_MATCHES_AT_ONCE = 16
+REAL_TIME_MATCHES_AT_ONCE = 18  # they and their relays share one process, which needs most of a core
 SERVER_DEFAULTS = {"g_delagHitscan": 0, "sv_floodProtect": 1, "sv_pure": 1}
 PARTS_OFF = {
     "item timing": {"control.timing": False},
@@ -98,12 +99,15 @@ class _DistantMatch(Match):
 
 
 def latency(arguments: argparse.Namespace) -> None:
+    lags_ms: Counter[int] = Counter()
+
     async def play_all(plans: Sequence[MatchPlan]) -> list[MatchResult]:
         room = asyncio.Semaphore(arguments.jobs or REAL_TIME_MATCHES_AT_ONCE)
 
         async def play(plan: MatchPlan) -> MatchResult:
             async with room:
                 match = _DistantMatch(replace(plan, server=replace(plan.server, speed=1, cvars=SERVER_DEFAULTS)))
+                match.seats[0].bot.listeners.append(lambda world, intent: lags_ms.update([world.latency.command_ms]))
                 result = await match.play(record=None)
                 await match.relay.__aexit__()
                 return result
@@ -112,17 +116,24 @@ def latency(arguments: argparse.Namespace) -> None:
 
     results = asyncio.run(play_all(duels(Entrant("adaptive", "champion"), arguments.matches or 48, 10)))
     missed = sum(ours(each).missed_steps for each in results) / sum(each.minutes * 1200 for each in results)
+    late = (
+        sum(count for lag_ms, count in lags_ms.items() if lag_ms > 100) / lags_ms.total()
+    )  # a starved machine shows here
     title = f"Real time, {ROUND_TRIP_MS} ms of round trip, no lag compensation"
-    print_table(title, (*_SUMMARY, "Steps missed"), [[*_summary(results), f"{missed:.2%}"]])
+    print_table(
+        title,
+        (*_SUMMARY, "Steps missed", "Steps over 100 ms behind"),
+        [[*_summary(results), f"{missed:.2%}", f"{late:.2%}"]],
+    )
 
 
 def skills(arguments: argparse.Namespace) -> None:
     def cell(brain: str, skill: int) -> object:
-        return mean_interval(shares(_play(duels(Entrant(brain), arguments.matches or 6, 5, skill=skill), arguments)))
+        return mean_interval(shares(_play(duels(Entrant(brain), arguments.matches or 6, 3, skill=skill), arguments)))
 
     rows = ([brain, *(cell(brain, skill) for skill in range(1, 6))] for brain in ("adaptive", "sqlitebot", "breaker"))
     print_table(
-        "Frag share of `human` in 5-minute duels", ("Brain", *(f"Skill {skill}" for skill in range(1, 6))), rows
+        "Frag share of `human` in 3-minute duels", ("Brain", *(f"Skill {skill}" for skill in range(1, 6))), rows
     )
 
 
@@ -132,8 +143,8 @@ def parts(arguments: argparse.Namespace) -> None:
         return shares(results), [ours(each).kills / 5 for each in results], [ours(each).deaths / 5 for each in results]
 
     def rows() -> Iterator[list[object]]:
-        count = arguments.matches or 12
-        whole = play({}, 2 * count)
+        count = arguments.matches or 6
+        whole = play({}, 3 * count)
         yield ["(nothing: the figures themselves)", *map(mean_interval, whole)]
         for name, settings in PARTS_OFF.items():
             without = play(dict(settings), count)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.duels import duels, parser, play_watched, print_table, shares
+from benchmarks.wandering import DEVELOPMENT_MAPS
 from botclient import STEP_MS, Entrant, Intent, Match, MatchPlan, World
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import mean_interval, welch_test
@@ -110,23 +111,21 @@ def _draw(weights: NDArray[np.float64], steps: NDArray[np.float64]) -> None:
 
 
 def learners(arguments: argparse.Namespace) -> None:
+    def play(character: str, selector: str) -> list[float]:
+        entrant = Entrant("adaptive", character, {} if selector == "fuzzy" else {"weapons": selector})
+        plans = duels(entrant, arguments.matches or 18, 5, MAPS if character == "misguided" else DEVELOPMENT_MAPS)
+        return shares(play_matches(plans, arguments.out, jobs=arguments.jobs))
+
     def rows() -> Iterator[list[object]]:
         for character in ("misguided", "human"):
-            entrants = {
-                name: Entrant("sqlitebot", character, {"weapons": name, "navigation": "items"})
-                for name in ("fixed", "fuzzy", "tree")
-            }
-            found = {
-                name: shares(
-                    play_matches(duels(entrant, arguments.matches or 20, 5, MAPS), arguments.out, jobs=arguments.jobs)
-                )
-                for name, entrant in entrants.items()
-            }
-            for name, values in found.items():
-                gain = "" if name == "fixed" else f"{welch_test(values, found['fixed']).difference:+.2f}"
-                yield [character, name, mean_interval(values), gain]
+            fixed = play(character, "fixed")
+            yield [character, "fixed", mean_interval(fixed), ""]
+            for selector in ("fuzzy", "tree"):
+                values = play(character, selector)
+                yield [character, selector, mean_interval(values), f"{welch_test(values, fixed).difference:+.2f}"]
 
-    print_table("5-minute duels against skill 5", ("Character", "Selector", "Frag share", "Gain over `fixed`"), rows())
+    columns = ("Character", "Selector", "Frag share", "Gain over `fixed`")
+    print_table("`adaptive` in 5-minute duels against skill 5", columns, rows())
 
 
 def _steadiness(name: str) -> list[object]:

@@ -18,7 +18,8 @@ from botclient.world.vector import Vec3
 log = structlog.get_logger()
 
 SLOW_STEP_S = 0.025
-STEPS_OFF_THE_LOOP = 100  # after a slow one
+SLOW_STEPS_APART = 20
+STEPS_OFF_THE_LOOP = 100  # after two slow ones no further apart
 MAX_FAILURES_IN_A_ROW = 200
 _MAX_TRACEBACKS_LOGGED = 20
 
@@ -34,6 +35,7 @@ class Mind:
         self._failures_in_a_row = 0
         self._logged: set[tuple[str, int | None]] = set()
         self._steps_off_the_loop = 0
+        self._steps_since_slow = SLOW_STEPS_APART
         self._thread: ThreadPoolExecutor | None = None
 
     async def decide(self, world: World) -> tuple[Intent, Controls]:
@@ -53,14 +55,21 @@ class Mind:
         try:
             intent = self.brain.step(world) or Intent()
             _check(intent)
-            if time.perf_counter() - started > SLOW_STEP_S:
-                self._steps_off_the_loop = STEPS_OFF_THE_LOOP
+            self._note_duration(time.perf_counter() - started)
             controls = self._body.drive(world, intent)
         except Exception as error:
             self._note_failure(error)
             return Intent(reason="the brain failed"), Controls(yaw_deg=world.me.yaw_deg, pitch_deg=world.me.pitch_deg)
         self._failures_in_a_row = 0
         return intent, controls
+
+    def _note_duration(self, seconds: float) -> None:
+        self._steps_since_slow += 1
+        if seconds > SLOW_STEP_S:
+            # One alone is usually the machine's doing, and threads would only make a busy process busier.
+            if self._steps_since_slow <= SLOW_STEPS_APART:
+                self._steps_off_the_loop = STEPS_OFF_THE_LOOP
+            self._steps_since_slow = 0
 
     def _note_failure(self, error: Exception) -> None:
         self.failures += 1

@@ -29,7 +29,8 @@ async def test_a_failing_step_stands_still_and_a_hopeless_brain_is_given_up(scri
 
 async def test_a_slow_brain_leaves_the_loop_to_the_others():
     mind = mind_with(lambda world: time.sleep(0.05))
-    await mind.decide(World())
+    for _ in range(2):
+        await mind.decide(World())
     loop_ran = threading.Event()
     mind.brain.script = lambda world: Intent(reason=str(loop_ran.wait(10)))
     asyncio.get_running_loop().call_soon(loop_ran.set)
