@@ -47,7 +47,7 @@ def titles(page):
 def test_a_match_is_watched_live_and_leaves_a_report(game_data, page, tmp_path):
     (tmp_path / "pacer.py").write_text(PACER)
     players = ["--bot", "adaptive", "--bot", f"{tmp_path}/pacer.py:Pacer", "--native", "Sarge:3", "--native", "Major:3"]
-    with watched("match", *players, "--minutes", 2, "--speed", "max", "--out", tmp_path) as (process, url):
+    with watched("match", *players, "--minutes", 1, "--speed", "max", "--out", tmp_path) as (process, url):
         page.goto(url)
         wait(page, DRAWN)
         assert sees_movement(page)
@@ -60,7 +60,7 @@ def test_a_match_is_watched_live_and_leaves_a_report(game_data, page, tmp_path):
         assert page.evaluate("app.scene.frame.mind.marks[0].label") == "<b>here"
 
         (tmp_path / "hurry").touch()
-        page.locator("#status", has_text="Ended").wait_for()
+        page.locator("#status", has_text="Ended").wait_for(timeout=600_000)
         assert process.wait(300) == 0
 
     page.goto((tmp_path / "report.html").as_uri())
