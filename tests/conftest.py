@@ -1,6 +1,7 @@
 """Fixtures for tests that need the game. Without it they skip; with BOTCLIENT_REQUIRE_SERVER or CI set, they fail."""
 
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,9 @@ from hypothesis import settings
 from botclient.arena.install import find_server
 from botclient.errors import BotclientError
 from botclient.maps.gamedata import GameData
+
+# A background job inherits Ctrl-C ignored, and would pass that on to the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")

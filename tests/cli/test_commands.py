@@ -116,7 +116,6 @@ def test_no_server_outlives_its_match(game_data, tmp_path, signal_number, speed)
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
     ) as match:
         wait_until(lambda: any("ClientBegin: 1" in log.read_text() for log in tmp_path.glob("*/baseoa/games.log")))
         assert processes_naming(tmp_path)
