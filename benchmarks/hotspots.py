@@ -47,7 +47,7 @@ def _measure(plan: MatchPlan) -> tuple[float, float, float]:
 
 def compare(arguments: argparse.Namespace) -> None:
     def play(**settings: object) -> list[tuple[float, ...]]:
-        plans = duels(Entrant("sqlitebot", settings=settings), arguments.matches or 24, MINUTES)
+        plans = duels(Entrant("sqlitebot", settings=settings), arguments.matches or 18, MINUTES)
         return list(zip(*map(_measure, plans), strict=True))
 
     def rows() -> Iterator[list[object]]:

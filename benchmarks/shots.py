@@ -52,7 +52,7 @@ def judge_shots(plan: MatchPlan) -> tuple[MatchResult, dict[str, Counter[str]]]:
 
 def tracking(arguments: argparse.Namespace) -> None:
     totals: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    count = (arguments.matches or 18) // 3
+    count = (arguments.matches or 12) // 3
     for character in ("human", "misguided", "brawler"):
         for plan in duels(Entrant("sqlitebot", character), count, 5):
             result, tallies = judge_shots(plan)
@@ -81,7 +81,7 @@ def calibration(arguments: argparse.Namespace) -> None:
     def row(folder: Path, accuracy: float) -> list[object]:
         path = folder / f"accuracy-{accuracy}.toml"
         path.write_text(f"reaction_ms = 200\nturn_rate_deg_s = 360\naccuracy = {accuracy}\n")
-        plans = duels(Entrant("sqlitebot", str(path)), arguments.matches or 6, 3)
+        plans = duels(Entrant("sqlitebot", str(path)), arguments.matches or 12, 3)
         plans = [replace(plan, server=replace(plan.server, cvars={"g_instantgib": 1})) for plan in plans]
         results = play_matches(plans, arguments.out, jobs=arguments.jobs)
         rails = [rail for result in results if (rail := ours(result).weapons.get("railgun"))]
