@@ -37,7 +37,7 @@ def rate(arguments: argparse.Namespace) -> None:
             actions,
             *(
                 f"{mean_interval(each):.0f}"
-                for each in zip(*(run(actions, seed) for seed in range(arguments.matches or 5)), strict=True)
+                for each in zip(*(run(actions, seed) for seed in range(arguments.matches or 4)), strict=True)
             ),
         ]
         for actions in ("raw", "intents")

@@ -30,7 +30,7 @@ Settings = Mapping[str, object]
 def strength(arguments: argparse.Namespace) -> None:
     def row(mode: Mode, maps: Sequence[str], figure: str, settings: Settings) -> list[object]:
         plans = []
-        for seed in range((arguments.matches or 4) * len(maps)):
+        for seed in range((arguments.matches or 2) * len(maps)):
             turn, index = divmod(seed, len(maps))
             ours, theirs = (Team.RED, Team.BLUE)[:: 1 if turn % 2 else -1]
             players: list[Entrant | Native] = [Entrant("adaptive", "champion", settings, team=ours)] * 3
