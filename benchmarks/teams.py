@@ -1,28 +1,25 @@
-"""Team play: strength against built-in bots, and the experiments of the Tactical Agent Personality paper."""
+"""Team play: strength against built-in bots, the cost of deciding, and how the strategies look."""
 
 import argparse
 import asyncio
 import random
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy import stats
 
 from benchmarks.duels import STRONGEST, parser, print_table
 from botclient import Entrant, Intent, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions, Team, Vec3, World
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import mean_interval, ratio_interval
-from brains import AssembledBrain, Strategist
+from brains import Strategist
 from brains.parts import Stance
 from brains.teams.radio import STRATEGIES
 
 FLAG_MAPS = ("oasago2", "am_lavactf", "ps37ctf2", "oa_bases3")
 TEAM_MAPS = ("mlca1", "am_underworks2")
-SKIRMISH_MAP, SMALL_FLAG_MAP = "aggressor", "ps37ctf2"
-TAP_ROUND_MS, SAP_ROUND_MS = 10_000, 20_000
 IMAGES = Path("docs/images")
 Settings = Mapping[str, object]
 
@@ -52,107 +49,6 @@ def strength(arguments: argparse.Namespace) -> None:
     cases = ((Mode.CTF, FLAG_MAPS, "captures", {"commander": "sap"}), (Mode.TDM, TEAM_MAPS, "kills", {}))
     title = "Three `champion` bots against three of skill 5, for 5 minutes"
     print_table(title, ("Mode", "Matches", "Share", "Ours : theirs"), (row(*case) for case in cases))
-
-
-def _play(players: Sequence[Entrant | Native], options: ServerOptions, length_ms: float) -> list[AssembledBrain]:
-    match = Match(MatchPlan(players, length_ms / 60_000, 0, options))
-    asyncio.run(match.play(record=None))
-    return [brain for seat in match.seats if isinstance(brain := seat.bot.brain, AssembledBrain)]
-
-
-def _personality_team(adapt: str, team: Team, leader: Settings, tactics: str = "tap") -> list[Entrant]:
-    """A leader that does not adapt, and two that may."""
-    shared = {"tactics": tactics, "tap.round_ms": TAP_ROUND_MS}
-    members = [shared | {"tap.adapt": "none", **leader}, *[shared | {"tap.adapt": adapt}] * 2]
-    return [Entrant("adaptive", "novice", settings, team=team) for settings in members]
-
-
-def _errors(brain: AssembledBrain) -> list[float]:
-    return list(brain.tactics.errors if brain.tactics else ())
-
-
-def _compare_adapters(leader: Settings, rounds: int) -> dict[str, list[float]]:
-    enemies = [Native(name, 5) for name in STRONGEST]
-    options = ServerOptions(SKIRMISH_MAP, Mode.TDM, "max")
-    return {
-        adapt: _errors(
-            _play([*_personality_team(adapt, Team.RED, leader), *enemies], options, rounds * TAP_ROUND_MS)[0]
-        )
-        for adapt in ("none", "player", "team")
-    }
-
-
-_ADAPTER_COLUMNS = ("Fixed", "Adapts to the leader", "Adapts to the team", "p, leader < fixed", "p, team < leader")
-
-
-def _adapter_cells(errors: Mapping[str, list[float]]) -> list[object]:
-    pairs = (("player", "none"), ("team", "player"))
-    tests = (stats.ttest_ind(errors[a], errors[b], equal_var=False, alternative="less").pvalue for a, b in pairs)
-    return [*map(mean_interval, errors.values()), *(f"{p_value:.2f}" for p_value in tests)]
-
-
-def adapters(arguments: argparse.Namespace) -> None:
-    errors = _compare_adapters({}, arguments.rounds or 500)
-    print_table(
-        "Mean error of a round", ("Rounds", *_ADAPTER_COLUMNS), [[len(errors["none"]), *_adapter_cells(errors)]]
-    )
-    _draw(
-        {f"tap.adapt={name}": values for name, values in errors.items()}, "error (lower is better)", "personalities.png"
-    )
-
-
-def sweep(arguments: argparse.Namespace) -> None:
-    def row(stance: Stance, weight: float) -> list[object]:
-        leader = {f"tap.{each}": weight if each is stance else 0.5 for each in Stance}
-        errors = _compare_adapters(leader, arguments.rounds or 500)
-        return [f"{stance} = {weight:g}", len(errors["none"]), *_adapter_cells(errors)]
-
-    rows = (row(stance, weight) for stance in Stance for weight in (0.0, 1.0))
-    print_table("The same, with the leader's personality swept", ("Leader", "Rounds", *_ADAPTER_COLUMNS), rows)
-
-
-def _above_zero(values: Sequence[float]) -> list[object]:
-    return [mean_interval(values), f"{stats.ttest_1samp(values, 0, alternative='greater').pvalue:.3f}"]
-
-
-def commander(arguments: argparse.Namespace) -> None:
-    curves: dict[str, list[float]] = {}
-
-    def rows() -> Iterator[list[object]]:
-        for opponent in (*(name.replace(" ", "-") for name in STRATEGIES), "random"):
-            sides = (("sap", Team.RED), (opponent, Team.BLUE))
-            players = [
-                Entrant(settings={"commander": name, "sap.round_ms": SAP_ROUND_MS}, team=team) for name, team in sides
-            ] * 3
-            chief = _play(
-                players, ServerOptions(SMALL_FLAG_MAP, Mode.CTF, "max"), (arguments.rounds or 500) * SAP_ROUND_MS
-            )[0]
-            rounds = list(chief.command.rounds)
-            rewards, late = [reward for _, reward in rounds], rounds[len(rounds) // 2 :]
-            curves[f"against {opponent}"] = rewards
-            favourite = max(STRATEGIES, key=[strategy for strategy, _ in late].count)
-            yield [
-                opponent,
-                len(rounds),
-                *_above_zero(rewards),
-                *_above_zero([reward for _, reward in late]),
-                favourite,
-            ]
-
-    columns = ("Against", "Rounds", "Reward", "p, above 0", "In the second half", "p, above 0", "Then most used")
-    print_table("`commander=sap`, three against three", columns, rows())
-    _draw(curves, "reward", "commander.png")
-
-
-def temporal(arguments: argparse.Namespace) -> None:
-    players = [*_personality_team("team", Team.RED, {}, "temporal-tap"), *_personality_team("team", Team.BLUE, {})]
-    brain = _play(players, ServerOptions(SKIRMISH_MAP, Mode.TDM, "max"), (arguments.rounds or 500) * TAP_ROUND_MS)[0]
-    rewards = [reward for _, reward in brain.command.rounds]
-    print_table(
-        "Temporal against plain personalities",
-        ("Stretches of 30 s", "Reward", "p, above 0"),
-        [[len(rewards), *_above_zero(rewards)]],
-    )
 
 
 def scaling(arguments: argparse.Namespace) -> None:
@@ -203,27 +99,9 @@ def _note_position(trail: list[Vec3], worlds: set[World], world: World, intent: 
     trail.append(world.me.position)
 
 
-def _draw(curves: Mapping[str, Sequence[float]], label: str, file_name: str) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(8, 3.2), layout="constrained")
-    axes = figure.subplots()
-    window = max(1, min(map(len, curves.values())) // 5)
-    for name, values in curves.items():
-        axes.plot(
-            np.arange(window, len(values) + 1), np.convolve(values, np.ones(window) / window, "valid"), label=name
-        )
-    axes.set(xlabel="round", ylabel=label, title=f"Mean of the last {window} rounds")
-    figure.legend(loc="outside right center", fontsize="small")
-    IMAGES.mkdir(parents=True, exist_ok=True)
-    figure.savefig(IMAGES / file_name, dpi=90)
-
-
-PARTS = {part.__name__: part for part in (strength, adapters, sweep, commander, temporal, scaling, tracks)}
+PARTS = {part.__name__: part for part in (strength, scaling, tracks)}
 
 if __name__ == "__main__":
-    options = parser(__doc__, PARTS)
-    options.add_argument("--rounds", type=int, help="of each experiment; default: the paper's 500")
-    given = options.parse_args()
+    given = parser(__doc__, PARTS).parse_args()
     for part in given.parts:
         PARTS[part](given)

@@ -32,11 +32,11 @@ class Contacts:
                 self.by_id[event.player].weapons.add(event.item)
         for player in world.players_by_id.values():
             known = self.by_id.get(player.id)
-            if not world.is_enemy(player):
-                self.by_id.pop(player.id, None)
-            elif player.visible or (
-                self._hearing and player.located and (not known or player.last_sensed_ms > known.time_ms)
-            ):
+            if known and not world.is_enemy(player):
+                del self.by_id[player.id]
+                continue
+            is_heard = self._hearing and (player.last_sensed_ms > known.time_ms if known else player.located)
+            if (player.visible or is_heard) and (known or world.is_enemy(player)):
                 weapons = known.weapons if known else set()
                 if player.visible and player.weapon:
                     weapons.add(player.weapon)

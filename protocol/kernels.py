@@ -5,20 +5,25 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba does not key its cache on this switch, so checked runs must neither read nor write it.
 _BOUNDS_CHECKED = os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0"
 
+# An index of this type needs no test for being negative, which lets loops be vectorised.
+unsigned = cast(Callable[[int], int], np.uint64)
+
 
 def kernel(function: Function) -> Function:
     """Compile with numba, releasing the GIL, and cached on disk where a cache folder is writable.
 
-    Indexes are unchecked and a float division by zero does not raise: a kernel checks its own limits.
+    Indexes are unchecked and a float division by zero does not raise: a kernel checks its own limits. It cannot
+    allocate arrays, since numba's counting of references to them is off: that cost more than the work itself.
     The cache notices edits to the kernel's own file only; `make clean` drops it.
     """
-    options = {"nogil": True, "error_model": "numpy"}
+    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
     try:
         return cast(Function, numba.njit(cache=not _BOUNDS_CHECKED, **options)(function))
     except RuntimeError:  # a read-only install with no home folder

@@ -136,6 +136,11 @@ def sweep_player(
 
 
 @kernel
+def is_clear(shapes: Floats, movers: Floats, start: Triple, end: Triple) -> bool:
+    return sweep(shapes, movers, start, end, NOTHING, SOLID)[0] == 1.0
+
+
+@kernel
 def sight_lines(shapes: Floats, movers: Floats, eye: Triple, targets: Floats, fractions: Floats) -> None:
     for index in range(len(targets)):
         target = (targets[index, 0], targets[index, 1], targets[index, 2])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from botclient.world.navigation import Link, Switch, Way
 from botclient.world.terrain import Footing
-from botclient.world.vector import Vec3
+from botclient.world.vector import ZERO, Vec3
 from protocol.kernels import kernel
 
 # `zone` indexes the survey. `transient` marks a place that is there only while a lift is up or a door open.
@@ -27,7 +27,8 @@ SWITCH = np.dtype([("point", "<i4"), ("position", "<f4", 3), ("shoot", "?"), ("s
 
 FIELD_CACHE_BYTES = 48 * 2**20  # for each direction
 _POINTS_TRIED = 12
-_MAX_LINKS_KEPT = 50_000
+_WAYS, _FOOTINGS = tuple(Way), tuple(Footing)
+_POINTS_WITH_LINKS_KEPT = 4096
 
 
 class Field(NamedTuple):
@@ -66,7 +67,7 @@ class NavGraph:
         self._zones = np.ascontiguousarray(points["zone"], np.intp)
         self._backward = self.backward_matrix({})
         self._forward = self._backward.T.tocsr()
-        self._links: dict[tuple[int, int], Link] = {}
+        self.links_from = lru_cache(_POINTS_WITH_LINKS_KEPT)(self._read_links)
 
         self._parts = connected_components(self._forward, connection="strong")[1]
         sizes = np.bincount(self._parts)
@@ -102,7 +103,7 @@ class NavGraph:
 
     def leads_back(self, start: int, goal: int) -> bool:
         """Tell whether a player at `goal` can get back to the main part of the map, or to `start`."""
-        return bool(self._returnable[goal] or self._parts[start] == self._parts[goal])
+        return bool(self._returnable.item(goal) or self._parts.item(start) == self._parts.item(goal))
 
     def seconds_from(self, point: int) -> NDArray[np.float32]:
         """Return the time to each point. The points of a zone share one search."""
@@ -114,25 +115,7 @@ class NavGraph:
         return visible
 
     def link(self, start: int, end: int) -> Link:
-        link = self._links.get((start, end))
-        if link is None:
-            if len(self._links) >= _MAX_LINKS_KEPT:
-                self._links.clear()
-            _, _, way, seconds, aim, number = self.link_table[self._row(start, end)].item()
-            _, footing, _, _, launch = self.point_table[end].item()
-            switch = None
-            if number >= 0:
-                point, position, shoot, door_seconds = self.switches[number].item()
-                switch = Switch(point, Vec3(*position.tolist()), shoot, door_seconds)
-            link = Link(
-                start, end, Way(way), Vec3(*aim.tolist()), Footing(footing), seconds, Vec3(*launch.tolist()), switch
-            )
-            self._links[start, end] = link
-        return link
-
-    def links_from(self, start: int) -> Iterable[Link]:
-        ends = self.link_table["end"][self._row(start, 0) : self._row(start + 1, 0)]
-        return [self.link(start, end) for end in ends.tolist()]
+        return next(link for link in self.links_from(start) if link.end == end)
 
     def backward_matrix(self, penalties: dict[tuple[int, int], float]) -> csr_array[np.float64]:
         """Return the links reversed, with extra seconds on some."""
@@ -141,6 +124,23 @@ class NavGraph:
         for (start, end), extra in penalties.items():
             seconds[self._row(start, end)] += extra
         return csr_array((seconds, (links["end"], links["start"])), shape=(len(self.points), len(self.points)))
+
+    def _read_links(self, start: int) -> tuple[Link, ...]:
+        rows = self.link_table[self._row(start, 0) : self._row(start + 1, 0)]
+        arrivals = self.point_table[rows["end"]]
+        columns = (rows[name].tolist() for name in ("end", "way", "aim", "seconds", "switch"))
+        return tuple(
+            Link(start, end, _WAYS[way], Vec3(*aim), _FOOTINGS[footing], seconds, launch, self._switch(number))
+            for end, way, aim, seconds, number, footing, launch in zip(
+                *columns, arrivals["footing"].tolist(), _vectors(arrivals["launch"]), strict=True
+            )
+        )
+
+    def _switch(self, number: int) -> Switch | None:
+        if number < 0:
+            return None
+        point, position, shoot, door_seconds = self.switches[number].item()
+        return Switch(point, Vec3(*position.tolist()), shoot, door_seconds)
 
     def _row(self, start: int, end: int) -> int:
         return int(self._keys.searchsorted(start * len(self.points) + end))
@@ -175,6 +175,10 @@ class NavGraph:
 def field_to(backward: csr_array[np.float64], goal: int) -> Field:
     seconds, following = dijkstra(backward, indices=[goal], return_predecessors=True)
     return Field(_frozen(seconds[0].astype(np.float32)), following[0])
+
+
+def _vectors(rows: NDArray[Any]) -> list[Vec3]:
+    return [Vec3(*row) if any(row) else ZERO for row in rows.tolist()]
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:

@@ -36,13 +36,13 @@ class Navigator:
         return self.graph.positions[point]
 
     def travel_seconds(self, start: Vec3, goal: Vec3) -> float:
-        first, last = self._nearest(start), self._nearest(goal)
-        if last in self._taboo_until or not self.graph.leads_back(first, last):
+        graph, first, last = self.graph, self._nearest(start), self._nearest(goal)
+        if last in self._taboo_until or not graph.leads_back(first, last):
             return math.inf
-        end = self.graph.positions[last]
+        end = graph.positions[last]
         if math.dist(end, goal) > 64.0 and not self._is_above(end, goal):
             return math.inf
-        return float(self.graph.field_to(last).seconds[first])
+        return graph.field_to(last).seconds.item(first)
 
     def seconds_from(self, position: Vec3) -> NDArray[np.float32]:
         return self.graph.seconds_from(self._nearest(position))
@@ -68,7 +68,7 @@ class Navigator:
         self._time_ms = time_ms
         if self._taboo_until:
             self._taboo_until = {point: until for point, until in self._taboo_until.items() if until > now}
-        if any(until <= now for _, until in self._marks.values()):
+        if self._marks and any(until <= now for _, until in self._marks.values()):
             self._set_marks({link: mark for link, mark in self._marks.items() if mark[1] > now})
 
     def points_near(self, position: Vec3) -> Iterator[int]:
@@ -85,11 +85,11 @@ class Navigator:
         return links
 
     def exits(self, start: int, goal: int) -> list[Link]:
-        seconds = self._field_to(goal).seconds
+        seconds_from, leads_back, marks = self._field_to(goal).seconds.item, self.graph.leads_back, self._marks
 
         def cost(link: Link) -> tuple[bool, float]:
-            extra, _ = self._marks.get((start, link.end), (0.0, 0))
-            return not self.graph.leads_back(start, link.end), link.seconds + extra + float(seconds[link.end])
+            extra = marks.get((start, link.end), (0.0, 0))[0] if marks else 0.0
+            return not leads_back(start, link.end), link.seconds + extra + seconds_from(link.end)
 
         return sorted(self.graph.links_from(start), key=cost)
 

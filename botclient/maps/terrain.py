@@ -47,8 +47,7 @@ class MapTerrain:
         return _new(Trace, (part, stop, _new(Vec3, normal)))
 
     def line_of_sight(self, start: Vec3, end: Vec3) -> bool:
-        (x, y, z), (to_x, to_y, to_z) = start, end
-        return self._kernels.sweep(self._shapes, self._movers, (x, y, z), (to_x, to_y, to_z), NOTHING, SOLID)[0] == 1.0
+        return self._kernels.is_clear(self._shapes, self._movers, start, end)
 
     def trace_player(self, start: Vec3, end: Vec3) -> Trace:
         (x, y, z), (to_x, to_y, to_z) = start, end

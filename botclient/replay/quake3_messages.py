@@ -6,7 +6,7 @@ from typing import IO, NamedTuple
 from botclient.capture.network import Datagram
 from botclient.replay.files import Damage
 from botclient.replay.quake3_clients import CapturedClient
-from protocol.quake3.demo import read_records
+from protocol.quake3.demo import Skip, read_records
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.overhearing import Overheard, Overhearer, Unread
 from protocol.quake3.server_message import Gamestate
@@ -32,11 +32,13 @@ class Entry(NamedTuple):
     heard: Overheard | MalformedData
 
 
-def demo_entries(file: IO[bytes], damage: Damage) -> Iterator[Entry]:
+def demo_entries(
+    file: IO[bytes], damage: Damage, stream: ServerStream | None = None, skip: Skip | None = None
+) -> Iterator[Entry]:
     """Stop at the first damaged record, as the game does."""
-    stream = ServerStream()
+    stream = stream or ServerStream()
     try:
-        for offset, sequence, payload in read_records(file):
+        for offset, sequence, payload in read_records(file, skip):
             try:
                 message = stream.format.decode(payload, sequence)
             except MalformedData as error:

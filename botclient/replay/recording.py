@@ -23,6 +23,7 @@ from botclient.replay.positions import POSITION, Row, position_rows
 from botclient.replay.quake3_clients import CapturedClient, find_clients
 from botclient.replay.quake3_dump import dump
 from botclient.replay.quake3_messages import Entry, capture_entries, demo_entries, updates_of
+from botclient.replay.quake3_summary import Summariser
 from botclient.replay.summary import Summary
 from botclient.world.brain import Brain
 from botclient.world.events import Event
@@ -83,7 +84,8 @@ class Recording:
         if self._is_gamebots:
             gamebots_worlds.summarise(self._gamebots_updates(), summary)
         else:
-            quake3_worlds.summarise(self._updates(), summary)
+            summariser = Summariser(summary)
+            summariser.take(self._updates(summariser))
         summary.problems = self.problems
         return summary
 
@@ -213,9 +215,17 @@ class Recording:
                 datagrams = self._datagrams(file, set())
                 yield from capture_entries(datagrams, self._chosen_client(), self._damage, with_moves)
 
-    def _updates(self) -> Iterator[Update]:
+    def _skimmed_updates(self, summariser: Summariser) -> Iterator[Update]:
+        with open_recording(self.path, self._damage) as file:
+            yield from summariser.demo_updates(file, self._damage)
+
+    def _updates(self, summariser: Summariser | None = None) -> Iterator[Update]:
         self._damage, is_empty = Damage(), True
-        for update in updates_of(self._entries(), self._damage):
+        if summariser and self.format == "demo":
+            updates = self._skimmed_updates(summariser)
+        else:
+            updates = updates_of(self._entries(), self._damage)
+        for update in updates:
             is_empty = False
             yield update
         if not is_empty:

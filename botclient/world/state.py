@@ -17,6 +17,8 @@ from botclient.world.weapon import Weapon
 STEP_MS = 50  # a brain is stepped this often, in game time
 KEPT_CHAT_LINES = 100
 
+_ENEMY_TEAMS = {own: (Team.FREE, *(team for team in (Team.RED, Team.BLUE) if team is not own)) for own in Team}
+
 SomeEvent = TypeVar("SomeEvent", bound=Event)
 
 
@@ -88,7 +90,8 @@ class World:
 
     @property
     def enemies(self) -> Players:
-        return Players(filter(self.is_enemy, self.players_by_id.values()), self.me.position)
+        others = _ENEMY_TEAMS[self.me.team]
+        return Players([player for player in self.players_by_id.values() if player.team in others], self.me.position)
 
     @property
     def teammates(self) -> Players:
@@ -111,7 +114,7 @@ class World:
         return {player.id: player.score for player in ranked if player.team is not Team.SPECTATOR}
 
     def is_enemy(self, player: Player) -> bool:
-        return player.team is not Team.SPECTATOR and (player.team is Team.FREE or player.team is not self.me.team)
+        return player.team in _ENEMY_TEAMS[self.me.team]
 
     def name_of(self, player_id: int | None) -> str:
         if player_id is None:

@@ -5,12 +5,12 @@ Of an n-bit field the low n mod 8 bits travel raw and the rest as coded bytes, a
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from protocol.kernels import kernel
+from protocol.kernels import kernel, unsigned
 from protocol.quake3.errors import MalformedData
 
 Bytes = NDArray[np.uint8]
@@ -60,8 +60,8 @@ def read_bits(data: Bytes, position: int, width: int) -> tuple[int, int]:
     if start + 8 > len(data):
         return 0, position + width
     window = 0
-    for index in range(7):  # 56 bits hold the widest field (44 bits) at any offset
-        window |= int(data[start + index]) << (8 * index)
+    for index in range(8):  # this compiles to one load, which holds the widest field (44 bits) at any offset
+        window |= int(data[unsigned(start) + unsigned(index)]) << (8 * index)
     window >>= position & 7
     filled = width & 7
     value = window & ((1 << filled) - 1)
@@ -80,7 +80,8 @@ def overran(data: Bytes, position: int) -> bool:
 
 
 @kernel
-def _pack(fields: NDArray[np.int64], out: Bytes) -> int:
+def pack_into(fields: NDArray[np.int64], out: Bytes) -> int:
+    """Code values and widths that alternate, and return the size. `out` needs 6 bytes for each field, and one more."""
     pending = pending_bits = size = 0
     for index in range(0, len(fields), 2):
         value, width = fields[index], fields[index + 1]
@@ -103,7 +104,7 @@ def _pack(fields: NDArray[np.int64], out: Bytes) -> int:
 def pack(fields: Fields) -> bytes:
     """Code fields of 1 to 32 bits. Values are cut to their width, so negative ones work."""
     out = np.empty(6 * len(fields) + 1, np.uint8)
-    size = _pack(np.fromiter(chain.from_iterable(fields), np.int64, 2 * len(fields)), out)
+    size = pack_into(np.fromiter(chain.from_iterable(fields), np.int64, 2 * len(fields)), out)
     return out[:size].tobytes()
 
 
@@ -113,7 +114,7 @@ def text_fields(text: str) -> list[tuple[int, int]]:
 
 
 def padded(payload: bytes) -> Bytes:
-    return np.frombuffer(payload + PADDING, np.uint8)
+    return cast(Bytes, payload + PADDING)  # a kernel indexes bytes as it does an array
 
 
 @kernel

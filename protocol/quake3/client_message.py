@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from construct import Construct
+from numpy.typing import NDArray
 
-from protocol.quake3.bits import BitReader, pack, text_fields, to_signed
+from protocol.kernels import kernel
+from protocol.quake3.bits import BitReader, Bytes, pack_into, text_fields, to_signed
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.text import keying_bytes
 
@@ -34,6 +38,8 @@ class UserCommand(NamedTuple):
 
 _NO_MOVE = UserCommand()
 _WIDTHS = (16, 16, 16, -8, -8, -8, 16, 8)  # of the fields after the time; negative is signed
+_MOVE_WORDS = len(_NO_MOVE)
+_MOST_WORDS_FOR_A_MOVE = 2 * (3 + 2 * len(_WIDTHS))
 
 
 class ClientMessage(NamedTuple):
@@ -75,15 +81,17 @@ class ClientMessageFormat(_Format):
 
     def encode(self, message: ClientMessage) -> bytes:
         """Build without construct's stream and context, which cost as much as the encoding."""
-        fields = [(message.server_id, 32), (message.acknowledged_message, 32), (message.acknowledged_command, 32)]
-        for sequence, text in message.commands:
-            fields += [(COMMAND, 8), (sequence, 32), *text_fields(text)]
-        if message.moves:
-            fields += [(MOVE if message.wants_delta else MOVE_NO_DELTA, 8), (len(message.moves), 8)]
-            key = self._key(message.acknowledged_message, message.acknowledged_command)
-            for previous, move in zip([_NO_MOVE, *message.moves], message.moves, strict=False):
-                fields += _move_fields(previous, move, key)
-        return pack([*fields, (END, 8)])
+        server_id, acknowledged_message, acknowledged_command, commands, moves, wants_delta = message
+        fields = [server_id, 32, acknowledged_message, 32, acknowledged_command, 32]
+        for sequence, text in commands:
+            fields += [COMMAND, 8, sequence, 32, *chain.from_iterable(text_fields(text))]
+        if moves:
+            fields += [MOVE if wants_delta else MOVE_NO_DELTA, 8, len(moves), 8]
+        words = np.array([*fields, *chain(_NO_MOVE, *moves)], np.int64)
+        room = len(fields) + _MOST_WORDS_FOR_A_MOVE * len(moves) + 2
+        out = np.empty(3 * room + 1, np.uint8)
+        key = self._key(acknowledged_message, acknowledged_command)
+        return out[: _pack_message(words, len(fields), key, np.empty(room, np.int64), out)].tobytes()
 
     def _parse(self, stream: IO[bytes], context: Any, path: str) -> ClientMessage:
         reader = BitReader(stream.read())
@@ -114,16 +122,37 @@ def _read_up_to_moves(reader: BitReader) -> tuple[ClientMessage, int]:
     return ClientMessage(*acknowledgements, commands), opcode
 
 
-def _move_fields(previous: UserCommand, move: UserCommand, key: int) -> list[tuple[int, int]]:
-    elapsed_ms = move.time_ms - previous.time_ms
-    fields = [(1, 1), (elapsed_ms, 8)] if 0 <= elapsed_ms < 256 else [(0, 1), (move.time_ms, 32)]
-    if move[1:] == previous[1:]:
-        return [*fields, (0, 1)]
-    fields.append((1, 1))
-    key ^= move.time_ms
-    for old, new, width in zip(previous[1:], move[1:], _WIDTHS, strict=True):
-        fields += [(0, 1)] if old == new else [(1, 1), (new ^ key, abs(width))]
-    return fields
+@kernel
+def _put(fields: NDArray[np.int64], at: int, value: int, width: int) -> int:
+    fields[at], fields[at + 1] = value, width
+    return at + 2
+
+
+@kernel
+def _put_move(fields: NDArray[np.int64], at: int, old: NDArray[np.int64], new: NDArray[np.int64], key: int) -> int:
+    is_soon = 0 <= new[0] - old[0] < 256
+    at = _put(fields, at, int(is_soon), 1)
+    at = _put(fields, at, new[0] - old[0] if is_soon else new[0], 8 if is_soon else 32)
+    changed = 0
+    for index in range(1, _MOVE_WORDS):
+        changed |= old[index] != new[index]
+    at = _put(fields, at, changed, 1)
+    for index in range(1, _MOVE_WORDS if changed else 0):
+        at = _put(fields, at, int(old[index] != new[index]), 1)
+        if old[index] != new[index]:
+            at = _put(fields, at, new[index] ^ key ^ new[0], abs(_WIDTHS[index - 1]))
+    return at
+
+
+@kernel
+def _pack_message(words: NDArray[np.int64], moves_at: int, key: int, fields: NDArray[np.int64], out: Bytes) -> int:
+    """`words` holds values and widths, and from `moves_at` on the moves, after an empty one. Returns the size."""
+    at = 0
+    for index in range(0, moves_at, 2):
+        at = _put(fields, at, words[index], words[index + 1])
+    for start in range(moves_at + _MOVE_WORDS, len(words), _MOVE_WORDS):
+        at = _put_move(fields, at, words[start - _MOVE_WORDS :], words[start:], key)
+    return pack_into(fields[: _put(fields, at, END, 8)], out)
 
 
 def _read_move(reader: BitReader, previous: UserCommand, key: int) -> UserCommand:

@@ -1,7 +1,8 @@
 """Demo files (`.dm_66` to `.dm_71`): server messages, each behind its sequence number and length."""
 
-from collections.abc import Iterator
-from typing import IO, NamedTuple
+import struct
+from collections.abc import Callable, Iterator
+from typing import IO, Any, NamedTuple, cast
 
 from construct import ConstructError, Int32sl, Struct
 
@@ -11,8 +12,14 @@ from protocol.quake3.fields import MAX_MESSAGE_BYTES
 from protocol.quake3.message_kernel import COMMAND, GAMESTATE, SNAPSHOT
 
 RECORD_HEADER = Struct("sequence" / Int32sl, "length" / Int32sl)
-_HEADER_BYTES = 8
+# Walking the construct for each record would cost more than decoding its message.
+_FLAT_HEADER = struct.Struct("<" + "".join(cast(Any, field).subcon.fmtstr[1:] for field in RECORD_HEADER.subcons))
+_HEADER_BYTES = _FLAT_HEADER.size
+_BLOCK_BYTES = 1 << 17
 END_MARKER = RECORD_HEADER.build({"sequence": -1, "length": -1})
+
+Skip = Callable[[bytes, int], int]
+"""Deals with some records of a block from an offset on, and returns the offset of the next."""
 
 
 class DemoRecord(NamedTuple):
@@ -22,7 +29,7 @@ class DemoRecord(NamedTuple):
 
 
 def build_record(sequence: int, payload: bytes) -> bytes:
-    return RECORD_HEADER.build({"sequence": sequence, "length": len(payload)}) + payload
+    return _FLAT_HEADER.pack(sequence, len(payload)) + payload
 
 
 def starts_like_demo(start: bytes) -> bool:
@@ -36,18 +43,23 @@ def starts_like_demo(start: bytes) -> bool:
     return plausible and opcode in (GAMESTATE, COMMAND, SNAPSHOT)
 
 
-def read_records(file: IO[bytes]) -> Iterator[DemoRecord]:
+def read_records(file: IO[bytes], skip: Skip | None = None) -> Iterator[DemoRecord]:
     """Yield records up to the end marker. A cut or damaged one raises MalformedData, which names its offset."""
-    offset = 0
-    while len(raw := file.read(_HEADER_BYTES)) == _HEADER_BYTES:
-        header = RECORD_HEADER.parse(raw)
-        if header.length == -1:
-            return
-        if not 0 <= header.length <= MAX_MESSAGE_BYTES:
-            raise MalformedData(f"impossible message length at offset {offset}")
-        payload = file.read(header.length)
-        if len(payload) < header.length:
+    block, at, block_offset = b"", 0, 0
+    while True:
+        at = skip(block, at) if skip else at
+        if len(block) - at < _HEADER_BYTES + MAX_MESSAGE_BYTES and (more := file.read(_BLOCK_BYTES)):
+            block, at, block_offset = block[at:] + more, 0, block_offset + at
+            continue
+        offset, start = block_offset + at, at + _HEADER_BYTES
+        if start > len(block):
             break
-        yield DemoRecord(offset, header.sequence, payload)
-        offset += _HEADER_BYTES + header.length
+        sequence, length = _FLAT_HEADER.unpack_from(block, at)
+        if length == -1:
+            return
+        if not 0 <= length <= MAX_MESSAGE_BYTES:
+            raise MalformedData(f"impossible message length at offset {offset}")
+        if (at := start + length) > len(block):
+            break
+        yield DemoRecord(offset, sequence, block[start:at])
     raise MalformedData(f"the file is cut off at offset {offset}")

@@ -11,7 +11,7 @@ Its results go into arrays that `server_message.py` owns:
 import numpy as np
 from numpy.typing import NDArray
 
-from protocol.kernels import kernel
+from protocol.kernels import kernel, unsigned
 from protocol.quake3.bits import Bytes, overran, read_bits
 from protocol.quake3.fields import (
     END_OF_ENTITIES,
@@ -70,7 +70,7 @@ def _read_signed(data: Bytes, at: int, width: int) -> tuple[int, int]:
 @kernel
 def _copy(source: Words, start: int, target: Words, to: int, count: int) -> None:
     for index in range(count):
-        target[to + index] = source[start + index]
+        target[unsigned(to) + unsigned(index)] = source[unsigned(start) + unsigned(index)]
 
 
 @kernel

@@ -3,15 +3,14 @@
 import struct
 from collections.abc import Callable
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from itertools import compress
 from typing import Any, NamedTuple
 
-import numpy as np
 from construct import Int16ul, Int32ul, Struct
 
 from protocol.kernels import kernel
-from protocol.quake3.bits import Bytes, leading_words
+from protocol.quake3.bits import leading_words
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.fields import MAX_MESSAGE_BYTES
 from protocol.quake3.text import keying_bytes
@@ -112,21 +111,16 @@ class Reassembler:
 
 
 @kernel
-def _stir(data: Bytes, start: int, key: int, text: Bytes) -> None:
+def _stir(data: bytearray, start: int, key: int, text: bytes) -> None:
     for index in range(start, len(data)):
         if len(text):
             key ^= int(text[(index - start) % len(text)]) << (index & 1)
         data[index] ^= key & 255
 
 
-@lru_cache(maxsize=256)
-def _stirrer(command: str) -> Bytes:
-    return np.frombuffer(keying_bytes(command), np.uint8)
-
-
 def _scramble(payload: bytes, start: int, seed: int, command: str) -> bytes:
     data = bytearray(payload)
-    _stir(np.frombuffer(data, np.uint8), start, seed & 255, _stirrer(command))
+    _stir(data, start, seed & 255, keying_bytes(command))
     return bytes(data)
 
 

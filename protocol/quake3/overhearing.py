@@ -15,13 +15,14 @@ from protocol.quake3.connectionless import TextPacket
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.message_kernel import COMMAND, GAMESTATE, SNAPSHOT
 from protocol.quake3.netchan import Framing
-from protocol.quake3.session import MAX_SEQUENCE_JUMP, Received
+from protocol.quake3.session import Received
 from protocol.quake3.stream import ServerStream
 from protocol.quake3.text import to_int
 
 MAX_KEPT_COMMANDS = 256
 MAX_PLAUSIBLE_COMMAND = 1 << 20
 MAX_KEY_SEARCHES = 200  # each tries all 256 keys
+MAX_SEQUENCE_JUMP = 1 << 16  # 55 minutes of snapshots; anything further ahead is not from this server
 _SEARCHES_FOR_EACH_COMMAND = 3
 _USUAL_COMMANDS = ("score", "acc", "vdr", "donedl", "disconnect")
 

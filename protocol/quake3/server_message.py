@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mmap
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ MAX_TEXT_BYTES = 4 * MAX_MESSAGE_BYTES  # the shortest code has two bits
 
 SNAPSHOT_NOT_ACTIVE = 2
 SNAPSHOT_RESTART_TOGGLE = 4
+
+_new = tuple.__new__  # skips the generated constructors
 
 
 class Gamestate(NamedTuple):
@@ -69,12 +72,16 @@ class ServerMessageFormat(_Format):
 
     def __init__(self) -> None:
         super().__init__()
-        self._frames = np.zeros((KEPT_SNAPSHOTS, layout.FRAME_WORDS), np.int32)
+        # Mapped, as numpy would ask for huge pages, and so make all 7 MB resident though a thirtieth is ever used.
+        room = mmap.mmap(-1, 4 * KEPT_SNAPSHOTS * layout.FRAME_WORDS, access=mmap.ACCESS_COPY)
+        self._frames = np.frombuffer(room, np.int32).reshape(KEPT_SNAPSHOTS, layout.FRAME_WORDS)
         self._frames[:, layout.FRAME_SEQUENCE] = layout.NO_FRAME
-        self._slot = 0
+        self.slot = 0
         self._baselines = np.zeros((2, MAX_ENTITIES * ENTITY_WORDS), np.int32)
         self._report = np.zeros(layout.REPORT_WORDS + 4 * MAX_TEXTS, np.int32)
         self._text = np.zeros(MAX_TEXT_BYTES, np.uint8)
+        self.arrays = self._frames, self._baselines, self._report, self._text
+        """With `slot`, what another kernel needs in order to decode messages in this one's place."""
 
     def _parse(self, stream: IO[bytes], context: Any, path: str) -> ServerMessage:
         return self.decode(stream.read(), context._params.sequence)
@@ -84,19 +91,16 @@ class ServerMessageFormat(_Format):
         if len(payload) > MAX_MESSAGE_BYTES:
             raise MalformedData(f"a message of {len(payload)} bytes; the limit is {MAX_MESSAGE_BYTES}")
         status = layout.read_message(
-            padded(payload), sequence, self._frames, self._slot, self._baselines, self._report, self._text
+            padded(payload), sequence, self._frames, self.slot, self._baselines, self._report, self._text
         )
         if status:
             raise MalformedData(layout.FAILURES[status])
         acknowledged, snapshot_state, text_count, has_gamestate = self._report[:4].tolist()
-        return ServerMessage(
-            sequence,
-            acknowledged,
-            self._texts(layout.COMMAND) if text_count else [],
-            self._accept_gamestate() if has_gamestate else None,
-            self._accept_snapshot(sequence) if snapshot_state == layout.GOOD_SNAPSHOT else None,
-            snapshot_state == layout.ORPHAN_SNAPSHOT,
-        )
+        commands = self._texts(layout.COMMAND) if text_count else []
+        gamestate = self._accept_gamestate() if has_gamestate else None
+        snapshot = self._accept_snapshot(sequence) if snapshot_state == layout.GOOD_SNAPSHOT else None
+        base_missing = snapshot_state == layout.ORPHAN_SNAPSHOT
+        return _new(ServerMessage, (sequence, acknowledged, commands, gamestate, snapshot, base_missing))
 
     def fits(self, payload: bytes, sequence: int) -> bool:
         """Tell whether a payload is a snapshot or a gamestate to its very last byte, as junk hardly ever is."""
@@ -104,7 +108,7 @@ class ServerMessageFormat(_Format):
         return (
             len(payload) <= MAX_MESSAGE_BYTES
             and not layout.read_message(
-                padded(payload), sequence, self._frames, self._slot, self._baselines, report, self._text
+                padded(payload), sequence, self._frames, self.slot, self._baselines, report, self._text
             )
             and bool(report[layout.REPORT_SNAPSHOT] or report[layout.REPORT_GAMESTATE])
             and int(report[layout.REPORT_END_BIT]) // 8 + 1 == len(payload)
@@ -130,12 +134,11 @@ class ServerMessageFormat(_Format):
         )
 
     def _accept_snapshot(self, sequence: int) -> Snapshot:
-        frame = self._frames[self._slot]
-        self._slot = (self._slot + 1) % KEPT_SNAPSHOTS
+        frame = self._frames[self.slot]
+        self.slot = (self.slot + 1) % KEPT_SNAPSHOTS
         frame[layout.FRAME_SEQUENCE] = sequence
         _, time_ms, flags, delta_distance, count = frame[: layout.FRAME_PLAYER].tolist()
         words = frame[: layout.FRAME_ENTITIES + count * ENTITY_WORDS].copy()
         player = words[layout.FRAME_PLAYER : layout.FRAME_ENTITIES]
-        return Snapshot(
-            time_ms, flags, delta_distance, player, words[layout.FRAME_ENTITIES :].reshape(-1, ENTITY_WORDS)
-        )
+        entities = words[layout.FRAME_ENTITIES :].reshape(count, ENTITY_WORDS)
+        return _new(Snapshot, (time_ms, flags, delta_distance, player, entities))

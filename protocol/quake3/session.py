@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from protocol.quake3 import connectionless, netchan
 from protocol.quake3.client_message import ClientMessage, ClientMessageFormat, UserCommand
@@ -14,7 +14,9 @@ from protocol.quake3.stream import SYSTEM_INFO, ConfigstringChanged, ServerComma
 from protocol.quake3.text import parse_info, to_int
 
 MAX_COMMAND_CHARS = 1022
-MAX_SEQUENCE_JUMP = 1 << 16  # 55 minutes of snapshots; anything further ahead is not from our server
+# A message that jumps further ahead is believed only if the next one does too. One stray would otherwise make all
+# real ones look stale, to us by its sequence, or to the server by the time that our moves take from it.
+TRUSTED_SEQUENCE_JUMP, TRUSTED_TIME_JUMP_MS = 32, 1000
 _COMMAND_CHARS_PER_MESSAGE = 4096
 
 
@@ -39,6 +41,8 @@ class ClientSession:
         self._reassembler = netchan.Reassembler()
         self._incoming_sequence = 0
         self._outgoing_sequence = 0
+        self._time_ms: int | None = None
+        self._doubted_sequence: int | None = None
         self._has_base = False
         self._in_world = False
         self._command_sequence = 0
@@ -96,8 +100,6 @@ class ClientSession:
         packet = netchan.parse_packet(datagram, framing, from_client=False)
         if packet.sequence <= self._incoming_sequence:
             return None
-        if packet.sequence > self._incoming_sequence + MAX_SEQUENCE_JUMP:
-            raise MalformedData("the sequence number is far ahead")
         if packet.checksum not in (None, netchan.checksum(self.challenge, packet.sequence)):
             raise MalformedData("the checksum is wrong")
         payload = self._reassembler.add(packet)
@@ -110,9 +112,14 @@ class ClientSession:
         if framing is Framing.LEGACY:
             command = self._sent_commands[acknowledged % MAX_RELIABLE_COMMANDS]
             payload = netchan.scramble_server_message(payload, packet.sequence, self.challenge, command)
+        is_confirmed = 0 < packet.sequence - (self._doubted_sequence or packet.sequence) <= TRUSTED_SEQUENCE_JUMP
+        if not is_confirmed and packet.sequence > self._incoming_sequence + TRUSTED_SEQUENCE_JUMP:
+            self._doubt(packet.sequence)
         message = self.stream.format.decode(payload, packet.sequence)
+        if not is_confirmed and not self._follows_on(message):
+            self._doubt(packet.sequence)
 
-        self.framing, self._incoming_sequence = framing, packet.sequence
+        self.framing, self._incoming_sequence, self._doubted_sequence = framing, packet.sequence, None
         self._has_base = message.snapshot is not None
         while self._unacknowledged and self._unacknowledged[0][0] <= acknowledged:
             self._unacknowledged.popleft()
@@ -121,15 +128,33 @@ class ClientSession:
             self._follow(update)
         return Received(payload, message, updates)
 
+    def _doubt(self, sequence: int) -> NoReturn:
+        self._doubted_sequence = sequence
+        raise MalformedData("it does not follow on from the messages before it")
+
+    def _follows_on(self, message: ServerMessage) -> bool:
+        if message.gamestate is not None:
+            return True
+        latest = self.stream.command_sequence
+        for number, _ in message.commands:
+            if number > latest + 1:
+                return False
+            latest = max(latest, number)
+        snapshot = message.snapshot
+        if snapshot is None or not snapshot.active or self._time_ms is None:
+            return True
+        return 0 <= snapshot.time_ms - self._time_ms <= TRUSTED_TIME_JUMP_MS
+
     def _follow(self, update: Update) -> None:
         """Keep the server id current: under an old one the server ignores our moves."""
         match update:
             case Snapshot():
                 self._in_world |= update.active
+                self._time_ms = update.time_ms if update.active else None
             case Gamestate():
                 self._client_messages.checksum_feed = update.checksum_feed
                 self.client_number = update.client_number
-                self._in_world = False
+                self._in_world, self._time_ms = False, None
                 self._read_server_id()
             case ConfigstringChanged() if update.number == SYSTEM_INFO:
                 self._read_server_id()

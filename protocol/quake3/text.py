@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from protocol.quake3.errors import IllegalRequest
 
@@ -33,12 +34,19 @@ def quote(text: str) -> str:
     return '"' + re.sub(r"[\x00-\x1f]", " ", text).replace('"', "'") + '"'
 
 
+@lru_cache(maxsize=256)
+def _leading_number(text: str) -> int | None:
+    match = _LEADING_NUMBER.match(text)
+    return int(match[0]) if match else None
+
+
 def to_int(text: str | None, default: int = 0) -> int:
     """Read a number as leniently as the engine does."""
-    match = _LEADING_NUMBER.match(text or "")
-    return int(match[0]) if match else default
+    number = _leading_number(text or "")
+    return default if number is None else number
 
 
+@lru_cache(maxsize=256)
 def keying_bytes(command: str) -> bytes:
     """Return a command as the scrambler and the hash see it: `%` and bytes above 127 count as dots."""
     return command.encode("latin-1", "replace").translate(_DOTTED)

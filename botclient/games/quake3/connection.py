@@ -10,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Self
+from typing import Self
 
 from botclient.errors import (
     ConnectionFailed,
@@ -25,12 +25,12 @@ from botclient.errors import (
 from botclient.games.address import Address
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.recorder import make_recorder
-from botclient.games.quake3.sockets import exchange, open_socket, wait_for_turn
+from botclient.games.quake3.sockets import ServerSocket, open_socket, wait_for_turn
 from botclient.text import plain
 from protocol.quake3.client_message import UserCommand
 from protocol.quake3.errors import IllegalRequest
 from protocol.quake3.handshake import Handshake
-from protocol.quake3.server_message import Gamestate, Snapshot
+from protocol.quake3.server_message import Snapshot
 from protocol.quake3.session import ClientSession
 from protocol.quake3.stream import ServerCommand, Update
 
@@ -55,12 +55,12 @@ class Connection:
     """Entering it gets a slot on the server; leaving it says goodbye and closes the socket."""
 
     session: ClientSession
+    _udp: ServerSocket
 
     def __init__(self, address: Address, userinfo: Mapping[str, str], options: JoinOptions) -> None:
         self._address = address
         self._userinfo = {**userinfo, "cl_guid": options.identity}
         self._options = options
-        self._udp: Any = None
         self._recorder = make_recorder(options.record, options.record_appends)
         self._tasks: list[asyncio.Task[None]] = []
         self._updates: deque[Update] = deque()
@@ -73,7 +73,7 @@ class Connection:
     async def __aenter__(self) -> Self:
         self._udp = await open_socket(self._address, self._options.source_host)
         try:
-            self._recorder.use_socket(self._udp.sockname, self._udp.peername)
+            self._recorder.use_socket(self._udp.own_address, self._udp.server_address)
             self.session = await self._shake_hands()
         except BaseException:
             self._udp.close()
@@ -88,7 +88,7 @@ class Connection:
         with contextlib.suppress(IllegalRequest):
             self.session.queue_command("disconnect")
         for _ in range(_GOODBYES):
-            await self.send()
+            self.send()
         self._udp.close()
         self._recorder.close()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -106,12 +106,11 @@ class Connection:
             await self._arrived.wait()  # the keep-alive task ends this wait if the server falls silent
         return self._updates.popleft()
 
-    async def send(self, moves: Sequence[UserCommand] = ()) -> None:
+    def send(self, moves: Sequence[UserCommand] = ()) -> None:
         self._unanswered, self._sent_since_tick = 0, True
         for datagram in self.session.datagrams(moves):
             self._recorder.sent(datagram)
-            with contextlib.suppress(OSError):  # a full buffer or a bounce is a lost packet, and the protocol copes
-                await self._udp.send(datagram)
+            self._udp.send(datagram)
 
     async def _shake_hands(self) -> ClientSession:
         options = self._options
@@ -132,7 +131,7 @@ class Connection:
                 next_send = time.monotonic() + _RETRY_S
             had_challenge = handshake.challenge is not None
             request = handshake.request() if due else None
-            datagram = await exchange(self._udp, request, next_send - time.monotonic())
+            datagram = await self._udp.exchange(request, next_send - time.monotonic())
             self._recorder.handshake(request, datagram)
             if datagram is None or not handshake.receive(datagram):
                 continue
@@ -151,38 +150,36 @@ class Connection:
     async def _read(self) -> None:
         try:
             while self._ending is None:
-                try:
-                    datagram, _ = await self._udp.recv()
-                except OSError:
-                    continue
-                received = self.session.receive(datagram)
-                self._recorder.received(datagram, received)
-                if received:
-                    await self._take(received.updates)
+                will_be_answered = True
+                for datagram in await self._udp.receive_all():
+                    received = self.session.receive(datagram)
+                    self._recorder.received(datagram, received)
+                    if received and self._ending is None:
+                        will_be_answered = self._take(received.updates)
+                if not will_be_answered or self._unanswered >= _UNANSWERED_MESSAGES:
+                    self.send()
         except Exception as error:  # a bug of ours must reach whoever waits, and not die with this task
             self._end(error)
 
-    async def _take(self, updates: list[Update]) -> None:
+    def _take(self, updates: list[Update]) -> bool:
+        """Queue a message's updates, and tell whether the bot will answer it with a move."""
         self._silent_ticks = 0
         self._unanswered += 1
         will_be_answered = False
         for update in updates:
             match update:
+                case Snapshot():
+                    will_be_answered = update.active
                 case ServerCommand(["disconnect", *words]):
                     reason = plain(" ".join(words))[:200] or "no reason given"
                     kind = Kicked if _KICK_WORDS.search(reason) else Disconnected
                     self._end(kind(f"{self._address} ended the session: {reason}"))
-                    return
-                case Snapshot():
-                    will_be_answered = update.active
-                case Gamestate():
-                    will_be_answered = False
+                    break
             self._updates.append(update)
         if len(self._updates) > MAX_QUEUED_UPDATES:
             self._end(Disconnected(f"The bot fell {MAX_QUEUED_UPDATES} updates behind {self._address}."))
         self._arrived.set()
-        if not will_be_answered or self._unanswered >= _UNANSWERED_MESSAGES:
-            await self.send()
+        return will_be_answered
 
     async def _keep_alive(self) -> None:
         # Counting ticks, not reading the clock, so that a stall of our own process is not the server's silence.
@@ -191,7 +188,7 @@ class Connection:
             await asyncio.sleep(_KEEPALIVE_S)
             self._silent_ticks += 1
             if not self._sent_since_tick:
-                await self.send()
+                self.send()
         self._end(TimedOut(f"{self._address} has been silent for {self._options.silence_timeout_s:g} s."))
 
     def _end(self, reason: BaseException) -> None:

@@ -57,6 +57,10 @@ _POSITION, _ANGLES = (np.array([ENTITY[f"{name}.{field}"] for field in _TRAJECTO
 _LINEAR, _LINEAR_STOP, _SINE, _GRAVITY = 2, 3, 4, 5
 _LAST_PRESENT_MS, _LAST_EVENT, _ITEM_SIGNATURE, _ITEM_PRESENT_MS = range(4)
 _FAR = 1e6  # beyond any map
+_BEHIND = 100.0  # a player this far behind the eye is too far to be touched, even a frame from now
+
+View = tuple[float, ...]  # the eye, and then the direction in which it looks
+ALL_AROUND = (0.0,) * 6
 
 
 @kernel
@@ -83,7 +87,17 @@ def _follow(words: Words, floats: NDArray[np.float32], columns: Words, time_ms: 
 
 
 @kernel
-def _digest(entities: Words, time_ms: int, history: NDArray[np.int64], whole: Words, real: NDArray[np.float64]) -> int:
+def _is_behind(view: View, floats: NDArray[np.float32]) -> bool:
+    ahead = 0.0
+    for axis in range(3):
+        ahead += (floats[_POSITION[3 + axis]] - view[axis]) * view[3 + axis]
+    return ahead < -_BEHIND
+
+
+@kernel
+def _digest(
+    entities: Words, time_ms: int, view: View, history: NDArray[np.int64], whole: Words, real: NDArray[np.float64]
+) -> int:
     floats = entities.view(np.float32)
     count = 0
     for row in range(min(len(entities), len(whole))):
@@ -101,7 +115,8 @@ def _digest(entities: Words, time_ms: int, history: NDArray[np.int64], whole: Wo
         past[_LAST_EVENT], past[_LAST_PRESENT_MS] = signature, time_ms
         out[2] = event & 255 if is_new else 0
 
-        wanted = out[2] != 0 or kind in (ET_MISSILE, ET_MOVER) or (kind == ET_PLAYER and out[0] < MAX_CLIENTS)
+        is_player = kind == ET_PLAYER and out[0] < MAX_CLIENTS
+        wanted = out[2] != 0 or kind in (ET_MISSILE, ET_MOVER) or (is_player and not _is_behind(view, floats[row]))
         if kind == ET_ITEM and not out[4] & EF_NODRAW:
             signature = out[9] + 256 * (int(words[_POSITION[3]]) + 3 * words[_POSITION[4]] + 7 * words[_POSITION[5]])
             wanted = wanted or signature != past[_ITEM_SIGNATURE] or words[_POSITION[0]] != 0 or out[10] != 0
@@ -121,9 +136,9 @@ class Digester:
         self._whole = np.empty((MAX_ENTITIES, len(_COPIED)), np.int32)
         self._real = np.empty((MAX_ENTITIES, 12))
 
-    def digest(self, entities: Words, time_ms: int) -> list[Entity]:
-        """Return the players, missiles and movers, whatever has a new event, and items that are new or dropped."""
-        count = _digest(entities, time_ms, self._history, self._whole, self._real)
+    def digest(self, entities: Words, time_ms: int, view: View = ALL_AROUND) -> list[Entity]:
+        """Return missiles, movers, players not behind the view, all with a new event, and new or dropped items."""
+        count = _digest(entities, time_ms, view, self._history, self._whole, self._real)
         new = tuple.__new__
         return [
             new(Entity, (*whole, new(Vec3, real[:3]), new(Vec3, real[3:6]), new(Vec3, real[6:9])))

@@ -93,7 +93,7 @@ class Quake3Link:
                 continue
             due |= self._observer.apply(update)
             if isinstance(update, Snapshot):
-                await self._follow_entry(update)
+                self._follow_entry(update)
                 due &= update.active
             elif isinstance(update, ServerCommand) and update.words[0] == "accs":
                 counts = [to_int(word) for word in update.words[1:]]
@@ -106,7 +106,7 @@ class Quake3Link:
     async def act(self, controls: Controls) -> None:
         if scene := self._observer.scene:
             self._send_due_command()
-            await self._connection.send(self._pilot.commands(controls, scene.myself.state))
+            self._connection.send(self._pilot.commands(controls, scene.myself.state))
 
     def say(self, text: str, team_only: bool = False) -> None:
         self.command(f"{'say_team' if team_only else 'say'} {quote(text[:MAX_CHAT_CHARS])}")
@@ -140,9 +140,9 @@ class Quake3Link:
         self._pilot = Pilot(self.world)
         self._last_score_ms = self._last_team_ms = NEVER
         self._waiting_since = time.monotonic()
-        await self._knock()
+        self._knock()
 
-    async def _follow_entry(self, snapshot: Snapshot) -> None:
+    def _follow_entry(self, snapshot: Snapshot) -> None:
         if snapshot.active:
             if not self._in_world:
                 self._last_command_ms = snapshot.time_ms  # the pure proof restarts the flood timer
@@ -152,11 +152,11 @@ class Quake3Link:
         elif time.monotonic() - self._waiting_since > self._options.connect_timeout_s:
             raise TimedOut(f"{self._address} gave us a slot, but did not let us into the game.")
         elif self._observer.scene and not self._observer.scene.myself.state and not self._connection.backlog:
-            await self._knock()
+            self._knock()
 
-    async def _knock(self) -> None:
+    def _knock(self) -> None:
         """Send the move that puts us into the game. One with the old map's time would block all later ones."""
-        await self._connection.send([UserCommand()])
+        self._connection.send([UserCommand()])
 
     def _send_due_command(self) -> None:
         now, session = self.world.time_ms, self._connection.session

@@ -7,7 +7,7 @@ from contextlib import aclosing, closing
 
 from botclient.errors import Unreachable
 from botclient.games.address import Address
-from botclient.games.quake3.sockets import exchange, open_socket, wait_for_turn
+from botclient.games.quake3.sockets import open_socket, wait_for_turn
 from protocol.quake3 import connectionless
 from protocol.quake3.connectionless import Status, TextPacket
 
@@ -53,7 +53,7 @@ async def _answers(
             if due:
                 deadline += await wait_for_turn(address)
                 next_send = time.monotonic() + (_RETRY_S if repeat else timeout_s)
-            datagram = await exchange(udp, request if due else None, min(_RETRY_S, deadline - now))
+            datagram = await udp.exchange(request if due else None, min(_RETRY_S, deadline - now))
             if datagram and datagram.startswith(connectionless.MARKER):
                 yield connectionless.parse_text(datagram)
                 if not repeat:

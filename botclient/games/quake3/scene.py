@@ -4,7 +4,7 @@ import math
 
 from botclient.games import knowledge
 from botclient.games.quake3 import numbering as game
-from botclient.games.quake3.digest import Digester, Entity
+from botclient.games.quake3.digest import ALL_AROUND, Digester, Entity
 from botclient.games.quake3.flags import FlagWatcher
 from botclient.games.quake3.items import ItemWatcher
 from botclient.games.quake3.myself import Myself, powerup_names
@@ -68,14 +68,16 @@ class Scene:
             game.ET_MOVER: [],
         }
         happenings = []
-        for entity in self._digester.digest(snapshot.entities, snapshot.time_ms):
+        needs_everyone = self._senses.omniscient or self._shots.awaits_missiles
+        view = ALL_AROUND if needs_everyone else (*self._senses.eye, *self._senses.facing)
+        for entity in self._digester.digest(snapshot.entities, snapshot.time_ms, view):
             if entity.type in by_type:
                 by_type[entity.type].append(entity)
             if entity.event:
                 happenings.append(entity)
         if self._terrain and by_type[game.ET_MOVER]:
             self._terrain.place_movers((each.model, each.position, each.angles) for each in by_type[game.ET_MOVER])
-        targets = self._targets(by_type[game.ET_PLAYER], happenings)
+        targets = self._targets(by_type[game.ET_PLAYER], happenings) if self._shots.awaits_missiles else {}
         self._see_players(by_type[game.ET_PLAYER], 0 if restarted else elapsed_ms)
         for entity in by_type[game.ET_ITEM]:
             self._items.track(entity)
@@ -109,22 +111,22 @@ class Scene:
         return {number: place for number, place in places.items() if number in others and is_enemy(others[number])}
 
     def _see_players(self, entities: list[Entity], elapsed_ms: int) -> None:
-        now = self._world.time_ms
-        sent = {entity.number: entity for entity in entities}
-        for player in self._world.players_by_id.values():
+        now, players, decay = self._world.time_ms, self._world.players_by_id, elapsed_ms / 1000
+        for player in players.values():
             player.visible = False
-            if not player.alive and now - self._died_ms.get(player.id, NEVER) >= _RESPAWN_DELAY_MS:
+            if player.alive or now - self._died_ms.get(player.id, NEVER) >= _RESPAWN_DELAY_MS:
                 player.alive = True
-            if player.alive:  # what is above 100 ticks away at one point a second
-                player.health -= min(max(player.health - 100, 0), elapsed_ms / 1000)
-                player.armor -= min(max(player.armor - 100, 0), elapsed_ms / 1000)
-            entity = sent.get(player.id)
-            if entity and not entity.flags & game.EF_DEAD and self._shows(entity):
-                self._see_player(player, entity)
+                if player.health > 100:  # what is above 100 ticks away at one point a second
+                    player.health = max(100, player.health - decay)
+                if player.armor > 100:
+                    player.armor = max(100, player.armor - decay)
+        for entity in entities:
+            if entity.number in players and not entity.flags & game.EF_DEAD and self._shows(entity):
+                self._see_player(players[entity.number], entity)
 
     def _shows(self, entity: Entity) -> bool:
         senses = self._senses
-        if "invisibility" in powerup_names(entity.powerups) and not senses.omniscient:
+        if entity.powerups and "invisibility" in powerup_names(entity.powerups) and not senses.omniscient:
             hidden = not entity.flags & game.EF_FIRING and math.dist(senses.eye, entity.position) > _INVISIBLE_BEYOND
             return not hidden and senses.sees_player(entity.position)
         return senses.sees_player(entity.position)

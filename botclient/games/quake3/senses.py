@@ -11,7 +11,7 @@ HEARING_GRID = 64.0
 TOUCH_RANGE = 48.0  # anything this close is noticed, whichever way we face
 
 _VIEW_COSINE = math.cos(math.radians(FIELD_OF_VIEW_DEG / 2))
-_BODY_HEIGHTS = (8.0, 28.0, -20.0)  # chest, head and feet, from a player's origin
+_CHEST, _HEAD, _FEET = 8.0, 28.0, -20.0  # above a player's origin
 
 
 class Senses:
@@ -38,10 +38,10 @@ class Senses:
     def sees_player(self, position: Vec3) -> bool:
         if self.omniscient:
             return True
-        if not self.in_view(position.raised(_BODY_HEIGHTS[0])):
-            return False
-        line_of_sight = self._world.terrain.line_of_sight
-        return any(line_of_sight(self.eye, position.raised(height)) for height in _BODY_HEIGHTS)
+        eye, chest, is_clear = self.eye, position.raised(_CHEST), self._world.terrain.line_of_sight
+        return self.in_view(chest) and (
+            is_clear(eye, chest) or is_clear(eye, position.raised(_HEAD)) or is_clear(eye, position.raised(_FEET))
+        )
 
     def hears(self, point: Vec3) -> bool:
         return self.omniscient or math.dist(self.eye, point) <= HEARING_RANGE

@@ -48,6 +48,10 @@ class ShotTracker:
         self._hits_left = 0
         self._last_hit: tuple[int | None, float] = None, 0.0
 
+    @property
+    def awaits_missiles(self) -> bool:
+        return any(not shot.weapon.is_hitscan for shot in self._open) if self._open else False
+
     def owns(self, entity_number: int) -> bool:
         return any(entity_number in shot.entities for shot in self._open)
 

@@ -1,6 +1,7 @@
 """UDP sockets to a server, and the pace at which it takes connectionless packets."""
 
 import asyncio
+import contextlib
 import socket
 import time
 from typing import Any
@@ -13,12 +14,56 @@ from botclient.games.address import Address
 RESOLVE_TIMEOUT_S = 10.0
 # The server takes 10 such packets at once from an address, then one a second, and drops the rest in silence.
 _BURST, _INTERVAL_S = 9, 1.05
+_MOST_AT_ONCE = 256  # so that a flood cannot hold up the other bots
+_LONGEST_DATAGRAM = 1 << 16
 
 _paid_until: dict[tuple[Address, str | None], float] = {}
 
 
-async def open_socket(address: Address, source_host: str | None = None) -> Any:
-    """Return an asyncio-dgram client. A name with both kinds of address gets IPv4, which every server has."""
+class ServerSocket:
+    """A socket that hears one server only. An error on it is a lost datagram, with which the protocol copes."""
+
+    def __init__(self, udp: socket.socket, stream: Any) -> None:
+        self._udp, self._stream = udp, stream
+        self.own_address, self.server_address = udp.getsockname(), udp.getpeername()
+
+    def send(self, datagram: bytes) -> None:
+        with contextlib.suppress(OSError):
+            self._udp.send(datagram)
+
+    async def receive(self) -> bytes:
+        while True:
+            with contextlib.suppress(OSError):
+                datagram: bytes = (await self._stream.recv())[0]
+                return datagram
+
+    async def receive_all(self) -> list[bytes]:
+        """Wait for a datagram, and take those behind it too.
+
+        asyncio reads one for each turn of its loop, so a process that once fell behind would never catch up.
+        """
+        datagrams = [await self.receive()]
+        with contextlib.suppress(OSError):
+            while len(datagrams) < _MOST_AT_ONCE:
+                datagrams.append(self._udp.recv(_LONGEST_DATAGRAM))
+        return datagrams
+
+    async def exchange(self, request: bytes | None, wait_s: float) -> bytes | None:
+        """Send a datagram, if given, and return the next one received, or None after the wait."""
+        if request is not None:
+            self.send(request)
+        try:
+            async with asyncio.timeout(wait_s):
+                return await self.receive()
+        except TimeoutError:
+            return None
+
+    def close(self) -> None:
+        self._stream.close()
+
+
+async def open_socket(address: Address, source_host: str | None = None) -> ServerSocket:
+    """A name with both kinds of address gets IPv4, which every server has."""
     try:
         async with asyncio.timeout(RESOLVE_TIMEOUT_S):
             found = await asyncio.get_running_loop().getaddrinfo(address.host, address.port, type=socket.SOCK_DGRAM)
@@ -36,7 +81,7 @@ async def open_socket(address: Address, source_host: str | None = None) -> Any:
     except OSError as error:
         udp.close()
         raise Unreachable(f"There is no way to {address} ({error.strerror}); check the network.") from None
-    return await asyncio_dgram.from_socket(udp)
+    return ServerSocket(udp, await asyncio_dgram.from_socket(udp))
 
 
 async def wait_for_turn(address: Address, source_host: str | None = None) -> float:
@@ -48,19 +93,3 @@ async def wait_for_turn(address: Address, source_host: str | None = None) -> flo
     wait_s = max(0.0, until - now - _BURST * _INTERVAL_S)
     await asyncio.sleep(wait_s)
     return wait_s
-
-
-async def exchange(udp: Any, request: bytes | None, wait_s: float) -> bytes | None:
-    """Send a datagram, if given, and return the next one received, or None after the wait."""
-    try:
-        async with asyncio.timeout(wait_s):
-            try:
-                if request is not None:
-                    await udp.send(request)
-                datagram: bytes = (await udp.recv())[0]
-            except OSError:  # an earlier packet bounced: nothing listens there yet
-                await asyncio.sleep(min(wait_s, 0.1))
-                return None
-            return datagram
-    except TimeoutError:
-        return None

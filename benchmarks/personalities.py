@@ -1,0 +1,171 @@
+"""The experiments of the Tactical Agent Personality paper, on the real server, with short rounds in lockstep."""
+
+import argparse
+import asyncio
+import hashlib
+import json
+import multiprocessing
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from benchmarks.duels import STRONGEST, parser, print_table
+from benchmarks.teams import IMAGES
+from benchmarks.wandering import log_only_warnings
+from botclient import Entrant, Match, MatchPlan, Mode, Native, ServerOptions, Team
+from botclient.arena.tournament.statistics import mean_interval
+from brains import AssembledBrain
+from brains.parts import Stance
+from brains.teams.radio import STRATEGIES
+
+SKIRMISH = ServerOptions("aggressor", Mode.TDM, "max")
+FLAG_GAME = ServerOptions("ps37ctf2", Mode.CTF, "max")
+TAP_ROUND_MS, SAP_ROUND_MS = 10_000, 20_000
+ADAPTERS = ("none", "player", "team")
+Settings = Mapping[str, object]
+
+
+class Rounds(NamedTuple):
+    """A match as its first bot counted it."""
+
+    errors: list[float]
+    rewards: list[float]
+    strategies: list[str]
+
+
+def _play(plan: MatchPlan, folder: Path | None) -> Rounds:
+    kept = folder / f"rounds-{hashlib.sha256(repr(plan).encode()).hexdigest()[:16]}.json" if folder else None
+    if kept and kept.exists():
+        return Rounds(**json.loads(kept.read_text()))
+    match = Match(plan)
+    asyncio.run(match.play(record=None))
+    brain = match.seats[0].bot.brain
+    assert isinstance(brain, AssembledBrain)
+    rounds = Rounds(
+        list(brain.tactics.errors) if brain.tactics else [],
+        [reward for _, reward in brain.command.rounds],
+        [strategy for strategy, _ in brain.command.rounds],
+    )
+    if kept:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(json.dumps(rounds._asdict()))
+    return rounds
+
+
+def _play_all(plans: Sequence[MatchPlan], arguments: argparse.Namespace) -> Iterator[Rounds]:
+    with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn"), log_only_warnings) as pool:
+        yield from pool.map(partial(_play, folder=arguments.out), plans)
+
+
+def _personality_team(adapt: str, team: Team, leader: Settings, tactics: str = "tap") -> list[Entrant]:
+    """A leader that does not adapt, and two that may."""
+    shared = {"tactics": tactics, "tap.round_ms": TAP_ROUND_MS}
+    members = [shared | {"tap.adapt": "none", **leader}, *[shared | {"tap.adapt": adapt}] * 2]
+    return [Entrant("adaptive", "novice", settings, team=team) for settings in members]
+
+
+def _adapter_plans(leader: Settings, rounds: int) -> list[MatchPlan]:
+    enemies = [Native(name, 5) for name in STRONGEST]
+    minutes = rounds * TAP_ROUND_MS / 60_000
+    return [
+        MatchPlan([*_personality_team(adapt, Team.RED, leader), *enemies], minutes, 0, SKIRMISH) for adapt in ADAPTERS
+    ]
+
+
+_ADAPTER_COLUMNS = ("Fixed", "Adapts to the leader", "Adapts to the team", "p, leader < fixed", "p, team < leader")
+
+
+def _adapter_cells(fixed: Sequence[float], to_leader: Sequence[float], to_team: Sequence[float]) -> list[object]:
+    pairs = ((to_leader, fixed), (to_team, to_leader))
+    tests = (stats.ttest_ind(*pair, equal_var=False, alternative="less").pvalue for pair in pairs)
+    errors = (fixed, to_leader, to_team)
+    return [min(map(len, errors)), *(f"{mean_interval(each):.3f}" for each in errors), *map(_p_value, tests)]
+
+
+def _p_value(value: float) -> str:
+    return f"{value:.3f}" if value >= 0.001 else "< 0.001"
+
+
+def _above_zero(values: Sequence[float]) -> list[object]:
+    return [f"{mean_interval(values):.3f}", _p_value(stats.ttest_1samp(values, 0, alternative="greater").pvalue)]
+
+
+def adapters(arguments: argparse.Namespace) -> None:
+    errors = [each.errors for each in _play_all(_adapter_plans({}, arguments.rounds), arguments)]
+    rows = (["all", *_adapter_cells(*errors)], ["second half", *_adapter_cells(*(e[len(e) // 2 :] for e in errors))])
+    print_table("Mean error of a round", ("Rounds", "Count", *_ADAPTER_COLUMNS), rows)
+    curves = {f"tap.adapt={name}": values for name, values in zip(ADAPTERS, errors, strict=True)}
+    _draw(curves, "error (lower is better)", "personalities.png")
+
+
+def sweep(arguments: argparse.Namespace) -> None:
+    leaders = {
+        f"{stance} = {weight:g}": {f"tap.{each}": weight if each is stance else 0.5 for each in Stance}
+        for stance in Stance
+        for weight in (0.0, 1.0)
+    }
+    plans = [plan for leader in leaders.values() for plan in _adapter_plans(leader, arguments.rounds)]
+    errors, arms = [each.errors for each in _play_all(plans, arguments)], len(ADAPTERS)
+    rows = [[name, *_adapter_cells(*errors[arms * index : arms * (index + 1)])] for index, name in enumerate(leaders)]
+    rows.append(["all six", *_adapter_cells(*(np.concatenate(errors[arm::arms]).tolist() for arm in range(arms)))])
+    print_table("The same, with the leader's personality swept", ("Leader", "Count", *_ADAPTER_COLUMNS), rows)
+
+
+def commander(arguments: argparse.Namespace) -> None:
+    def plan(opponent: str) -> MatchPlan:
+        sides = (("sap", Team.RED), (opponent, Team.BLUE))
+        pair = [Entrant(settings={"commander": name, "sap.round_ms": SAP_ROUND_MS}, team=team) for name, team in sides]
+        return MatchPlan(pair * 3, arguments.rounds * SAP_ROUND_MS / 60_000, 0, FLAG_GAME)
+
+    def row(opponent: str, played: Rounds) -> list[object]:
+        half = len(played.rewards) // 2
+        late = played.strategies[half:]
+        favourite = max(STRATEGIES, key=late.count)
+        used = f"{favourite}, {late.count(favourite) / len(late):.0%}"
+        return [opponent, len(played.rewards), *_above_zero(played.rewards), *_above_zero(played.rewards[half:]), used]
+
+    opponents = [*(name.replace(" ", "-") for name in STRATEGIES), "random"]
+    played = dict(zip(opponents, _play_all([plan(name) for name in opponents], arguments), strict=True))
+    columns = ("Against", "Rounds", "Reward", "p, above 0", "In the second half", "p, above 0", "Then most used")
+    print_table("`commander=sap`, three against three", columns, (row(*each) for each in played.items()))
+    _draw({f"against {name}": each.rewards for name, each in played.items()}, "reward", "commander.png")
+
+
+def temporal(arguments: argparse.Namespace) -> None:
+    players = [*_personality_team("team", Team.RED, {}, "temporal-tap"), *_personality_team("team", Team.BLUE, {})]
+    (played,) = _play_all([MatchPlan(players, arguments.rounds * TAP_ROUND_MS / 60_000, 0, SKIRMISH)], arguments)
+    columns = ("Stretches of 30 s", "Reward", "p, above 0")
+    print_table("Temporal against plain personalities", columns, [[len(played.rewards), *_above_zero(played.rewards)]])
+    _draw({"temporal against plain": played.rewards}, "reward", "temporal.png")
+
+
+def _draw(curves: Mapping[str, Sequence[float]], label: str, file_name: str) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 3.2), layout="constrained")
+    axes = figure.subplots()
+    window = max(1, min(map(len, curves.values())) // 5)
+    for name, values in curves.items():
+        means = np.convolve(values, np.ones(window) / window, "valid")
+        axes.plot(np.arange(window, len(values) + 1), means, label=name)
+    if label == "reward":
+        axes.axhline(0, color="0.6", linewidth=0.8)
+    axes.set(xlabel="round", ylabel=label, title=f"Mean of the last {window} rounds")
+    figure.legend(loc="outside right center", fontsize="small")
+    IMAGES.mkdir(parents=True, exist_ok=True)
+    figure.savefig(IMAGES / file_name, dpi=90)
+
+
+PARTS = {part.__name__: part for part in (adapters, sweep, commander, temporal)}
+
+if __name__ == "__main__":
+    options = parser(__doc__, PARTS)
+    options.add_argument("--rounds", type=int, default=500, help="of each experiment; default: the paper's %(default)s")
+    given = options.parse_args()
+    for part in given.parts:
+        PARTS[part](given)

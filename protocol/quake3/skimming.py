@@ -1,0 +1,171 @@
+"""Reading a demo for its rare events alone. A kernel decodes every message, and Python sees only those that matter."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protocol.kernels import kernel
+from protocol.quake3.bits import PADDING, Bytes
+from protocol.quake3.fields import ENTITY, ENTITY_WORDS, MAX_ENTITIES, MAX_MESSAGE_BYTES
+from protocol.quake3.message_kernel import (
+    FRAME_COUNT,
+    FRAME_ENTITIES,
+    FRAME_FLAGS,
+    FRAME_SEQUENCE,
+    FRAME_TIME,
+    GOOD_SNAPSHOT,
+    ORPHAN_SNAPSHOT,
+    REPORT_GAMESTATE,
+    REPORT_SNAPSHOT,
+    REPORT_TEXTS,
+    REPORT_WORDS,
+    Words,
+    read_message,
+)
+from protocol.quake3.server_message import SNAPSHOT_NOT_ACTIVE, SNAPSHOT_RESTART_TOGGLE, Snapshot
+from protocol.quake3.stream import ServerStream
+
+Longs = NDArray[np.int64]
+
+RESTART = -1
+_LONGEST_GAP_MS = 60_000  # a longer jump of the clock is not time played
+_HEADER_BYTES = 8
+_LOOK_AHEAD = len(PADDING)
+_NEVER = -(1 << 40)
+_WHOLE, _BIG_PIECE, _ZERO = int.from_bytes(b"cs "), int.from_bytes(b"bcs"), ord("0")
+_TYPE, _PARM, _OTHER, _OTHER2 = (ENTITY[name] for name in ("eType", "eventParm", "otherEntityNum", "otherEntityNum2"))
+_WANTED_TYPE, _LINGERS_MS, _SNAPSHOTS, _DURATION_MS, _LAST_MS, _LAST_TOGGLE, _FOUND, _STATE_WORDS = range(8)
+
+
+class Find(NamedTuple):
+    """A new event entity; or, with `parm` RESTART, the start of a map or a round."""
+
+    time_ms: int
+    parm: int
+    other: int
+    other2: int
+
+
+@kernel
+def _add(state: Longs, found: Longs, time_ms: int, parm: int, other: int, other2: int) -> None:
+    row = found[state[_FOUND]]
+    row[0], row[1], row[2], row[3] = time_ms, parm, other, other2
+    state[_FOUND] += 1
+
+
+@kernel
+def _note(time_ms: int, flags: int, entities: Words, state: Longs, history: Longs, found: Longs) -> None:
+    state[_SNAPSHOTS] += 1
+    if flags & SNAPSHOT_NOT_ACTIVE:
+        return
+    if 0 < time_ms - state[_LAST_MS] <= _LONGEST_GAP_MS:
+        state[_DURATION_MS] += time_ms - state[_LAST_MS]
+    if flags & SNAPSHOT_RESTART_TOGGLE != state[_LAST_TOGGLE]:
+        _add(state, found, time_ms, RESTART, 0, 0)
+    state[_LAST_MS], state[_LAST_TOGGLE] = time_ms, flags & SNAPSHOT_RESTART_TOGGLE
+    for at in range(0, len(entities), ENTITY_WORDS):
+        if entities[at + _TYPE] == state[_WANTED_TYPE]:
+            parm, other, other2 = entities[at + _PARM], entities[at + _OTHER], entities[at + _OTHER2]
+            past, signature = history[entities[at] % MAX_ENTITIES], (parm * 1024 + other) * 1024 + other2
+            if signature != past[0] or time_ms - past[1] > state[_LINGERS_MS]:
+                _add(state, found, time_ms, parm, other, other2)
+            past[0], past[1] = signature, time_ms
+
+
+@kernel
+def _sets_a_configstring(command: Bytes, first: int, last: int) -> bool:
+    """Tell whether a command is `cs` with a number from `first` to `last`, or a piece of a big configstring."""
+    if len(command) < 4:
+        return False
+    opening = int(command[0]) << 16 | int(command[1]) << 8 | int(command[2])
+    number, at = 0, 3
+    while at < min(len(command), 8) and _ZERO <= command[at] <= _ZERO + 9:
+        number, at = 10 * number + command[at] - _ZERO, at + 1
+    return opening == _BIG_PIECE or (opening == _WHOLE and first <= number <= last)
+
+
+@kernel
+def _word(block: Bytes, at: int) -> int:
+    value = int(block[at]) | int(block[at + 1]) << 8 | int(block[at + 2]) << 16 | int(block[at + 3]) << 24
+    return value - ((value >> 31) << 32)
+
+
+@kernel
+def _skim(
+    block: Bytes,
+    at: int,
+    slot: int,
+    wanted: tuple[int, int, int],
+    decoder: tuple[Words, Words, Words, Bytes],
+    findings: tuple[Longs, Longs, Longs],
+) -> tuple[int, int]:
+    """Return the offset of the first record that needs more than `_note`, and the slot for its snapshot."""
+    known_command, first, last = wanted
+    frames, baselines, report, text = decoder
+    state, history, found = findings
+    while at + _HEADER_BYTES <= len(block) and state[_FOUND] + MAX_ENTITIES < len(found):
+        sequence, length, start = _word(block, at), _word(block, at + 4), at + _HEADER_BYTES
+        end = start + length + _LOOK_AHEAD
+        if not 0 <= length <= MAX_MESSAGE_BYTES or end > len(block):
+            break
+        is_special = read_message(block[start:end], sequence, frames, slot, baselines, report, text) != 0
+        is_special |= report[REPORT_GAMESTATE] != 0 or report[REPORT_SNAPSHOT] == ORPHAN_SNAPSHOT
+        for record in range(REPORT_WORDS, REPORT_WORDS + 4 * report[REPORT_TEXTS], 4):
+            if report[record + 1] > known_command:
+                is_special |= _sets_a_configstring(text[report[record + 2] : report[record + 3]], first, last)
+        if is_special:
+            break
+        if report[REPORT_SNAPSHOT] == GOOD_SNAPSHOT:
+            frame = frames[slot]
+            frame[FRAME_SEQUENCE], slot = sequence, (slot + 1) % len(frames)
+            entities = frame[FRAME_ENTITIES : FRAME_ENTITIES + frame[FRAME_COUNT] * ENTITY_WORDS]
+            _note(frame[FRAME_TIME], frame[FRAME_FLAGS], entities, state, history, found)
+        at = start + length
+    return at, slot
+
+
+class Skimmer:
+    """Counts snapshots and time played, and finds restarts and the event entities of one type.
+
+    Such an entity stays for `lingers_ms`, and is found once. `configstrings` are those that the caller needs.
+    """
+
+    def __init__(self, entity_type: int, lingers_ms: int, configstrings: range) -> None:
+        self._configstrings = configstrings
+        self._state = np.zeros(_STATE_WORDS, np.int64)
+        self._state[_WANTED_TYPE], self._state[_LINGERS_MS] = entity_type, lingers_ms
+        self._history = np.zeros((MAX_ENTITIES, 2), np.int64)
+        self._found = np.zeros((2 * MAX_ENTITIES, len(Find._fields)), np.int64)
+        self.start_map()
+
+    @property
+    def snapshots(self) -> int:
+        return int(self._state[_SNAPSHOTS])
+
+    @property
+    def duration_ms(self) -> int:
+        return int(self._state[_DURATION_MS])
+
+    def start_map(self) -> None:
+        self._history[:] = self._state[_LAST_MS] = self._state[_LAST_TOGGLE] = _NEVER
+
+    def note(self, snapshot: Snapshot) -> list[Find]:
+        """Look through a snapshot that was decoded the usual way."""
+        _note(snapshot.time_ms, snapshot.flags, snapshot.entities.ravel(), self._state, self._history, self._found)
+        return self._take_found()
+
+    def skim(self, stream: ServerStream, block: bytes, at: int) -> tuple[int, list[Find]]:
+        """Take demo records from an offset on. Return the offset of one that the caller must feed to the stream.
+
+        That one may hold a gamestate, a wanted configstring or damage, or run past the end of the block.
+        """
+        wanted = stream.command_sequence, self._configstrings[0], self._configstrings[-1]
+        findings, decoder = (self._state, self._history, self._found), stream.format
+        at, decoder.slot = _skim(np.frombuffer(block, np.uint8), at, decoder.slot, wanted, decoder.arrays, findings)
+        return at, self._take_found()
+
+    def _take_found(self) -> list[Find]:
+        count = self._state.item(_FOUND)
+        self._state[_FOUND] = 0
+        return list(map(Find._make, self._found[:count].tolist())) if count else []
