@@ -26,23 +26,24 @@ class Contacts:
         for event in world.events:
             if isinstance(event, MapStarted):
                 self.by_id.clear()
-            elif isinstance(event, Kill | PlayerLeft):
+            elif isinstance(event, (Kill, PlayerLeft)):
                 self.by_id.pop(event.victim if isinstance(event, Kill) else event.player, None)
             elif isinstance(event, Pickup) and event.player in self.by_id and event.item in world.weapons:
                 self.by_id[event.player].weapons.add(event.item)
-        for player in world.players_by_id.values():
+        enemies = world.enemies
+        for player in enemies:
             known = self.by_id.get(player.id)
-            if known and not world.is_enemy(player):
-                del self.by_id[player.id]
+            if known and player.last_sensed_ms <= known.time_ms and not player.visible:
                 continue
-            is_heard = self._hearing and (player.last_sensed_ms > known.time_ms if known else player.located)
-            if (player.visible or is_heard) and (known or world.is_enemy(player)):
+            if player.visible or (self._hearing and player.located):
                 weapons = known.weapons if known else set()
                 if player.visible and player.weapon:
                     weapons.add(player.weapon)
                 self.by_id[player.id] = Contact(
                     player, player.position, player.last_sensed_ms, player.velocity, weapons
                 )
+        for former in self.by_id.keys() - {player.id for player in enemies}:
+            del self.by_id[former]
 
     def hear_of(self, world: World, sighting: Contact) -> None:
         """Take a team-mate's word for where an enemy is."""

@@ -31,6 +31,7 @@ class Notebook(Generic[Model]):
         self.pages: dict[tuple[str, str], Model] = {}
         self._drafts: dict[tuple[str, str], Model] = {}
         self._unsaved: set[tuple[str, str]] = set()
+        self._due: list[tuple[str, str]] = []
         self._foreign: set[tuple[str, str]] = set()
         self._saved_ms = 0
         for key, value in memory.recall(topic).items():
@@ -64,15 +65,23 @@ class Notebook(Generic[Model]):
         return {opponent: model for (map_name, opponent), model in self.pages.items() if map_name == here}
 
     def save_if_due(self, time_ms: int) -> None:
+        """Save a page at a time, as one for each opponent of a crowd would make a step late."""
         if self._unsaved and not 0 <= time_ms - self._saved_ms < _SAVE_INTERVAL_MS:
-            self._saved_ms = time_ms
-            self.save()
+            self._saved_ms, self._due = time_ms, sorted(self._unsaved)
+            self._drafts.clear()
+        if self._due:
+            self._save_page(self._due.pop())
 
     def save(self) -> None:
-        for key in self._unsaved - self._foreign:
-            self._memory.store(self._topic, *key, {"version": FORMAT_VERSION, **self._write(self.pages[key])})
-        self._unsaved.clear()
+        for key in sorted(self._unsaved):
+            self._save_page(key)
+        self._due.clear()
         self._drafts.clear()
+
+    def _save_page(self, key: tuple[str, str]) -> None:
+        if key not in self._foreign:
+            self._memory.store(self._topic, *key, {"version": FORMAT_VERSION, **self._write(self.pages[key])})
+        self._unsaved.discard(key)
 
 
 def _key(world: World, opponent: int | None) -> tuple[str, str]:

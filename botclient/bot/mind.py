@@ -87,5 +87,5 @@ def _check(intent: object) -> None:
     if not isinstance(intent, Intent):
         raise TypeError(f"step must return an Intent or None, not {intent!r:.60}")
     for point in (intent.goal, intent.move, intent.aim):
-        if isinstance(point, tuple | list) and not (isinstance(point, Vec3) and math.isfinite(sum(point))):
+        if isinstance(point, (tuple, list)) and not (isinstance(point, Vec3) and math.isfinite(sum(point))):
             raise ValueError(f"an Intent's places must be Vec3s of finite numbers, not {point!r:.60}")

@@ -141,6 +141,14 @@ def is_clear(shapes: Floats, movers: Floats, start: Triple, end: Triple) -> bool
 
 
 @kernel
+def is_any_clear(shapes: Floats, movers: Floats, start: Triple, end: Triple, heights: Triple) -> bool:
+    is_seen = False
+    for height in heights:
+        is_seen = is_seen or is_clear(shapes, movers, start, (end[0], end[1], end[2] + height))
+    return is_seen
+
+
+@kernel
 def sight_lines(shapes: Floats, movers: Floats, eye: Triple, targets: Floats, fractions: Floats) -> None:
     for index in range(len(targets)):
         target = (targets[index, 0], targets[index, 1], targets[index, 2])

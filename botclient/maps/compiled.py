@@ -29,6 +29,7 @@ class Kernels:
     def __init__(self) -> None:
         self.sweep = _entry(collision.sweep, *_MAP, _TRIPLE, _TRIPLE, _TRIPLE, _INT)
         self.is_clear = _entry(collision.is_clear, *_MAP, _TRIPLE, _TRIPLE)
+        self.is_any_clear = _entry(collision.is_any_clear, *_MAP, _TRIPLE, _TRIPLE, _TRIPLE)
         self.sweep_player = _entry(collision.sweep_player, *_MAP, _TRIPLE, _TRIPLE, _REAL)
         self.walk = _entry(foresight.walk, *_MAP, _TRIPLE, _TRIPLE, _REAL, _REAL, _INT)
         self.floor_below = _entry(foresight.floor_below, *_MAP, _TRIPLE, _REAL)

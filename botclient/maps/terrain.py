@@ -49,6 +49,10 @@ class MapTerrain:
     def line_of_sight(self, start: Vec3, end: Vec3) -> bool:
         return self._kernels.is_clear(self._shapes, self._movers, start, end)
 
+    def sees_any(self, eye: Vec3, base: Vec3, heights: tuple[float, float, float]) -> bool:
+        """Tell whether there is a line of sight to any of three heights above a point."""
+        return self._kernels.is_any_clear(self._shapes, self._movers, eye, base, heights)
+
     def trace_player(self, start: Vec3, end: Vec3) -> Trace:
         (x, y, z), (to_x, to_y, to_z) = start, end
         part, normal, _, stop = self._kernels.sweep_player(

@@ -18,7 +18,7 @@ class Selection(list[Thing]):
     __slots__ = ("_origin",)
 
     def __init__(self, things: Iterable[Thing], origin: Vec3) -> None:
-        super().__init__(things)
+        self.extend(things)
         self._origin = origin
 
     def where(self, condition: Callable[[Thing], object]) -> Self:

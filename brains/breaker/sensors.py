@@ -35,7 +35,7 @@ class Sensors:
         self._forget()
 
     def read(self, world: World, last_move: Vec3 | None) -> dict[str, float]:
-        if any(isinstance(event, MapStarted | Spawned) for event in world.events):
+        if any(isinstance(event, (MapStarted, Spawned)) for event in world.events):
             self._forget()
         me, settings = world.me, self._settings
         self.enemy = self.enemy if self.enemy and self.enemy.visible else world.enemies.visible().nearest()

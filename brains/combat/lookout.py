@@ -32,7 +32,7 @@ class Lookout:
 
     def observe(self, world: World) -> None:
         for event in world.events:
-            if isinstance(event, Spawned | MapStarted):
+            if isinstance(event, (Spawned, MapStarted)):
                 self._forget()
             elif isinstance(event, DamageTaken) and event.direction and event.attacker not in (None, world.me.id):
                 contact = self._contacts.by_id.get(event.attacker)

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+from numpy.typing import NDArray
+
 from botclient import Item, ItemKind, Kill, MapStarted, Navigation, Pickup, Spawned, TripStatus, Vec3, World, item_worth
 from brains.contacts import Contact
 from brains.navigation.odds import odds_against
@@ -24,13 +27,21 @@ class ControlWayfinder(Wayfinder):
         self._planned_ms: int | None = None
         self._search: tuple[Vec3, str] | None = None
         self._searched_contact_ms: int | None = None
+        self._rival: int | None = None
 
     def observe(self, world: World) -> None:
         for event in world.events:
-            if isinstance(event, Spawned | MapStarted):
-                self._plan, self._search = _NO_MAP, None
-            if isinstance(event, Spawned | MapStarted | Kill | Pickup):
+            if isinstance(event, (Spawned, MapStarted)):
+                self._plan, self._search, self._planned_ms = _NO_MAP, None, None
+            elif isinstance(event, (Kill, Pickup)) and self._cannot_wait(world, event):
                 self._planned_ms = None
+
+    def _cannot_wait(self, world: World, news: Kill | Pickup) -> bool:
+        """In a crowd there is news in every step, and most of it can wait for the next plan."""
+        concerned = (None, world.me.id, self._rival)
+        if isinstance(news, Kill):
+            return news.victim in concerned or news.killer == world.me.id
+        return news.player in concerned or news.position == self._plan.place
 
     def plan(self, world: World) -> Plan:
         navigation, trip = world.navigation, world.trip
@@ -54,6 +65,7 @@ class ControlWayfinder(Wayfinder):
     def _choose(self, world: World, navigation: Navigation) -> Plan:
         settings = self.settings.control
         contact = self.contacts.latest(world)
+        self._rival = contact.player.id if contact else None
         needed_odds = settings.even_odds * 2 ** (1 - 2 * self.character.aggression)
         confidence = odds_against(world, contact) / needed_odds if settings.judge_odds else 1.0
         if contact and world.time_ms - contact.time_ms < _DANGER_MS:
@@ -77,24 +89,38 @@ class ControlWayfinder(Wayfinder):
         """Yield the worth a second of the most promising items, each with the best one to take after it."""
         settings, here = self.settings.control, world.me.position
         offers = []
+        worths: dict[tuple[str, int], float] = {}
         for item in world.items_by_id.values():
-            if worth := self._worth(world, item):
+            if (worth := worths.get((item.name, item.amount))) is None:
+                worth = worths[item.name, item.amount] = self._worth(world, item)
+            if worth:
                 seconds = self._seconds_to_take(world, item, navigation.travel_seconds(here, item.position))
                 if seconds < math.inf:
                     offers.append((item, worth, seconds))
         if danger:
-            offers = [(item, worth * self._safety(navigation, item, s, danger), s) for item, worth, s in offers]
+            enemy_point = navigation.nearest(danger.position)
+            exposed = navigation.visible_from(enemy_point)
+            offers = [
+                (item, worth * self._safety(navigation, item, seconds, enemy_point, exposed), seconds)
+                for item, worth, seconds in offers
+            ]
         offers.sort(key=lambda offer: -offer[1] / (offer[2] + settings.time_offset_s))
         shortlist = offers[:_SHORTLIST]
+        best = 0.0
         for item, worth, seconds in shortlist:
             merit = worth / (seconds + settings.time_offset_s)
+            commitment = settings.commitment if item is self._plan.goal else 1.0
             for second, second_worth, _ in shortlist:
+                both_worth = worth + _SECOND_STOP_SHARE * second_worth
+                if commitment * both_worth <= best * (seconds + settings.time_offset_s):
+                    continue  # even with no way to go between them, these two would not win
                 if second.name != item.name or (second is not item and item.amount < _BIG_ITEM and not item.weapon):
                     both_s = self._seconds_to_take(
                         world, second, seconds + navigation.travel_seconds(item.position, second.position)
                     )
-                    merit = max(merit, (worth + _SECOND_STOP_SHARE * second_worth) / (both_s + settings.time_offset_s))
-            yield merit * (settings.commitment if item is self._plan.goal else 1.0), item
+                    merit = max(merit, both_worth / (both_s + settings.time_offset_s))
+            best = max(best, merit * commitment)
+            yield merit * commitment, item
 
     def _worth(self, world: World, item: Item) -> float:
         worth = item_worth(world, item, self.character)
@@ -110,11 +136,12 @@ class ControlWayfinder(Wayfinder):
         patience_s = settings.longest_wait_s if item.timed else 0.0
         return max(travel_s, due_s) if settings.timing and due_s <= travel_s + patience_s else math.inf
 
-    def _safety(self, navigation: Navigation, item: Item, our_seconds: float, danger: Contact) -> float:
+    def _safety(
+        self, navigation: Navigation, item: Item, our_seconds: float, enemy_point: int, exposed: NDArray[np.bool_]
+    ) -> float:
         """Return from 0 to 1: is the item ours to reach first, and out of the enemy's sight?"""
-        point = navigation.nearest(item.position)
-        head_start_s = float(navigation.seconds_to(item.position)[navigation.nearest(danger.position)]) - our_seconds
-        if navigation.visible_from(navigation.nearest(danger.position))[point]:
+        head_start_s = navigation.seconds_to(item.position).item(enemy_point) - our_seconds
+        if exposed[navigation.nearest(item.position)]:
             head_start_s -= self.settings.control.exposure_s / 2
         return 0.15 + 0.85 / (1 + math.exp(-2 * min(max(head_start_s, -5.0), 5.0)))
 

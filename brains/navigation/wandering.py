@@ -22,7 +22,7 @@ class WanderingWayfinder(Wayfinder):
     def draw(self, world: World, navigation: Navigation) -> Plan: ...
 
     def observe(self, world: World) -> None:
-        if any(isinstance(event, Spawned | MapStarted) for event in world.events):
+        if any(isinstance(event, (Spawned, MapStarted)) for event in world.events):
             self._plan = self._detour = None
 
     def plan(self, world: World) -> Plan:

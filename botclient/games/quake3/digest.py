@@ -22,6 +22,8 @@ from protocol.kernels import kernel
 from protocol.quake3.fields import ENTITY, MAX_ENTITIES
 from protocol.quake3.message_kernel import Words
 
+_new = tuple.__new__  # skips the generated constructors
+
 
 class Entity(NamedTuple):
     number: int
@@ -39,8 +41,16 @@ class Entity(NamedTuple):
     solid: int
     powerups: int
     position: Vec3
-    velocity: Vec3
-    angles: Vec3  # pitch (positive downward), yaw, roll
+    trajectories: list[float]  # most entities are only heard, and never asked for what follows
+
+    @property
+    def velocity(self) -> Vec3:
+        return _new(Vec3, self.trajectories[3:6])
+
+    @property
+    def angles(self) -> Vec3:
+        """Pitch (positive downward), yaw and roll."""
+        return _new(Vec3, self.trajectories[6:9])
 
 
 _COPIED = np.array(
@@ -57,10 +67,10 @@ _POSITION, _ANGLES = (np.array([ENTITY[f"{name}.{field}"] for field in _TRAJECTO
 _LINEAR, _LINEAR_STOP, _SINE, _GRAVITY = 2, 3, 4, 5
 _LAST_PRESENT_MS, _LAST_EVENT, _ITEM_SIGNATURE, _ITEM_PRESENT_MS = range(4)
 _FAR = 1e6  # beyond any map
-_BEHIND = 100.0  # a player this far behind the eye is too far to be touched, even a frame from now
+_VIEW_MARGIN = 120.0  # for the range of touch, the height of the chest, and a frame of running
 
-View = tuple[float, ...]  # the eye, and then the direction in which it looks
-ALL_AROUND = (0.0,) * 6
+View = tuple[float, ...]  # the eye, the direction in which it looks, and the cosine of the angle to the view's edge
+ALL_AROUND = (0.0,) * 7
 
 
 @kernel
@@ -87,11 +97,13 @@ def _follow(words: Words, floats: NDArray[np.float32], columns: Words, time_ms: 
 
 
 @kernel
-def _is_behind(view: View, floats: NDArray[np.float32]) -> bool:
-    ahead = 0.0
+def _is_out_of(view: View, floats: NDArray[np.float32]) -> bool:
+    """Tell whether an entity is clearly outside the field of view; nearer its edge, the senses decide."""
+    ahead = squared = 0.0
     for axis in range(3):
-        ahead += (floats[_POSITION[3 + axis]] - view[axis]) * view[3 + axis]
-    return ahead < -_BEHIND
+        offset = floats[_POSITION[3 + axis]] - view[axis]
+        ahead, squared = ahead + offset * view[3 + axis], squared + offset * offset
+    return ahead + _VIEW_MARGIN < view[6] * math.sqrt(squared)
 
 
 @kernel
@@ -116,7 +128,7 @@ def _digest(
         out[2] = event & 255 if is_new else 0
 
         is_player = kind == ET_PLAYER and out[0] < MAX_CLIENTS
-        wanted = out[2] != 0 or kind in (ET_MISSILE, ET_MOVER) or (is_player and not _is_behind(view, floats[row]))
+        wanted = out[2] != 0 or kind in (ET_MISSILE, ET_MOVER) or (is_player and not _is_out_of(view, floats[row]))
         if kind == ET_ITEM and not out[4] & EF_NODRAW:
             signature = out[9] + 256 * (int(words[_POSITION[3]]) + 3 * words[_POSITION[4]] + 7 * words[_POSITION[5]])
             wanted = wanted or signature != past[_ITEM_SIGNATURE] or words[_POSITION[0]] != 0 or out[10] != 0
@@ -137,11 +149,10 @@ class Digester:
         self._real = np.empty((MAX_ENTITIES, 12))
 
     def digest(self, entities: Words, time_ms: int, view: View = ALL_AROUND) -> list[Entity]:
-        """Return missiles, movers, players not behind the view, all with a new event, and new or dropped items."""
+        """Return missiles, movers, players near the view, all with a new event, and new or dropped items."""
         count = _digest(entities, time_ms, view, self._history, self._whole, self._real)
-        new = tuple.__new__
         return [
-            new(Entity, (*whole, new(Vec3, real[:3]), new(Vec3, real[3:6]), new(Vec3, real[6:9])))
+            _new(Entity, (*whole, _new(Vec3, real[:3]), real))
             for whole, real in zip(self._whole[:count].tolist(), self._real[:count].tolist(), strict=True)
         ]
 

@@ -54,7 +54,9 @@ class Myself:
         self.state = now
         was_alive = self._world.me.alive
         self._read_body(now, player.view(np.float32)[_FLOATS].tolist())
-        self._read_inventory(now)
+        self._read_weapon(now)
+        if now[STATS:] != before[STATS:]:
+            self._read_inventory(now)
         news = OwnNews()
         same_player = bool(before) and not restarted and before[PLAYER["clientNum"]] == now[PLAYER["clientNum"]]
         spawns = PERSISTANT + game.PERS_SPAWN_COUNT
@@ -96,19 +98,22 @@ class Myself:
             float(now[PLAYER["gravity"]] or 800),
         )
 
+    def _read_weapon(self, now: list[int]) -> None:
+        me = self._world.me
+        me.weapon = WEAPON_NAMES.get(now[PLAYER["weapon"]], "")
+        raising_ms = game.WEAPON_RAISE_MS if now[PLAYER["weaponstate"]] == game.WEAPON_DROPPING else 0
+        me.weapon_ready_in_ms = max(0, now[PLAYER["weaponTime"]]) + raising_ms
+
     def _read_inventory(self, now: list[int]) -> None:
         me, dialect = self._world.me, self._dialect
         me.armor = now[STATS + dialect.armor_stat]
         me.max_health = now[STATS + dialect.max_health_stat] or 100  # some mods leave it at 0
-        me.weapon = WEAPON_NAMES.get(now[PLAYER["weapon"]], "")
         owned = now[STATS + dialect.weapons_stat]
         me.ammo = {
             name: now[AMMO + number] if now[AMMO + number] >= 0 else UNLIMITED
             for number, name in WEAPON_NAMES.items()
             if owned >> number & 1
         }
-        raising_ms = game.WEAPON_RAISE_MS if now[PLAYER["weaponstate"]] == game.WEAPON_DROPPING else 0
-        me.weapon_ready_in_ms = max(0, now[PLAYER["weaponTime"]]) + raising_ms
         timers = now[POWERUPS:]
         me.powerups = powerup_names(sum(1 << slot for slot, end in enumerate(timers) if end) if any(timers) else 0)
         holdable = ITEMS.get(now[STATS + 1])
@@ -122,6 +127,8 @@ class Myself:
 
     def _read_events(self, before: list[int], now: list[int], news: OwnNews) -> None:
         last = now[PLAYER["eventSequence"]]
+        if last == before[PLAYER["eventSequence"]] and now[PLAYER["externalEvent"]] == before[PLAYER["externalEvent"]]:
+            return
         count = min((last - before[PLAYER["eventSequence"]]) & 0xFFFF, _KEPT_EVENTS)
         slots = [(last - age) % _KEPT_EVENTS for age in range(count, 0, -1)]
         events = [(now[PLAYER[f"events[{slot}]"]], now[PLAYER[f"eventParms[{slot}]"]]) for slot in slots]

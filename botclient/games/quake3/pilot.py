@@ -80,9 +80,10 @@ class Pilot:
 
         The last move holds for one more step, which the body allows for; after that we stop, unless in the air.
         """
-        last, controls, now_ms = self._previous, self._previous_controls._replace(fire=False), self._world.time_ms
-        if last is None:
+        last, now_ms = self._previous, self._world.time_ms
+        if last is None or last.time_ms + STEP_MS > now_ms:
             return
+        controls = self._previous_controls._replace(fire=False)
         for time_ms in range(last.time_ms + STEP_MS, now_ms + 1, STEP_MS)[-_MAX_FILLERS:]:
             filler = last._replace(time_ms=time_ms, buttons=0)
             if time_ms > last.time_ms + STEP_MS and self._world.me.on_ground:

@@ -9,7 +9,7 @@ from botclient.games.quake3.flags import FlagWatcher
 from botclient.games.quake3.items import ItemWatcher
 from botclient.games.quake3.myself import Myself, powerup_names
 from botclient.games.quake3.roster import Roster
-from botclient.games.quake3.senses import Senses
+from botclient.games.quake3.senses import VIEW_COSINE, Senses
 from botclient.games.quake3.shots import ShotTracker
 from botclient.games.quake3.tables import SPAWN_HEALTH, WEAPON_NAMES, weapon_of_means
 from botclient.maps.level import Level
@@ -25,6 +25,7 @@ _INVISIBLE_BEYOND = 200.0  # a player with invisibility shimmers up close, and s
 _LONGEST_STRIDE_MS = 200  # sightings further apart tell no velocity
 _FASTEST = 2000.0  # anything faster was teleported
 _RESPAWN_DELAY_MS = 1700
+_AUDIBLE = frozenset([*game.SOUNDS, game.EV_GLOBAL_ITEM_PICKUP])
 _CROUCHED_TOP = 16 + 32  # as the top byte of `solid` holds it
 
 
@@ -40,7 +41,7 @@ class Scene:
         world.projectiles_by_id = {}
         self.roster = Roster(world, self.dialect)
         self.myself = Myself(world, self.dialect)
-        self._senses = Senses(world, omniscient)
+        self._senses = Senses(world, self._terrain, omniscient)
         self._digester = Digester()
         self._shots = ShotTracker(world, self.dialect)
         spawns = level.item_spawns if level else None
@@ -69,7 +70,7 @@ class Scene:
         }
         happenings = []
         needs_everyone = self._senses.omniscient or self._shots.awaits_missiles
-        view = ALL_AROUND if needs_everyone else (*self._senses.eye, *self._senses.facing)
+        view = ALL_AROUND if needs_everyone else (*self._senses.eye, *self._senses.facing, VIEW_COSINE)
         for entity in self._digester.digest(snapshot.entities, snapshot.time_ms, view):
             if entity.type in by_type:
                 by_type[entity.type].append(entity)
@@ -87,7 +88,8 @@ class Scene:
         kills = [self._note_kill(entity) for entity in happenings if entity.event == game.EV_OBITUARY]
         self._shots.resolve(news, by_type[game.ET_MISSILE], happenings, targets, kills)
         for entity in happenings:
-            self._hear(entity)
+            if entity.event in _AUDIBLE:
+                self._hear(entity)
         if by_type[game.ET_MISSILE] or world.projectiles_by_id:
             self._see_missiles(by_type[game.ET_MISSILE])
         self._items.survey()
@@ -143,7 +145,8 @@ class Scene:
                 velocity = velocity.raised(-self._world.motion.gravity * stride_ms / 2000)
             player.velocity = velocity if velocity.length < _FASTEST else ZERO
         player.alive, player.position = True, entity.position
-        player.pitch_deg, player.yaw_deg = -math.remainder(entity.angles[0], 360.0), entity.angles[1]
+        pitch_deg, player.yaw_deg, _ = entity.angles
+        player.pitch_deg = -math.remainder(pitch_deg, 360.0)
         player.crouched = entity.solid >> 16 == _CROUCHED_TOP
         player.firing = bool(entity.flags & game.EF_FIRING)
         player.weapon = WEAPON_NAMES.get(entity.weapon, "")

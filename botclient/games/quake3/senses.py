@@ -2,6 +2,7 @@
 
 import math
 
+from botclient.maps.terrain import MapTerrain
 from botclient.world.state import World
 from botclient.world.vector import ZERO, Vec3
 
@@ -10,14 +11,15 @@ HEARING_RANGE = 1250.0  # about where the engine's mixer fades a sound out
 HEARING_GRID = 64.0
 TOUCH_RANGE = 48.0  # anything this close is noticed, whichever way we face
 
-_VIEW_COSINE = math.cos(math.radians(FIELD_OF_VIEW_DEG / 2))
-_CHEST, _HEAD, _FEET = 8.0, 28.0, -20.0  # above a player's origin
+VIEW_COSINE = math.cos(math.radians(FIELD_OF_VIEW_DEG / 2))
+_BODY_HEIGHTS = (8.0, 28.0, -20.0)  # chest, head and feet, from a player's origin
 
 
 class Senses:
     """The senses of `world.me`. If `omniscient`, everything is seen and heard."""
 
-    def __init__(self, world: World, omniscient: bool) -> None:
+    def __init__(self, world: World, terrain: MapTerrain | None, omniscient: bool) -> None:
+        self._terrain = terrain
         self._world = world
         self.omniscient = omniscient
         self.eye = ZERO
@@ -26,11 +28,11 @@ class Senses:
     def refresh(self) -> None:
         self.eye, self.facing = self._world.me.eye, self._world.me.facing
 
-    def in_view(self, point: Vec3) -> bool:
+    def in_view(self, point: Vec3, above: float = 0.0) -> bool:
         (eye_x, eye_y, eye_z), (ahead_x, ahead_y, ahead_z) = self.eye, self.facing
-        x, y, z = point[0] - eye_x, point[1] - eye_y, point[2] - eye_z
+        x, y, z = point[0] - eye_x, point[1] - eye_y, point[2] + above - eye_z
         distance = math.hypot(x, y, z)
-        return distance < TOUCH_RANGE or x * ahead_x + y * ahead_y + z * ahead_z >= _VIEW_COSINE * distance
+        return distance < TOUCH_RANGE or x * ahead_x + y * ahead_y + z * ahead_z >= VIEW_COSINE * distance
 
     def sees(self, point: Vec3) -> bool:
         return self.omniscient or (self.in_view(point) and self._world.terrain.line_of_sight(self.eye, point))
@@ -38,9 +40,9 @@ class Senses:
     def sees_player(self, position: Vec3) -> bool:
         if self.omniscient:
             return True
-        eye, chest, is_clear = self.eye, position.raised(_CHEST), self._world.terrain.line_of_sight
-        return self.in_view(chest) and (
-            is_clear(eye, chest) or is_clear(eye, position.raised(_HEAD)) or is_clear(eye, position.raised(_FEET))
+        terrain = self._terrain
+        return self.in_view(position, _BODY_HEIGHTS[0]) and (
+            terrain is None or terrain.sees_any(self.eye, position, _BODY_HEIGHTS)
         )
 
     def hears(self, point: Vec3) -> bool:
@@ -48,4 +50,5 @@ class Senses:
 
     def by_ear(self, point: Vec3) -> Vec3:
         """Blur a place as hearing does. The height stays, so that the point keeps to its floor."""
-        return Vec3(round(point.x / HEARING_GRID) * HEARING_GRID, round(point.y / HEARING_GRID) * HEARING_GRID, point.z)
+        x, y, z = point
+        return Vec3((x / HEARING_GRID + 0.5) // 1 * HEARING_GRID, (y / HEARING_GRID + 0.5) // 1 * HEARING_GRID, z)

@@ -1,7 +1,6 @@
 """UDP sockets to a server, and the pace at which it takes connectionless packets."""
 
 import asyncio
-import contextlib
 import socket
 import time
 from typing import Any
@@ -10,12 +9,13 @@ import asyncio_dgram
 
 from botclient.errors import Unreachable, UsageError
 from botclient.games.address import Address
+from protocol.quake3.fields import MAX_MESSAGE_BYTES
 
 RESOLVE_TIMEOUT_S = 10.0
 # The server takes 10 such packets at once from an address, then one a second, and drops the rest in silence.
 _BURST, _INTERVAL_S = 9, 1.05
 _MOST_AT_ONCE = 256  # so that a flood cannot hold up the other bots
-_LONGEST_DATAGRAM = 1 << 16
+_LONGEST_DATAGRAM = MAX_MESSAGE_BYTES + 16
 
 _paid_until: dict[tuple[Address, str | None], float] = {}
 
@@ -28,14 +28,18 @@ class ServerSocket:
         self.own_address, self.server_address = udp.getsockname(), udp.getpeername()
 
     def send(self, datagram: bytes) -> None:
-        with contextlib.suppress(OSError):
+        try:
             self._udp.send(datagram)
+        except OSError:
+            return
 
     async def receive(self) -> bytes:
         while True:
-            with contextlib.suppress(OSError):
+            try:
                 datagram: bytes = (await self._stream.recv())[0]
-                return datagram
+            except OSError:
+                continue
+            return datagram
 
     async def receive_all(self) -> list[bytes]:
         """Wait for a datagram, and take those behind it too.
@@ -43,9 +47,11 @@ class ServerSocket:
         asyncio reads one for each turn of its loop, so a process that once fell behind would never catch up.
         """
         datagrams = [await self.receive()]
-        with contextlib.suppress(OSError):
+        try:
             while len(datagrams) < _MOST_AT_ONCE:
                 datagrams.append(self._udp.recv(_LONGEST_DATAGRAM))
+        except OSError:  # none is left
+            pass
         return datagrams
 
     async def exchange(self, request: bytes | None, wait_s: float) -> bytes | None:
