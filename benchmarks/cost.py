@@ -20,7 +20,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from benchmarks.duels import print_table
-from benchmarks.wandering import log_only_warnings
 from botclient import STEP_MS, Bot, Intent, JoinOptions, LocalServer, Recording, ServerOptions, World
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
@@ -154,7 +153,7 @@ def memory_mb(field: str = "VmHWM") -> float:
 
 def _apart(work: Callable[[], Result]) -> Result:
     """Run in a new process, whose time and memory are then the work's own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), log_only_warnings) as pool:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(work).result()
 
 
@@ -267,7 +266,6 @@ def start(arguments: argparse.Namespace) -> None:
 PARTS = {part.__name__: part for part in (decoding, kills, length, bots, start)}
 
 if __name__ == "__main__":
-    log_only_warnings()
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("parts", nargs="*", default=list(PARTS), help="default: %(default)s")
     options.add_argument("--demos", nargs="+", type=Path, default=[OUR_DEMO], help="for decoding and kills")

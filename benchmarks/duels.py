@@ -5,7 +5,7 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from benchmarks.wandering import DEVELOPMENT_MAPS, log_only_warnings
+from benchmarks.wandering import DEVELOPMENT_MAPS
 from botclient import Entrant, Intent, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions, World
 from botclient.arena.result import PlayerResult
 from botclient.arena.tournament.statistics import frag_share
@@ -14,7 +14,6 @@ STRONGEST = ("Tanisha", "Dark", "Gargoyle")
 
 
 def parser(description: str | None, parts: Iterable[str]) -> argparse.ArgumentParser:
-    log_only_warnings()
     made = argparse.ArgumentParser(description=description)
     made.add_argument("parts", nargs="*", default=list(parts), help="default: %(default)s")
     made.add_argument("--matches", type=int, help="for each figure, in place of the part's own number")

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from benchmarks.wandering import DEVELOPMENT_MAPS, log_only_warnings, share, wander
+from benchmarks.wandering import DEVELOPMENT_MAPS, share, wander
 from botclient.arena.server import ServerOptions
 from botclient.arena.solo import Solo
 from botclient.world.events import Spawned
@@ -35,7 +35,6 @@ def main() -> None:
     parser.add_argument("--frames", type=int, default=6000, help="on each map")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    log_only_warnings()
     results = {name: asyncio.run(frame_errors(name, arguments.frames, arguments.seed)) for name in arguments.maps}
     results["all"] = [error for errors in results.values() for error in errors]
     print(f"| Map | Frames | Within {TOLERANCE:g} unit (95% interval) | Median error | 99th percentile |\n|-|-|-|-|-|")

@@ -8,7 +8,7 @@ from collections import Counter
 
 from scipy.stats import chi2
 
-from benchmarks.wandering import DEVELOPMENT_MAPS, log_only_warnings, share
+from benchmarks.wandering import DEVELOPMENT_MAPS, share
 from botclient.arena.server import ServerOptions, parse_speed
 from botclient.arena.tour import TourResult, tour
 from botclient.maps.gamedata import GameData
@@ -46,7 +46,6 @@ def main() -> None:
     parser.add_argument("--speed", default="max")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    log_only_warnings()
     data = GameData.find()
     names = (
         [info.name for info in data.maps() if {"ffa", "duel"} & set(info.modes)] if arguments.all else arguments.maps

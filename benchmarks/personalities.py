@@ -7,6 +7,7 @@ import json
 import multiprocessing
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,6 @@ from scipy import stats
 
 from benchmarks.duels import STRONGEST, parser, print_table
 from benchmarks.teams import IMAGES
-from benchmarks.wandering import log_only_warnings
 from botclient import Entrant, Match, MatchPlan, Mode, Native, ServerOptions, Team
 from botclient.arena.tournament.statistics import mean_interval
 from brains import AssembledBrain
@@ -58,7 +58,7 @@ def _play(plan: MatchPlan, folder: Path | None) -> Rounds:
 
 
 def _play_all(plans: Sequence[MatchPlan], arguments: argparse.Namespace) -> Iterator[Rounds]:
-    with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn"), log_only_warnings) as pool:
+    with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn")) as pool:
         yield from pool.map(partial(_play, folder=arguments.out), plans)
 
 
@@ -116,6 +116,21 @@ def sweep(arguments: argparse.Namespace) -> None:
     print_table("The same, with the leader's personality swept", ("Leader", "Count", *_ADAPTER_COLUMNS), rows)
 
 
+def stances(arguments: argparse.Namespace) -> None:
+    """How much there is to learn: the two who would adapt each keep to one stance."""
+
+    def plan(stance: Stance) -> MatchPlan:
+        usual = _adapter_plans({}, arguments.rounds)[0]
+        only = {f"tap.{each}": float(each is stance) for each in Stance}
+        leader, *others = usual.players
+        fixed = [replace(each, settings={**each.settings, **only}) for each in others[:2]]
+        return replace(usual, players=[leader, *fixed, *others[2:]])
+
+    played = zip(Stance, _play_all([plan(stance) for stance in Stance], arguments), strict=True)
+    rows = ([stance, len(each.errors), f"{mean_interval(each.errors):.3f}"] for stance, each in played)
+    print_table("The error with one stance only", ("Stance", "Rounds", "Error"), rows)
+
+
 def commander(arguments: argparse.Namespace) -> None:
     def plan(opponent: str) -> MatchPlan:
         sides = (("sap", Team.RED), (opponent, Team.BLUE))
@@ -161,7 +176,7 @@ def _draw(curves: Mapping[str, Sequence[float]], label: str, file_name: str) -> 
     figure.savefig(IMAGES / file_name, dpi=90)
 
 
-PARTS = {part.__name__: part for part in (adapters, sweep, commander, temporal)}
+PARTS = {part.__name__: part for part in (adapters, stances, sweep, commander, temporal)}
 
 if __name__ == "__main__":
     options = parser(__doc__, PARTS)

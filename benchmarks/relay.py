@@ -2,10 +2,13 @@
 
 import asyncio
 import random
+from collections import deque
 from dataclasses import dataclass
 from typing import Any, Self
 
 from botclient.games.address import Address
+
+_CONNECTIONLESS = b"\xff" * 4
 
 
 @dataclass
@@ -16,7 +19,7 @@ class Faults:
     jitter_ms: float = 0.0  # enough of it reorders
     loss: float = 0.0
     duplicates: float = 0.0
-    junk: float = 0.0  # the chance of a random or a cut datagram beside each one from the server
+    junk: float = 0.0  # the chance of a stray or a malformed datagram before each one from the server
 
 
 class _Port(asyncio.DatagramProtocol):
@@ -34,6 +37,8 @@ class Relay:
         self._server = server
         self._rng = random.Random(seed)
         self._client: Any = None
+        self.history: deque[bytes] = deque(maxlen=1000)
+        """The server's latest datagrams in the game."""
 
     async def __aenter__(self) -> Self:
         open_port = asyncio.get_running_loop().create_datagram_endpoint
@@ -51,11 +56,30 @@ class Relay:
         self._forward(self._back, datagram, None)
 
     def _from_server(self, datagram: bytes, sender: Any) -> None:
-        rng = self._rng
-        if rng.random() < self.faults.junk:
-            junk = rng.choice([rng.randbytes(rng.randrange(1, 200)), datagram[: rng.randrange(1, 8)]])
-            self._forward(self._front, junk, self._client)
+        if self._rng.random() < self.faults.junk:
+            self._forward(self._front, self._rng.choice(self.strays()), self._client)
         self._forward(self._front, datagram, self._client)
+        if not datagram.startswith(_CONNECTIONLESS):
+            self.history.append(datagram)
+
+    def strays(self) -> list[bytes]:
+        """Return one datagram of each kind that a client must pass over."""
+        rng, latest = self._rng, self.history[-1] if self.history else bytes(8)
+        sequence = int.from_bytes(latest[:4], "little")
+        return [
+            b"",
+            rng.randbytes(rng.randrange(1, 1500)),
+            latest[: rng.randrange(1, len(latest))],
+            self.history[0] if self.history else latest,
+            # The legacy scrambler uses only the low byte of the sequence, so this copy from the future decodes.
+            ((sequence + 256 * rng.randrange(1, 200)) % 2**32).to_bytes(4, "little") + latest[4:],
+            ((sequence + 1) % 2**32 | 1 << 31).to_bytes(4, "little") + b"\0\0\4\0junk",  # a fragment
+            _CONNECTIONLESS + b"disconnect",
+        ]
+
+    def inject(self, datagram: bytes) -> None:
+        """Send the client a datagram at once, as if from the server."""
+        self._front.sendto(datagram, self._client)
 
     def _forward(self, port: asyncio.DatagramTransport, datagram: bytes, target: Any) -> None:
         faults, rng = self.faults, self._rng

@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.wandering import log_only_warnings
 from botclient.arena.match import Match
 from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.arena.result import MatchResult, PlayerResult
@@ -111,7 +110,6 @@ def main() -> None:
     parser.add_argument("--real-time-jobs", type=int, default=8)
     parser.add_argument("--out", type=Path, help="keeps the matches, so that a run can resume")
     options = parser.parse_args()
-    log_only_warnings()
     if options.part != "sameness":
         measure_rate(options.brain, options.map, options.duels, options.minutes)
     if options.part != "rate":

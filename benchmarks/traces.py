@@ -8,7 +8,7 @@ import time
 from itertools import islice
 from unittest.mock import patch
 
-from benchmarks.wandering import DEVELOPMENT_MAPS, log_only_warnings, share, wander
+from benchmarks.wandering import DEVELOPMENT_MAPS, share, wander
 from botclient.arena.server import ServerOptions
 from botclient.arena.solo import Solo
 from botclient.games.quake3.digest import Digester, Entity
@@ -89,7 +89,6 @@ def main() -> None:
     parser.add_argument("--frames", type=int, default=4000, help="on each map")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    log_only_warnings()
     results = {name: asyncio.run(impact_errors(name, arguments.frames, arguments.seed)) for name in arguments.maps}
     results["all"] = [error for errors in results.values() for error in errors]
     print(f"| Map | Impacts | Within {TOLERANCE:g} units (95% interval) | Unrounded | Microseconds |")

@@ -1,10 +1,8 @@
 """What the map benchmarks share: a bot that roams a real server and mashes its keys now and then."""
 
-import logging
 import random
 from collections.abc import Iterator
 
-import structlog
 from scipy.stats import binomtest
 
 from botclient.body.body import Body
@@ -30,10 +28,6 @@ def wander(world: World, seed: int, fire: bool = False) -> Iterator[Controls]:
                 aim = world.me.position + look
                 intent = Intent(goal, move, aim, fire=fire, weapon="machinegun", jump=jump, crouch=crouch)
                 yield body.drive(world, intent)
-
-
-def log_only_warnings() -> None:
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
 
 
 def share(successes: int, trials: int) -> str:

@@ -80,6 +80,7 @@ __all__ = [
     "connect",
     "item_worth",
     "load_class",
+    "log",
     "make_world",
     "read_memory",
     "turn_deg",

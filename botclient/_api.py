@@ -21,6 +21,7 @@ from botclient.errors import (
     UsageError,
 )
 from botclient.games.link import JoinOptions
+from botclient.logs import log
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.replay.decisions import Decision
 from botclient.replay.memory_copy import read_memory

@@ -1,6 +1,10 @@
 """Keeping other people's text as text."""
 
 import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+Value = TypeVar("Value")
 
 _COLOUR_CODE = re.compile(r"\^[0-9A-Za-z]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -14,6 +18,10 @@ def printable(text: str) -> str:
 def plain(text: str) -> str:
     """Drop Quake colour codes and control characters."""
     return printable(_COLOUR_CODE.sub("", text)).strip()
+
+
+def without_passwords(settings: Mapping[str, Value]) -> dict[str, Value]:
+    return {name: value for name, value in settings.items() if "password" not in name.lower()}
 
 
 def csv_cell(text: str) -> str:

@@ -3,21 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-import structlog
-
-from botclient import Memory, World
-
-log = structlog.get_logger()
+from botclient import Memory, World, log
 
 FORMAT_VERSION = 1
 ANYONE = ""  # the opponent, while we know of none
+MAX_PAGES = 4096  # from then on, new opponents share one page on each map
+_PAGES_BLENDED = _MAX_DRAFTS = 256
 _SAVE_INTERVAL_MS = 10_000
 
 Model = TypeVar("Model")
 
 
 class Notebook(Generic[Model]):
-    """`blend` starts a new page from all the known ones. `read` may raise KeyError, TypeError or ValueError."""
+    """`blend` starts a new page from the newest known ones. `read` may raise KeyError, TypeError or ValueError."""
 
     def __init__(
         self,
@@ -47,14 +45,16 @@ class Notebook(Generic[Model]):
 
     def page(self, world: World, opponent: int | None) -> Model:
         """Return the model to go by. Until it has learned something itself, it follows the blend of the others."""
-        key = _key(world, opponent)
+        key = self._key(world, opponent)
         model = self.pages.get(key, self._drafts.get(key))
         if model is None:
-            model = self._drafts[key] = self._blend(list(self.pages.values()))
+            if len(self._drafts) >= _MAX_DRAFTS:
+                self._drafts.clear()
+            model = self._drafts[key] = self._blend(list(self.pages.values())[-_PAGES_BLENDED:])
         return model
 
     def page_to_change(self, world: World, opponent: int | None) -> Model:
-        key = _key(world, opponent)
+        key = self._key(world, opponent)
         self.pages[key] = self.page(world, opponent)
         self._unsaved.add(key)
         return self.pages[key]
@@ -83,6 +83,6 @@ class Notebook(Generic[Model]):
             self._memory.store(self._topic, *key, {"version": FORMAT_VERSION, **self._write(self.pages[key])})
         self._unsaved.discard(key)
 
-
-def _key(world: World, opponent: int | None) -> tuple[str, str]:
-    return world.map_name.lower(), ANYONE if opponent is None else world.name_of(opponent)
+    def _key(self, world: World, opponent: int | None) -> tuple[str, str]:
+        key = world.map_name.lower(), ANYONE if opponent is None else world.name_of(opponent)
+        return key if key in self.pages or len(self.pages) < MAX_PAGES else (key[0], ANYONE)

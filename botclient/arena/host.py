@@ -17,6 +17,7 @@ from botclient.arena.result import MatchResult, PlayerResult
 from botclient.arena.server import LocalServer
 from botclient.errors import BrainError, ServerError, UsageError
 from botclient.maps.gamedata import GameData
+from botclient.text import without_passwords
 from botclient.world.state import Mode
 from botclient.world.things import Team
 
@@ -186,9 +187,7 @@ class Host:
             ],
             speed=options.speed,
             wall_seconds=round(wall_seconds, 2),
-            server_settings={
-                name: str(value) for name, value in options.cvars.items() if "password" not in name.lower()
-            },
+            server_settings={name: str(value) for name, value in without_passwords(options.cvars).items()},
         )
         result.versions["server"] = self._log.server_version
         return result

@@ -9,8 +9,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-import structlog
-
 from botclient.arena.game_log import GameLog, Tally
 from botclient.arena.lockstep import Lockstep, LockstepUnavailable
 from botclient.arena.plan import Entrant, MatchPlan, Native, settle
@@ -22,14 +20,14 @@ from botclient.errors import ServerError, UsageError
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.recorder import check_record_path
 from botclient.games.quake3.warm_up import warm_up
+from botclient.logs import log
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Progress, load_level
 from botclient.memory.sqlite_memory import SqliteMemory
+from botclient.text import without_passwords
 from botclient.world.brain import Brain
 from botclient.world.state import STEP_MS, World
 from botclient.world.things import Team
-
-log = structlog.get_logger()
 
 DEFAULT_RECORDING = "recording.dm_71"
 FALLBACK_SPEED = 10
@@ -219,9 +217,7 @@ class Match:
             seed=self.plan.seed,
             speed=options.speed,
             wall_seconds=round(wall_seconds, 2),
-            server_settings={
-                name: str(value) for name, value in options.cvars.items() if "password" not in name.lower()
-            },
+            server_settings={name: str(value) for name, value in without_passwords(options.cvars).items()},
         )
         result.versions["server"] = self._game_log.server_version if self._game_log else ""
         return result

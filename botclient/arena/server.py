@@ -20,7 +20,7 @@ from botclient.errors import ServerError, UsageError
 from botclient.games.address import Address
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.maps.gamedata import GameData
-from botclient.text import printable
+from botclient.text import printable, without_passwords
 from botclient.world.state import Mode
 
 Speed = int | Literal["max"]
@@ -58,6 +58,10 @@ class ServerOptions:
     """0 takes a free one."""
     listen: str = "127.0.0.1"
     """The address to listen on. "0.0.0.0" is for the inside of a container; `address` stays on loopback."""
+
+    def __repr__(self) -> str:
+        shown = vars(self) | {"cvars": without_passwords(self.cvars)}  # keeps them out of logs and tracebacks
+        return f"ServerOptions({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
 
 class LocalServer:

@@ -5,20 +5,17 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-import structlog
-
 from botclient.bot.mind import Mind
 from botclient.errors import Disconnected, Kicked, ServerFull, Unreachable
 from botclient.games.address import Address, parse_address
 from botclient.games.gamebots.link import GameBotsLink
 from botclient.games.link import GameLink, JoinOptions
 from botclient.games.quake3.link import Quake3Link
+from botclient.logs import log
 from botclient.world.brain import Brain
 from botclient.world.events import Kill
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS, World
-
-log = structlog.get_logger()
 
 REJOIN_TIMEOUT_S = 120.0
 MAX_SESSIONS_WITHOUT_PLAY = 5

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from botclient.errors import GameDataError, UsageError
-from botclient.maps.gamedata import GameData, script_entries
+from botclient.maps.gamedata import GameData
 from characteristics import Character, InvalidFile, load_character, shipped_characters
 from characteristics.quake3.folder import botfiles_root, folder_reader
 from characteristics.quake3.mapping import read_bot
@@ -43,10 +43,9 @@ def find_character(name: str, data: Path | None = None) -> Character:
 def game_bots(game: GameData) -> dict[str, str]:
     """Return each bot's character file by its name: those that the scripts list, and then files that none names."""
     bots: dict[str, tuple[str, str]] = {}
-    for script in game.names("scripts/bots.txt") + game.names("scripts/", ".bot"):
-        for entry in script_entries(game.read(script, MAX_FILE_BYTES).decode("latin-1")):
-            if entry.get("name") and (file := file_key(entry.get("aifile", ""))):
-                bots.setdefault(entry["name"].lower(), (entry["name"], file))
+    for entry in game.script_entries("bots.txt", ".bot"):
+        if entry.get("name") and (file := file_key(entry.get("aifile", ""))):
+            bots.setdefault(entry["name"].lower(), (entry["name"], file))
     for found in filter(None, map(_LOOSE_BOT.fullmatch, game.names("botfiles/bots/"))):
         bots.setdefault(found[2], (found[2].capitalize(), found[1]))
     return dict(bots[key] for key in sorted(bots))

@@ -6,16 +6,13 @@ import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
-import structlog
-
 from botclient.body.body import Body
 from botclient.errors import BrainError
+from botclient.logs import log
 from botclient.world.brain import Brain
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import World
 from botclient.world.vector import Vec3
-
-log = structlog.get_logger()
 
 SLOW_STEP_S = 0.025
 SLOW_STEPS_APART = 20

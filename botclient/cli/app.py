@@ -9,9 +9,10 @@ import typer
 
 from botclient.cli import connect, control, hosting, listing, machine, match, memory, replay, report, status
 from botclient.cli.map import show_map
-from botclient.cli.output import configure_logging, show_error
+from botclient.cli.output import show_error
 from botclient.cli.tournament import tournament
 from botclient.errors import BotclientError, UsageError
+from botclient.logs import configure_logging
 
 app = typer.Typer(
     help="Bots that join real game servers as ordinary players. Start with: botclient setup, then botclient match.",

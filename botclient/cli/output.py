@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import sys
 import traceback
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
@@ -22,34 +21,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _OUR_CODE = str(Path(__file__).parents[1])
-
-
-class _Stderr:
-    """Looks `sys.stderr` up on each write, as a live display replaces it."""
-
-    def write(self, text: str) -> None:
-        sys.stderr.write(text)
-
-    def flush(self) -> None:
-        sys.stderr.flush()
-
-
-def configure_logging(verbose: bool, as_json: bool) -> None:
-    import structlog
-
-    readable = structlog.dev.ConsoleRenderer(
-        colors=sys.stderr.isatty(),
-        exception_formatter=structlog.dev.plain_traceback,  # rich's would show locals, passwords among them
-    )
-    structlog.configure(
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper("iso" if as_json else "%H:%M:%S", utc=as_json),
-            *([structlog.processors.format_exc_info, structlog.processors.JSONRenderer()] if as_json else [readable]),
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger(logging.DEBUG if verbose or as_json else logging.WARNING),
-        logger_factory=structlog.WriteLoggerFactory(_Stderr()),  # type: ignore[arg-type]
-    )
 
 
 @cache

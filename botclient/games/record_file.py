@@ -4,11 +4,8 @@ import os
 from io import FileIO
 from pathlib import Path
 
-import structlog
-
 from botclient.errors import UsageError
-
-log = structlog.get_logger()
+from botclient.logs import log
 
 
 def check_writable(path: Path) -> None:

@@ -11,6 +11,8 @@ from botclient.errors import GameDataError
 
 PATCH_SURFACE = 2
 MAX_COORDINATE = 2.0**20
+MAX_ENTITY_BYTES = 2**21
+MAX_SIDES, MAX_CONTROL_POINTS = 2**20, 2**18  # counted for each model, as models can share them
 _MAX_PATCH_SIDE = 129
 _MAX_REFERENCES = 2**21  # how many sides, brushes or control points all the ranges of one lump may cover
 
@@ -64,6 +66,7 @@ def read_bsp(data: bytes, name: str) -> Bsp:
     except ConstructError:
         raise GameDataError(f"Map {name!a} is not a Quake III BSP file (version 46): fetch its pk3 again") from None
     try:
+        _require(lumps[ENTITY_LUMP].length <= MAX_ENTITY_BYTES, f"its entities take over {MAX_ENTITY_BYTES} bytes")
         text = _lump(data, lumps[ENTITY_LUMP], np.dtype("u1")).tobytes().partition(b"\0")[0].decode("latin-1")
         bsp = Bsp(text, **{field: _lump(data, lumps[number], dtype) for field, (number, dtype) in LUMPS.items()})
         _validate(bsp)
@@ -103,6 +106,12 @@ def _validate(bsp: Bsp) -> None:
         wide = ranges.astype(np.int64)
         _require((wide >= 0).all() and (wide.sum(axis=1) <= len(table)).all(), f"{what} are missing")
         _require(wide[:, 1].sum() <= _MAX_REFERENCES, f"it has too many {what}")
+    is_patch = bsp.surfaces["type"] == PATCH_SURFACE
+    for counts, ranges, limit, what in (
+        (bsp.brushes["sides"][:, 1], bsp.models["brushes"], MAX_SIDES, "brush sides"),
+        (bsp.surfaces["vertices"][:, 1] * is_patch, bsp.models["surfaces"], MAX_CONTROL_POINTS, "control points"),
+    ):
+        _require(counts[spread(ranges)].sum(dtype=np.int64) <= limit, f"its models have over {limit} {what}")
     size = patches["size"]
     _require(((size >= 3) & (size <= _MAX_PATCH_SIDE) & (size % 2 == 1)).all(), "a patch has a wrong size")
     _require((size.prod(axis=1) == patches["vertices"][:, 1]).all(), "a patch has a wrong size")

@@ -1,23 +1,27 @@
 """A map's entity list, as the game spawns it for one game type."""
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from botclient.maps.bsp import MAX_COORDINATE
 from botclient.world.vector import Vec3
 
-MAX_ENTITIES = 4096
+MAX_ENTITIES, MAX_TARGETS = 4096, 64
 _TOKEN = re.compile(r'"([^"]*)"|([{}])')
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _GAME_TYPE_WORDS = (
     *("ffa", "tournament", "single", "team", "ctf", "oneflag", "obelisk"),
     *("harvester", "elimination", "ctf", "lms", "dd", "dom"),
 )
+KNOWN_GAME_TYPES = len(_GAME_TYPE_WORDS)
 _SINGLE_PLAYER, _FIRST_TEAM_GAME, _LAST_MAN_STANDING = 2, 3, 10
 
 
 class Entity(dict[str, str]):
     """The keys of one entity. As in the game, a value that is no number counts as zero."""
+
+    targets: Sequence["Entity"] = ()
 
     @property
     def classname(self) -> str:
@@ -58,18 +62,24 @@ class Entity(dict[str, str]):
 
 def read_entities(text: str, game_type: int) -> list[Entity]:
     """Return the entities that exist in this game type, at most MAX_ENTITIES."""
-    return [entity for _, entity in zip(range(MAX_ENTITIES), _parse(text), strict=False) if _spawns(entity, game_type)]
+    entities = [entity for entity in itertools.islice(_parse(text), MAX_ENTITIES) if _spawns(entity, game_type)]
+    by_name: dict[str, list[Entity]] = {}
+    for entity in entities:
+        by_name.setdefault(entity.get("targetname", "").lower(), []).append(entity)
+    for entity in entities:
+        entity.targets = by_name.get(entity["target"].lower(), ()) if entity.get("target") else ()
+    return entities
 
 
-def targets_of(source: Entity, entities: list[Entity]) -> list[Entity]:
-    """Return all that `source` sets off, through any relays and delays."""
+def targets_of(source: Entity) -> list[Entity]:
+    """Return what `source` sets off, through any relays and delays, up to MAX_TARGETS."""
     found: list[Entity] = []
     pending, seen = [source], {""}
-    while pending:
-        name = pending.pop().get("target", "").lower()
-        if name not in seen:
+    while pending and len(found) < MAX_TARGETS:
+        cause = pending.pop()
+        if (name := cause.get("target", "").lower()) not in seen:
             seen.add(name)
-            named = [entity for entity in entities if entity.get("targetname", "").lower() == name]
+            named = cause.targets[: MAX_TARGETS - len(found)]
             found += named
             pending += [entity for entity in named if entity.classname in ("target_relay", "target_delay")]
     return found
@@ -97,7 +107,7 @@ def _spawns(entity: Entity, game_type: int) -> bool:
         return False
     if game_type == _SINGLE_PLAYER and entity.number("notsingle"):
         return False
-    if not 0 <= game_type < len(_GAME_TYPE_WORDS):
+    if not 0 <= game_type < KNOWN_GAME_TYPES:
         return True
     word = _GAME_TYPE_WORDS[game_type]
     return word in entity.get("gametype", word) and word not in entity.get("!gametype", "")

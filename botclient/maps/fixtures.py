@@ -44,8 +44,8 @@ def find_triggers(bsp: Bsp, entities: list[Entity], gravity: float) -> Iterator[
     for entity in _with_models(bsp, entities):
         low, high = corners(bsp, entity)
         trigger = Trigger(entity.model, entity.origin, entity.origin + (low + high) / 2)
-        for cause in targets_of(entity, entities) if entity.classname == "trigger_multiple" else [entity]:
-            if effect := _with_effect(trigger, cause, targets_of(cause, entities), gravity):
+        for cause in targets_of(entity) if entity.classname == "trigger_multiple" else [entity]:
+            if effect := _with_effect(trigger, cause, targets_of(cause), gravity):
                 yield effect
                 break
 
@@ -71,7 +71,7 @@ def find_movers(bsp: Bsp, entities: list[Entity]) -> Iterator[Mover]:
             swing = axis * abs(entity.number("height", 32.0))
             rest, away = rest - swing, rest + swing
         elif kind == "train":
-            rest = away = next((corner.origin for corner in targets_of(entity, entities)), rest)
+            rest = away = next((corner.origin for corner in targets_of(entity)), rest)
         yield Mover(entity.model, kind, rest, away, low, high, entity)
 
 

@@ -15,7 +15,7 @@ from botclient import places
 from botclient.errors import GameDataError
 
 MAX_FILE_BYTES = 128 * 2**20
-_MAX_SCRIPT_BYTES = 2**20
+MAX_SCRIPT_BYTES = 4 * 2**20  # of one kind, together
 _GAME_FOLDERS = ("baseoa", "baseq3")
 _DEBIAN_BASE = "usr/share/games/openarena"
 _SYSTEM_BASES = (f"/{_DEBIAN_BASE}", "/usr/share/openarena", "/opt/openarena", "/usr/share/games/quake3")
@@ -78,9 +78,11 @@ class GameData:
             raise GameDataError(f"{name!a} is in no pk3 file: put the pk3 that holds it in {self.folder}") from None
         if entry.file_size > limit:
             raise GameDataError(f"{name!a} in {pak} is larger than the limit of {limit} bytes: remove that pk3")
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without a limit
+            raise GameDataError(f"{name!a} in {pak} is packed in a way that the game cannot read: remove that pk3")
         try:
             with zipfile.ZipFile(pak) as archive, archive.open(entry) as file:
-                return file.read(limit)
+                return file.read(entry.file_size)
         except _ZIP_ERRORS as error:
             raise GameDataError(f"{name!a} in {pak} is damaged: fetch that pk3 again") from error
 
@@ -91,12 +93,7 @@ class GameData:
 
     def maps(self) -> list[MapInfo]:
         """List every map. One that no arena script names has no modes."""
-        scripts = self.names("scripts/arenas.txt") + self.names("scripts/", ".arena")
-        arenas = {
-            arena.get("map", "").lower(): arena
-            for script in scripts
-            for arena in script_entries(self.read(script, _MAX_SCRIPT_BYTES).decode("latin-1"))
-        }
+        arenas = {arena.get("map", "").lower(): arena for arena in self.script_entries("arenas.txt", ".arena")}
         found = []
         for path in self.names("maps/", ".bsp"):
             name = path.removeprefix("maps/").removesuffix(".bsp")
@@ -106,16 +103,25 @@ class GameData:
             found.append(MapInfo(name, arena.get("longname", name), modes))
         return found
 
+    def script_entries(self, main_list: str, suffix: str) -> Iterator[dict[str, str]]:
+        """Yield each `{ key value ... }` of the game's list of arenas or bots, and of the scripts that add to it."""
+        scripts = self.names(f"scripts/{main_list}") + self.names("scripts/", suffix)
+        if sum(self._index[script][1].file_size for script in scripts) > MAX_SCRIPT_BYTES:
+            raise GameDataError(f"The {suffix} scripts in {self.folder} exceed {MAX_SCRIPT_BYTES} bytes: remove a pk3")
+        for script in scripts:
+            yield from _entries(self.read(script).decode("latin-1"))
+
     @cached_property
     def _index(self) -> dict[str, tuple[Path, zipfile.ZipInfo]]:
-        index = {}
-        for pak in reversed(self.paks):
-            try:
-                with zipfile.ZipFile(pak) as archive:
-                    index.update({_fold(entry.filename): (pak, entry) for entry in archive.infolist()})
-            except _ZIP_ERRORS as error:
-                raise GameDataError(f"{pak} is not a readable pk3 file: fetch it again, or remove it") from error
-        return index
+        return {_fold(entry.filename): (pak, entry) for pak in reversed(self.paks) for entry in pak_entries(pak)}
+
+
+def pak_entries(pak: Path) -> list[zipfile.ZipInfo]:
+    try:
+        with zipfile.ZipFile(pak) as archive:
+            return archive.infolist()
+    except _ZIP_ERRORS as error:
+        raise GameDataError(f"{pak} is not a readable pk3 file: fetch it again, or remove it") from error
 
 
 def _fold(name: str) -> str:
@@ -134,8 +140,7 @@ def _game_folders(bases: list[Path]) -> list[Path]:
     return [base / game for game in _GAME_FOLDERS for base in bases if _paks_in(base / game)][:1]
 
 
-def script_entries(script: str) -> Iterator[dict[str, str]]:
-    """Yield each `{ key value ... }` of a list of arenas or bots."""
+def _entries(script: str) -> Iterator[dict[str, str]]:
     words: list[str] = []
     for token in _ARENA_TOKEN.finditer(script):
         quoted, bare = token.groups()

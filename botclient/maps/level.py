@@ -1,7 +1,9 @@
 """A loaded map: its geometry, where things spawn, and its nav graph."""
 
+import gc
 import hashlib
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -10,7 +12,7 @@ from botclient.errors import GameDataError
 from botclient.maps.bsp import read_bsp
 from botclient.maps.collision import TRAPPED
 from botclient.maps.compiled import kernels
-from botclient.maps.entities import read_entities
+from botclient.maps.entities import KNOWN_GAME_TYPES, read_entities
 from botclient.maps.explore.build import build_graph
 from botclient.maps.explore.machinery import Machinery
 from botclient.maps.gamedata import GameData
@@ -25,6 +27,8 @@ from botclient.world.vector import Vec3
 Progress = Callable[[str, float], None]
 
 MAX_LEVELS_KEPT = 4
+MAX_BUILD_S = 600.0  # of CPU time
+_REPORT_INTERVAL_S = 0.05
 _ITEM_PREFIXES = ("weapon_", "ammo_", "item_", "holdable_", "team_ctf_redflag", "team_ctf_blueflag")
 _SPAWN_CLASSES = ("info_player_deathmatch", "info_player_start")
 _TEAM_SPAWN_CLASSES = ("team_ctf_redspawn", "team_ctf_bluespawn", "team_ctf_redplayer", "team_ctf_blueplayer")
@@ -90,10 +94,25 @@ class Level:
         """Build the nav graph anew, whatever is cached."""
         machinery = Machinery(self.bsp, self.entities, self.geometry)
         items = [item.position for item in self.item_spawns]
-        graph = build_graph(self.geometry, machinery, self.spawn_points, items, progress or _ignore)
+        graph = build_graph(self.geometry, machinery, self.spawn_points, items, self._timed(progress or _ignore))
         if graph is None:
             raise GameDataError(f"Map {self.name!a} has no spawn point over a floor in this mode: choose another mode")
         return graph
+
+    def _timed(self, progress: Progress) -> Progress:
+        """Pass progress on now and then, and end a build that a hostile map would make endless."""
+        started_s = reported_s = time.thread_time()
+
+        def report(stage: str, done: float) -> None:
+            nonlocal reported_s
+            now_s = time.thread_time()
+            if now_s - started_s > MAX_BUILD_S:
+                raise GameDataError(f"Map {self.name!a} takes over {MAX_BUILD_S:g} s to explore: choose another map")
+            if done in (0.0, 1.0) or now_s - reported_s > _REPORT_INTERVAL_S:
+                reported_s = now_s
+                progress(stage, done)
+
+        return report
 
     def _drop_items(self) -> Iterator[ItemSpawn]:
         movers = self.geometry.movers_at_rest()
@@ -134,7 +153,7 @@ def load_level(
     `progress` gets the name of each stage and how much of it is done, from 0 to 1.
     """
     report = progress or _ignore
-    name = name.lower()
+    name, game_type = name.lower(), min(max(game_type, -1), KNOWN_GAME_TYPES)  # each has a graph of its own on disk
     key = (*data.paks, name, game_type)
     with _lock:
         if key not in _levels:
@@ -149,6 +168,7 @@ def load_level(
             _levels[key] = Level(name, data.read(path), game_type)
             if len(_levels) > MAX_LEVELS_KEPT:
                 _levels.popitem(last=False)
+                gc.collect()  # a graph and its caches refer to each other, and Python would take hours to notice
         _levels.move_to_end(key)
         level = _levels[key]
     if navigation:

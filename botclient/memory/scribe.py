@@ -8,15 +8,12 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-import structlog
-
 from botclient.errors import UsageError
+from botclient.logs import log
 from botclient.memory import rows, schema
 from botclient.memory.survey import Survey, digest_of, find_survey, write_survey
 from botclient.world.navigation import Navigation
 from botclient.world.plain_memory import KEPT_FIGHTS, Fight, PlainMemory, ValueKey
-
-log = structlog.get_logger()
 
 ROUND_S = 0.1
 MAX_WAITING = 50_000  # fights, values and visits; beyond this the caller waits for the disk

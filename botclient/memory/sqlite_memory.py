@@ -5,17 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-import structlog
-
 from botclient import places
+from botclient.logs import log
 from botclient.memory.schema import IN_MEMORY, Unwritable
 from botclient.memory.scribe import Scribe, Visit
 from botclient.world.events import Kill
 from botclient.world.memory import Hotspot
 from botclient.world.plain_memory import KEPT_MATCHES, PlainMemory, encode_value, map_key
 from botclient.world.state import World
-
-log = structlog.get_logger()
 
 
 def default_file() -> Path:

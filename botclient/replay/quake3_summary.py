@@ -46,6 +46,7 @@ class Summariser:
                 self._configstrings[update.number] = update.value
             elif isinstance(update, Gamestate):
                 summary.maps.append(map_of(update).name)
+                summary.check_size()
                 self._configstrings = dict(update.configstrings)
                 self._dialect = game.detect_dialect(update.configstrings)
                 self._skimmer.start_map()
@@ -53,6 +54,7 @@ class Summariser:
 
     def _record(self, finds: list[Find]) -> None:
         rounds, kills = self._summary.rounds, self._summary.kills
+        self._summary.check_size()
         for time_ms, means, victim, other in finds:
             if means == RESTART:
                 rounds.append(Round(self._summary.maps[-1], time_ms))

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
-import structlog
 from numpy.typing import NDArray
 
 from botclient.body.body import Body
@@ -13,6 +12,7 @@ from botclient.capture.containers import DamagedCapture, Frame, container_of, re
 from botclient.capture.network import LINK_TYPES, Datagram, IpPacket, ip_packets, udp_datagrams
 from botclient.errors import GameDataError, UsageError
 from botclient.games.quake3.observer import MapChoice
+from botclient.logs import log
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Level, Progress, load_level
 from botclient.memory.sqlite_memory import SqliteMemory
@@ -32,8 +32,6 @@ from botclient.world.state import World
 from protocol.gamebots.stream import Update as GameBotsUpdate
 from protocol.quake3.demo import starts_like_demo
 from protocol.quake3.stream import Update
-
-log = structlog.get_logger()
 
 _TELLING_BYTES = 64
 _CLIENTS_NAMED = 8

@@ -3,10 +3,12 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from botclient.errors import UsageError
 from botclient.world.events import Kill, MapStarted
 from botclient.world.state import World
 
 FORMAT_VERSION = 1
+MAX_RECORDS = 1_000_000  # kills, rounds and maps together
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,10 @@ class Summary:
                 players.setdefault(kill.killer_name, PlayerRecord(kill.killer_name)).kills += 1
         return sorted(players.values(), key=lambda player: (-player.kills, player.deaths))
 
+    def check_size(self) -> None:
+        if len(self.kills) + len(self.rounds) + len(self.maps) > MAX_RECORDS:
+            raise UsageError(f"The recording holds over {MAX_RECORDS:,} kills and rounds; read it with --events.")
+
     def take_events(self, world: World) -> None:
         for event in world.events:
             if isinstance(event, MapStarted):
@@ -73,6 +79,7 @@ class Summary:
                     KillRecord(event.time_ms, event.killer, event.victim, event.means, *names, len(self.rounds) - 1)
                 )
         world.events = []
+        self.check_size()
 
     def as_json(self) -> dict[str, Any]:
         players = [asdict(player) for player in self.players]

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import structlog
-
 from botclient.body.body import Body
 from botclient.errors import BrainError
+from botclient.logs import log
 from botclient.maps.level import Progress
 from botclient.replay.recording import Recording
 from botclient.viewer.camera import Camera, View
@@ -19,8 +18,6 @@ from botclient.world.brain import Brain
 from botclient.world.events import Kill, MapStarted
 from botclient.world.intent import Intent
 from botclient.world.state import World
-
-log = structlog.get_logger()
 
 FRAME_MS = 100
 REEL_FRAMES = 50

@@ -5,20 +5,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import structlog
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from botclient.errors import GameDataError
 from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.logs import log
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Level, Progress, load_level
 from botclient.world.navigation import Way
 from botclient.world.state import Mode
 from botclient.world.terrain import Footing, Terrain
 from botclient.world.vector import Vec3
-
-log = structlog.get_logger()
 
 Plan = dict[str, Any]
 """`runs` holds row, column, length, height and wetness of each stretch of cells, lowest first, in one flat list."""

@@ -1,12 +1,9 @@
 """Asking a brain what it has to show, without letting that harm its play."""
 
-import structlog
-
+from botclient.logs import log
 from botclient.world.brain import Brain
 from botclient.world.display import Display
 from botclient.world.state import World
-
-log = structlog.get_logger()
 
 
 class Showing:

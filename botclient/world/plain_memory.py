@@ -21,6 +21,7 @@ HALF_LIFE_FIGHTS = 1000  # counted in fights on the same map, so that the speed 
 SAME_FIGHT_MS = 1000  # two witnesses may learn of one death in different snapshots; nobody dies twice so soon
 KEPT_FIGHTS = 256  # of each match
 KEPT_MATCHES = 64
+MAX_CELLS = 20_000  # of one map; then the colder half is forgotten until the file is read again
 MAX_VALUE_CHARS = 4 << 20
 _FAR = 1e7  # beyond any map
 
@@ -76,6 +77,9 @@ class HeatMap:
         key = cell_of(fight.position)
         self.cells[key] = self.cells.get(key, Cell(fight.position, 0.0, 0)).after(fight, self.fights)
         self._ranked = None
+        if len(self.cells) > MAX_CELLS:
+            hottest = sorted(self.cells.items(), key=lambda pair: -pair[1].heat_at(self.fights))
+            self.cells = dict(hottest[: MAX_CELLS // 2])
 
     def ranked(self) -> tuple[Hotspot, ...]:
         if self._ranked is None:

@@ -1,15 +1,11 @@
 """Sense, run the rules, act."""
 
-import structlog
-
-from botclient import Brain, Intent, Vec3, World
+from botclient import Brain, Intent, Vec3, World, log
 from brains.breaker.actions import ACTIONS, Actions
 from brains.breaker.rule_file import Vocabulary, load_rules
 from brains.breaker.rules import Rule
 from brains.breaker.sensors import NUMBERS, TRUTHS, Sensors
 from brains.breaker.settings import BreakerSettings
-
-log = structlog.get_logger()
 
 VOCABULARY = Vocabulary(TRUTHS, NUMBERS, ACTIONS)
 

@@ -1,5 +1,7 @@
 """What a client can ask. The server answers no mistake, so the keys that it requires are required here."""
 
+from dataclasses import field
+
 from protocol.gamebots.records import Record, Rotator, Vector, command
 
 
@@ -10,7 +12,7 @@ class Ready(Record):
 
 @command("PASSWORD")
 class Password(Record):
-    password: str
+    password: str = field(repr=False)
 
 
 @command("INIT")
@@ -330,7 +332,7 @@ class StopDemo(Record):
 
 @command("SETPASS")
 class SetPassword(Record):
-    password: str
+    password: str = field(repr=False)
 
 
 @command("SETLOCK")

@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-import structlog
-
 from botclient.arena.plan import Entrant, MatchPlan, settle
 from botclient.arena.result import MatchResult
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed, match_keys, memory_paths
@@ -19,10 +17,9 @@ from botclient.arena.tournament.workers import Submit, cluster_workers, local_wo
 from botclient.bot.registry import make_brain
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.warm_up import warm_up
+from botclient.logs import log
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Progress, load_level
-
-log = structlog.get_logger()
 
 DEFAULT_RETRIES = 2
 MAX_CLUSTER_JOBS = 1024  # handed to the scheduler at once

@@ -6,7 +6,6 @@ import sqlite3
 from pathlib import Path
 from typing import Self
 
-import structlog
 from pydantic import ValidationError
 
 from botclient.arena.match import make_folder
@@ -14,8 +13,7 @@ from botclient.arena.plan import MatchPlan
 from botclient.arena.result import FORMAT_VERSION, MatchResult
 from botclient.arena.tournament.jobs import Files, copy_memory, memory_file_name, memory_paths
 from botclient.errors import UsageError
-
-log = structlog.get_logger()
+from botclient.logs import log
 
 
 class Store:

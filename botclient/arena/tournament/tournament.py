@@ -15,6 +15,7 @@ from botclient.arena.tournament.schedule import schedule
 from botclient.arena.tournament.store import Store
 from botclient.arena.tournament.summary import Row, summarize
 from botclient.errors import UsageError
+from botclient.text import without_passwords
 
 
 class Tournament:
@@ -56,7 +57,7 @@ class Tournament:
         played = [(each.key, self.fixtures[each.index], each.result) for each in outcomes if each.result]
         versions = {(name, version) for *_, result in played for name, version in result.versions.items()}
         settings = self.spec.model_dump(mode="json")
-        settings["cvars"] = {name: value for name, value in settings["cvars"].items() if "password" not in name}
+        settings["cvars"] = without_passwords(settings["cvars"])
         header = {
             "name": self._name,
             "planned": len(self.fixtures),

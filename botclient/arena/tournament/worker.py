@@ -1,7 +1,6 @@
 """The process that plays matches, one after another. Jobs come pickled on stdin, and outcomes leave on stdout."""
 
 import asyncio
-import logging
 import os
 import pickle
 import queue
@@ -14,13 +13,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-import structlog
-
 from botclient.arena.match import DEFAULT_RECORDING, Match
 from botclient.arena.plan import Entrant
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed, copy_memory, memory_file_name, memory_paths
 from botclient.arena.tournament.workers import STALL_LIMIT_S, STALLED
 from botclient.errors import BotclientError
+from botclient.logs import configure_logging
 
 
 class _Worker:
@@ -109,12 +107,5 @@ class _Worker:
 
 
 if __name__ == "__main__":
-    structlog.configure(
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback),
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
-    )
+    configure_logging()
     _Worker(Path(sys.argv[1])).serve()

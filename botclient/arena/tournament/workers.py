@@ -16,12 +16,9 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-import structlog
-
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed
 from botclient.errors import Unreachable, UsageError
-
-log = structlog.get_logger()
+from botclient.logs import log
 
 STALL_LIMIT_S = 600
 STALLED = 75  # the exit status of a worker whose match stood still for that long

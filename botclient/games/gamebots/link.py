@@ -6,8 +6,6 @@ from collections import deque
 from contextlib import suppress
 from typing import Self
 
-import structlog
-
 from botclient.errors import ConnectionFailed, Disconnected, Kicked, Refused, ServerFull, Unreachable, UsageError
 from botclient.games.address import Address
 from botclient.games.gamebots.connection import Connection
@@ -16,6 +14,7 @@ from botclient.games.gamebots.pilot import Pilot, setup_commands
 from botclient.games.gamebots.roster import TEAMS
 from botclient.games.gamebots.scene import Scene
 from botclient.games.link import JoinOptions
+from botclient.logs import log
 from botclient.world.intent import Controls
 from botclient.world.state import World
 from botclient.world.things import Team
@@ -23,8 +22,6 @@ from protocol.gamebots import commands, messages
 from protocol.gamebots.line import sendable
 from protocol.gamebots.session import Role
 from protocol.gamebots.stream import Batch, Dialect, Handshake
-
-log = structlog.get_logger()
 
 MAX_CHAT_CHARS = 200
 MAX_QUEUED_CHAT = 32

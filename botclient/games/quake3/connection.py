@@ -30,11 +30,12 @@ from botclient.text import plain
 from protocol.quake3.client_message import UserCommand
 from protocol.quake3.errors import IllegalRequest
 from protocol.quake3.handshake import Handshake
-from protocol.quake3.server_message import Snapshot
+from protocol.quake3.server_message import Gamestate, Snapshot
 from protocol.quake3.session import ClientSession
 from protocol.quake3.stream import ServerCommand, Update
 
-MAX_QUEUED_UPDATES = 20_000
+MAX_QUEUED_UPDATES, MAX_QUEUED_BYTES = 20_000, 128 * 2**20
+_WORD_BYTES = 64  # what Python needs for a string, beside its letters
 _RETRY_S = 1.0
 _FULL_RETRY_S = 3.0
 _KEEPALIVE_S = 0.25
@@ -49,6 +50,15 @@ _qports = itertools.count(random.randrange(1 << 16))
 def _qport_of(identity: str) -> int:
     """A server gives a slot to whoever comes with its address and qport: good for rejoining, bad for two bots."""
     return next(_qports) & 0xFFFF
+
+
+def _size_of(update: Update) -> int:
+    if isinstance(update, Snapshot):
+        return update.entities.nbytes
+    if isinstance(update, Gamestate):
+        return update.baselines.nbytes
+    words = update.words if isinstance(update, ServerCommand) else [update.value]
+    return sum(_WORD_BYTES + len(word) for word in words)
 
 
 class Connection:
@@ -68,7 +78,8 @@ class Connection:
         self._ending: BaseException | None = None
         self._unanswered = 0
         self._sent_since_tick = False
-        self._silent_ticks = 0
+        self._silent_ticks = self._queued_bytes = 0
+        self._server_time_ms: int | None = None
 
     async def __aenter__(self) -> Self:
         self._udp = await open_socket(self._address, self._options.source_host)
@@ -104,6 +115,7 @@ class Connection:
                 raise self._ending
             self._arrived.clear()
             await self._arrived.wait()  # the keep-alive task ends this wait if the server falls silent
+        self._queued_bytes -= _size_of(self._updates[0])
         return self._updates.popleft()
 
     def send(self, moves: Sequence[UserCommand] = ()) -> None:
@@ -138,7 +150,7 @@ class Connection:
             if handshake.accepted and handshake.challenge is not None:
                 return ClientSession(handshake.challenge, handshake.qport)
             if handshake.refusal is not None:
-                words, handshake.refusal = plain(handshake.refusal)[:200], None
+                words, handshake.refusal = self._quoted(handshake.refusal), None
                 if "full" not in words.lower():
                     raise Refused(f"{self._address} refused us: {words}")
                 failure = ServerFull(f"{self._address} refused us: {words} Try again later.")
@@ -163,21 +175,24 @@ class Connection:
 
     def _take(self, updates: list[Update]) -> bool:
         """Queue a message's updates, and tell whether the bot will answer it with a move."""
-        self._silent_ticks = 0
         self._unanswered += 1
         will_be_answered = False
         for update in updates:
             match update:
                 case Snapshot():
                     will_be_answered = update.active
+                    if update.time_ms != self._server_time_ms:  # a server whose game stands still is as good as gone
+                        self._server_time_ms, self._silent_ticks = update.time_ms, 0
                 case ServerCommand(["disconnect", *words]):
-                    reason = plain(" ".join(words))[:200] or "no reason given"
+                    reason = self._quoted(" ".join(words)) or "no reason given"
                     kind = Kicked if _KICK_WORDS.search(reason) else Disconnected
                     self._end(kind(f"{self._address} ended the session: {reason}"))
                     break
             self._updates.append(update)
-        if len(self._updates) > MAX_QUEUED_UPDATES:
-            self._end(Disconnected(f"The bot fell {MAX_QUEUED_UPDATES} updates behind {self._address}."))
+            self._queued_bytes += _size_of(update)
+        if len(self._updates) > MAX_QUEUED_UPDATES or self._queued_bytes > MAX_QUEUED_BYTES:
+            self._end(Disconnected(f"The bot fell {len(self._updates)} updates behind {self._address}."))
+            self._updates.clear()
         self._arrived.set()
         return will_be_answered
 
@@ -190,6 +205,11 @@ class Connection:
             if not self._sent_since_tick:
                 self.send()
         self._end(TimedOut(f"{self._address} has been silent for {self._options.silence_timeout_s:g} s."))
+
+    def _quoted(self, words: str) -> str:
+        """Return a server's words, fit for an error."""
+        password = self._options.password
+        return plain(words.replace(password, "(hidden)") if password else words)[:200]
 
     def _end(self, reason: BaseException) -> None:
         self._ending = self._ending or reason

@@ -5,8 +5,6 @@ import time
 from collections import deque
 from typing import Self
 
-import structlog
-
 from botclient.errors import Disconnected, TimedOut
 from botclient.games.address import Address
 from botclient.games.link import JoinOptions
@@ -16,6 +14,7 @@ from botclient.games.quake3.paks import missing_paks_error, pure_proof
 from botclient.games.quake3.pilot import Pilot
 from botclient.games.quake3.tables import WEAPON_NAMES
 from botclient.games.quake3.warm_up import warm_up
+from botclient.logs import log
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import load_level
 from botclient.world.intent import Controls
@@ -26,9 +25,8 @@ from protocol.quake3.server_message import Gamestate, Snapshot
 from protocol.quake3.stream import SYSTEM_INFO, ServerCommand
 from protocol.quake3.text import parse_info, quote, to_int
 
-log = structlog.get_logger()
-
 MAX_QUEUED_COMMANDS = 32
+MAX_MAPS_NOT_ENTERED = 50  # in a row
 MAX_CHAT_CHARS = 149  # the game's own limit
 _FLOOD_GAP_MS = 1100  # a protected server drops a command that follows another within a second
 _SCORE_INTERVAL_MS = 5000
@@ -61,6 +59,7 @@ class Quake3Link:
         self._game_speed = 1.0
         self._in_world = False
         self._waiting_since = 0.0
+        self._maps_not_entered = 0
         self._last_command_ms = self._last_score_ms = self._last_team_ms = NEVER
         self.accuracy: dict[str, tuple[int, int]] | None = None
         """Shots and hits for each weapon by the server's count, some steps after `request_accuracy`."""
@@ -126,6 +125,9 @@ class Quake3Link:
     async def _start_map(self, gamestate: Gamestate) -> None:
         """Load the map. The server keeps us out of the game until our first move, as it does any loading client."""
         self._in_world = False
+        self._maps_not_entered += 1
+        if self._maps_not_entered > MAX_MAPS_NOT_ENTERED:
+            raise Disconnected(f"{self._address} keeps starting maps, and lets us into none.")
         name, game_type = map_of(gamestate)
         log.info("loading map", bot=self._options.name, map=name)
         level = await asyncio.to_thread(load_level, self._data, name, game_type, self._options.progress)
@@ -146,7 +148,7 @@ class Quake3Link:
         if snapshot.active:
             if not self._in_world:
                 self._last_command_ms = snapshot.time_ms  # the pure proof restarts the flood timer
-            self._in_world = True
+            self._in_world, self._maps_not_entered = True, 0
         elif self._in_world:  # the map is changing
             self._in_world, self._waiting_since = False, time.monotonic()
         elif time.monotonic() - self._waiting_since > self._options.connect_timeout_s:

@@ -1,13 +1,12 @@
 """Proving to a pure server that we have its game files."""
 
-import zipfile
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from botclient.errors import GameDataError
-from botclient.maps.gamedata import GameData
+from botclient.maps.gamedata import GameData, pak_entries
 from botclient.text import printable
 from protocol.quake3.pure import pak_checksum, pure_command
 from protocol.quake3.text import to_int
@@ -23,11 +22,7 @@ class _Pak(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _read_pak(path: Path) -> _Pak:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            entries = archive.infolist()
-    except (OSError, ValueError, zipfile.BadZipFile):
-        raise GameDataError(f"{path} is not a readable pk3 file: fetch it again, or remove it.") from None
+    entries = pak_entries(path)
     crcs = [entry.CRC for entry in entries if entry.file_size]
     return _Pak(
         pak_checksum(crcs), crcs, frozenset(entry.filename.lower() for entry in entries).intersection(_PROGRAMS)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,8 @@ def build_graph(
     )
     links = np.array([(*ends, *step) for ends, step in draft.steps.items()], LINK)
     _weigh(draft, points, links)
-    links, switches = _wire_switches(draft, points, links)
+    links, switches = _wire_switches(draft, points, links, partial(progress, "Wiring switches"))
+    progress("Wiring switches", 1.0)
     if not explorer.spawns:
         return None
     keep = np.isfinite(dijkstra(_matrix(links, len(points)), indices=explorer.spawns, min_only=True))
@@ -72,7 +74,9 @@ def _weigh(draft: Draft, points: NDArray[Any], links: NDArray[Any]) -> None:
         links["seconds"][inside] += _UNSTEADY_SECONDS
 
 
-def _wire_switches(draft: Draft, points: NDArray[Any], links: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _wire_switches(
+    draft: Draft, points: NDArray[Any], links: NDArray[Any], report: Callable[[float], None]
+) -> tuple[NDArray[Any], NDArray[Any]]:
     """Give each link through a switched door the handiest switch, and drop the link if none is near enough.
 
     Until now the column `switch` has held the number of the door.
@@ -86,6 +90,7 @@ def _wire_switches(draft: Draft, points: NDArray[Any], links: NDArray[Any]) -> t
         starts = links["start"][rows]
         best = np.full(len(rows), math.inf)
         for control in door.controls:
+            report(number / len(draft.machinery.doors))
             for point in _stands(draft, points, control):
                 back = dijkstra(free, indices=[point])[0, starts]
                 detour = np.where(

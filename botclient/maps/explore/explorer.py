@@ -47,11 +47,13 @@ class Explorer:
             join_neighbours(draft, place.probe, place)
         self._flood()
         for launcher in [place for place in draft.places if place.entry]:
+            self._report(self._done)
             for place in on_foot:
                 if launcher.entry and math.dist(launcher.position, place.position) > 128.0:
                     fly(draft, launcher, launcher.entry, Landing.on(place))
         reached = self.reached()
         for item, spot in beside.items():
+            self._report(self._done)
             if not (spot and (reached[spot.number] or self._leap_to(spot, reached))):
                 self._pass_through(item, reached)
         self._flood()
@@ -74,9 +76,9 @@ class Explorer:
                 fly_from(draft, place, place.entry)
             elif place.footing <= Footing.WATER:
                 self._expand(place, place.probe is machinery.opened)
-            if place.number % 128 == 0:  # the total is unknown, but the frontier shrinks toward the end
-                self._done = max(self._done, place.number / (len(draft.places) + 4 * len(draft.unexplored) + 1000))
-                self._report(self._done)
+            # The total is unknown, but the frontier shrinks toward the end.
+            self._done = max(self._done, place.number / (len(draft.places) + 4 * len(draft.unexplored) + 1000))
+            self._report(self._done)
 
     def _expand(self, place: Place, in_doorway: bool) -> None:
         draft, machinery = self.draft, self.draft.machinery

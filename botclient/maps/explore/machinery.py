@@ -116,7 +116,7 @@ def _controls(bsp: Bsp, entities: list[Entity]) -> dict[int, list[Control] | Non
             found[entity.model] = []
     for entity in modelled:
         if entity.classname in ("func_button", "trigger_multiple"):
-            for target in targets_of(entity, entities):
+            for target in targets_of(entity):
                 found[target.model] = [*(found.get(target.model) or []), control(entity)]
     leaders: dict[str, Entity] = {}
     for entity in modelled:

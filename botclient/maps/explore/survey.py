@@ -45,6 +45,5 @@ def survey(
     sight = np.eye(len(eyes), dtype=np.bool_)
     for zone, (x, y, z) in enumerate(eyes.tolist()):
         sight[zone, :zone] = probe.sees_each((x, y, z), eyes[:zone])
-        if zone % 64 == 0:
-            report((zone / len(eyes)) ** 2)
+        report((zone / len(eyes)) ** 2)
     return sight | sight.T
