@@ -42,7 +42,7 @@ def _run_apart(name: str, seconds: int, seed: int) -> bool:
         for number, sample in enumerate(TARGETS[name].samples()):
             TARGETS[name].run(sample)
             Path(corpus, f"sample-{number}").write_bytes(sample)
-        limits = [f"-max_total_time={seconds}", f"-timeout={HANG_S}", f"-rss_limit_mb={MEMORY_MB}", "-max_len=20000"]
+        limits = [f"-max_total_time={seconds}", f"-timeout={HANG_S}", f"-rss_limit_mb={MEMORY_MB}", "-max_len=100000"]
         options = [name, corpus, *limits, f"-seed={seed}", f"-artifact_prefix={FINDINGS}/{name}-"]
         child = multiprocessing.get_context("fork").Process(target=_fuzz, args=(TARGETS[name].run, options, log))
         child.start()

@@ -4,6 +4,7 @@ import gzip
 import io
 import itertools
 import struct
+import tempfile
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,18 @@ from protocol.quake3.demo import END_MARKER, build_record, read_records
 
 RECORDINGS = Path(__file__).parents[1] / "tests" / "recordings"
 CAPTURES = ("legacy-ffa", "modern-pure")
+
+
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory()
+
+
+def as_file(data: bytes, name: str = "input") -> Path:
+    path = Path(_scratch().name, name)
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(data)
+    return path
 
 
 def join(pieces: Iterable[bytes]) -> bytes:

@@ -4,11 +4,9 @@ import gzip
 import io
 import json
 import struct
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from botclient.capture.containers import DamagedCapture, Frame, read_frames
@@ -21,7 +19,7 @@ from botclient.replay.recording import Recording
 from brains.breaker.brain import VOCABULARY
 from brains.breaker.rule_file import load_rules
 from brains.breaker.settings import BreakerSettings
-from fuzzing import samples
+from fuzzing import files, play, samples
 from protocol.quake3 import adaptive_huffman, connectionless
 from protocol.quake3.client_message import ClientMessage, ClientMessageFormat, UserCommand
 from protocol.quake3.errors import MalformedData
@@ -34,17 +32,6 @@ from protocol.quake3.stream import ServerStream
 class Target(NamedTuple):
     run: Callable[[bytes], None]
     samples: Callable[[], list[bytes]]
-
-
-@cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory()
-
-
-def _as_file(data: bytes) -> Path:
-    path = Path(_scratch().name, "input")
-    path.write_bytes(data)
-    return path
 
 
 def huffman(data: bytes) -> None:
@@ -152,7 +139,7 @@ def _network_samples() -> list[bytes]:
 def recording(data: bytes) -> None:
     """A whole file, through the world model and every output."""
     with suppress(UsageError):
-        opened = Recording(_as_file(data), client=1)
+        opened = Recording(samples.as_file(data), client=1)
         list(opened.packets())
         json.dumps(opened.summary().as_json(), allow_nan=False)
         for step in opened.steps(use_map=False, omniscient=True):
@@ -174,7 +161,7 @@ def bsp(data: bytes) -> None:
 
 def rules(data: bytes) -> None:
     with suppress(UsageError):
-        str(load_rules(_as_file(data), VOCABULARY))
+        str(load_rules(samples.as_file(data), VOCABULARY))
 
 
 TARGETS = {
@@ -190,4 +177,17 @@ TARGETS = {
     "demo": Target(recording, lambda: [samples.demo(4), samples.demo(40)]),
     "bsp": Target(bsp, lambda: [samples.small_map()]),
     "rules": Target(rules, lambda: [BreakerSettings().rules.read_bytes()]),
+    "quake3_play": Target(play.quake3, play.quake3_samples),
+    "gamebots_play": Target(play.gamebots, play.gamebots_samples),
+    "transcript": Target(recording, play.transcript_samples),
+    "orders": Target(play.orders, lambda: [b"order: flanking attack, squad 2 (sap)"]),
+    "pk3": Target(files.pk3, files.pk3_samples),
+    "bot_files": Target(files.bot_files, files.bot_file_samples),
+    "character": Target(files.character, files.character_samples),
+    "tournament": Target(files.tournament, files.tournament_samples),
+    "match_folder": Target(files.match_folder, files.match_folder_samples),
+    "game_log": Target(files.game_log, files.game_log_samples),
+    "memory": Target(files.memory, files.memory_samples),
+    "learned": Target(files.learned, files.learned_samples),
+    "nav_cache": Target(files.nav_cache, files.nav_cache_samples),
 }

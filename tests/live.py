@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from botclient import Bot, Brain, JoinOptions
+from botclient import Bot, Brain, Intent, JoinOptions, LocalServer, Mode, ServerOptions, Vec3
 from botclient.arena.game_log import GameLog
 
 PATIENCE_S = 120  # generous, because kernels may compile and the machine may be busy
@@ -52,6 +52,19 @@ async def until(condition, *bots):
 async def play_on(bot, game_ms):
     end_ms = bot.played_ms + game_ms
     await until(lambda: bot.played_ms >= end_ms, bot)
+
+
+def server_with(speed=10, mode=Mode.FFA, **cvars):
+    return LocalServer(ServerOptions("aggressor", mode, speed, cvars=cvars))
+
+
+async def runs_about(bot):
+    """Tell whether the server obeys the bot's moves."""
+    bot.brain.script = lambda world: Intent(move=Vec3.from_angles(world.time_ms / 10))
+    await until(lambda: bot.brain.world.me.velocity.flat().length > 200, bot)
+    bot.brain.script = lambda world: None
+    await until(lambda: bot.brain.world.me.velocity.length == 0, bot)
+    return True
 
 
 def tallies(server):

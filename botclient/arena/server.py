@@ -27,7 +27,8 @@ Speed = int | Literal["max"]
 
 SPEEDS = (1, 2, 5, 10, 25, 50)  # only the divisors of 50 keep the server's frames 50 ms long
 START_TIMEOUT_S = 60.0
-MAX_CONSOLE_LINE = 500
+# The server reads 256 bytes at a time, and runs each piece as a line. Padded to that size, ours are never cut.
+MAX_CONSOLE_LINE = 255
 KEPT_CONSOLE_LINES = 2000
 _STOP_TIMEOUT_S = 2.0
 _READY = "botclient: the server is up"
@@ -124,7 +125,7 @@ class LocalServer:
         if len(line) > MAX_CONSOLE_LINE or re.search(r"[\r\n\0]", line):
             raise UsageError(f"A console command is one line of at most {MAX_CONSOLE_LINE} characters.")
         try:
-            os.write(self._input, line.encode("latin-1", "replace") + b"\n")
+            os.write(self._input, line.encode("latin-1", "replace").ljust(MAX_CONSOLE_LINE) + b"\n")
         except OSError:
             self._failure = self._failure or "it has exited"
             self.check()

@@ -26,6 +26,7 @@ LINK = np.dtype(
 SWITCH = np.dtype([("point", "<i4"), ("position", "<f4", 3), ("shoot", "?"), ("seconds", "<f4")])
 
 FIELD_CACHE_BYTES = 48 * 2**20  # for each direction
+_MOST_GOALS_KEPT = 512  # several times the items of a map; other goals seldom come again
 _POINTS_TRIED = 12
 _WAYS, _FOOTINGS = tuple(Way), tuple(Footing)
 _POINTS_WITH_LINKS_KEPT = 4096
@@ -89,7 +90,7 @@ class NavGraph:
         next(self.points_near(self.positions[0]))  # compiles the search
 
         kept = max(16, FIELD_CACHE_BYTES // (8 * count))
-        self.field_to = lru_cache(kept)(lambda goal: field_to(self._backward, goal))
+        self.field_to = lru_cache(min(kept, _MOST_GOALS_KEPT))(lambda goal: field_to(self._backward, goal))
         self._seconds_from = lru_cache(kept)(self._search_from)
 
     def points_near(self, position: Vec3) -> Iterator[int]:

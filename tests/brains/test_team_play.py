@@ -1,4 +1,7 @@
+import asyncio
+import contextlib
 import gc
+import subprocess
 
 import pytest
 
@@ -24,6 +27,8 @@ from botclient.body.body import Body
 from botclient.maps.level import load_level
 from brains import Adaptive
 from brains.teams.duties import flank_point
+from tests.cli.test_commands import COMMAND
+from tests.live import Scripted, play_on, playing, server_with, tallies, until
 
 
 def team_world(own_id, match_id="one", **things):
@@ -122,3 +127,32 @@ async def test_a_team_captures_flags_and_keeps_what_it_learned(game_data, tmp_pa
     with SqliteMemory(tmp_path / "memory.sqlite") as memory:
         assert memory.recall("commander.sap/champion/bot-adaptive")["oasago2", ""]["rounds"] > 0
         assert memory.recall("tactics.temporal-tap.team/champion/bot-adaptive")["oasago2", ""]["errors"]
+
+
+async def test_orders_reach_a_bot_in_another_process_by_team_chat_and_a_person_outranks_its_commander(game_data):
+    async with (
+        server_with(mode=Mode.TDM, sv_floodProtect=1) as server,
+        contextlib.AsyncExitStack() as stack,
+    ):
+        options = (
+            "connect",
+            str(server.address),
+            "--team",
+            "red",
+            "--commander",
+            "all-defence",
+            "--set",
+            "sap.round_ms=5000",
+        )
+        chief = await asyncio.create_subprocess_exec(*COMMAND, *options, stdout=subprocess.DEVNULL)
+        stack.push_async_callback(chief.wait)
+        stack.callback(chief.terminate)
+        await until(lambda: "botclient" in tallies(server))
+        member = await stack.enter_async_context(playing(server.address, Adaptive(), name="member", team=Team.RED))
+        await until(lambda: member.brain.command.strategy == "all defence", member)
+        person = await stack.enter_async_context(playing(server.address, Scripted(), name="person", team=Team.RED))
+        await until(lambda: person.brain.world.me.team is Team.RED, person)
+        person.link.say("Order: flank", team_only=True)
+        await until(lambda: member.brain.command.strategy == "flanking attack", member)
+        await play_on(member, 15_000)
+        assert member.brain.command.strategy == "flanking attack"

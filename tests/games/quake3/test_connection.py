@@ -4,16 +4,16 @@ import asyncio
 import contextlib
 import shutil
 import socket
+import threading
+import time
 import zipfile
 
 import pytest
 
-from benchmarks.relay import Faults, Relay
 from botclient import (
     Bot,
     Chat,
     GameDataError,
-    Intent,
     JoinOptions,
     Kicked,
     Kill,
@@ -27,20 +27,16 @@ from botclient import (
     Team,
     Unreachable,
     UsageError,
-    Vec3,
     connect,
 )
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
+from botclient.games.quake3 import link as link_module
 from botclient.games.quake3.query import query_info, query_status, rcon
 from protocol.quake3.netchan import Framing
-from tests.live import Scripted, play_on, playing, tallies, until
+from tests.live import PATIENCE_S, Scripted, play_on, playing, runs_about, server_with, tallies, until
 
 pytestmark = pytest.mark.usefixtures("game_data")
-
-
-def server_with(speed=10, mode=Mode.FFA, **cvars):
-    return LocalServer(ServerOptions("aggressor", mode, speed, cvars=cvars))
 
 
 @contextlib.contextmanager
@@ -48,15 +44,6 @@ def silent_port():
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as udp:
         udp.bind(("127.0.0.1", 0))
         yield Address(*udp.getsockname())
-
-
-async def runs_about(bot):
-    """Tell whether the server obeys the bot's moves."""
-    bot.brain.script = lambda world: Intent(move=Vec3.from_angles(world.time_ms / 10))
-    await until(lambda: bot.brain.world.me.velocity.flat().length > 200, bot)
-    bot.brain.script = lambda world: None
-    await until(lambda: bot.brain.world.me.velocity.length == 0, bot)
-    return True
 
 
 @pytest.mark.parametrize(
@@ -98,21 +85,6 @@ async def test_it_respawns_and_leaves_cleanly():
             assert [kill.means for kill in bot.brain.seen(Kill)] == ["MOD_SUICIDE"]
         await until(lambda: not tallies(server)["ours"].in_game)
         assert tallies(server)["ours"].suicides == 1  # leaving is not another
-
-
-async def test_a_map_change_on_a_bad_network():
-    faults = Faults(delay_ms=2, jitter_ms=15, loss=0.2, duplicates=0.1, junk=0.2)
-    async with (
-        server_with() as server,
-        Relay(server.address, faults) as relay,
-        playing(relay.address, Scripted()) as bot,
-    ):
-        link = bot.link
-        server.command("map oa_dm4")
-        await until(lambda: bot.brain.seen(MapStarted)[-1].map_name == "oa_dm4", bot)
-        assert await runs_about(bot)
-        assert bot.link is link
-        assert link._connection.session.rejected_datagrams > 0
 
 
 async def test_chat_stays_text_and_gets_past_flood_protection():
@@ -162,17 +134,34 @@ async def test_silence_ends_at_the_deadline():
         await Bot(Scripted(), JoinOptions(connect_timeout_s=0.3)).play(address)
 
 
-async def test_it_waits_for_a_late_server_and_rejoins_a_restarted_one():
+async def test_it_waits_for_a_server_that_starts_5_s_later():
     with silent_port() as address:
         options = ServerOptions("aggressor", speed=10, port=address.port)
-    bot = Bot(Scripted(), JoinOptions(silence_timeout_s=1))
-    bot.task = asyncio.create_task(bot.play(address))
-    await asyncio.sleep(0.5)
-    for sessions in (1, 2):
-        async with LocalServer(options) as server:
-            await until(lambda: len(bot.brain.seen(MapStarted)) == sessions, bot)  # noqa: B023
-            server.kill()
-    bot.task.cancel()
+    bot = Bot(Scripted())
+    waiting = asyncio.create_task(bot.play(address, 0.01))
+    await asyncio.sleep(5)
+    async with LocalServer(options):
+        await waiting
+    assert bot.brain.seen(MapStarted)
+
+
+async def test_a_ban_is_refused_in_the_servers_words_and_not_retried():
+    async with server_with() as server, playing(server.address, Scripted()) as bot:
+        server.command("banaddr 127.0.0.1;clientkick 0")
+        with pytest.raises(Kicked):
+            await bot.task
+        with pytest.raises(Refused, match="banned") as refusal:
+            await Bot(Scripted()).play(server.address, 0.01)
+        assert not isinstance(refusal.value, ServerFull)
+
+
+async def test_coming_straight_back_waits_until_the_server_allows_it():
+    options = JoinOptions()
+    async with server_with(1) as server:
+        for _ in range(2):
+            async with connect(server.address, options) as link:
+                await link.advance()
+                assert link.world.playing
 
 
 async def test_a_name_that_the_wire_cannot_carry_is_refused_locally():
@@ -194,11 +183,15 @@ async def test_missing_files_are_named(tmp_path, game_data):
             await Bot(Scripted(), JoinOptions(name="other", data=tmp_path)).play(server.address)
 
 
-async def test_more_bots_than_the_servers_burst_all_join_while_it_is_polled():
+async def test_32_bots_from_one_address_all_join_while_its_status_is_polled():
     async with server_with(1) as server, contextlib.AsyncExitStack() as stack:
-        joins = [stack.enter_async_context(playing(server.address, Scripted(), name=f"b{n}")) for n in range(11)]
-        await asyncio.gather(*joins, query_status(server.address))
-        assert len((await query_status(server.address)).players) == 11
+        joins = (stack.enter_async_context(playing(server.address, Scripted(), name=f"b{n}")) for n in range(32))
+        joining = asyncio.gather(*joins)
+        while not joining.done():
+            await query_status(server.address)
+            await asyncio.wait([joining], timeout=1)
+        assert len({bot.link._connection.session.qport for bot in await joining}) == 32
+        assert len((await query_status(server.address)).players) == 32
 
 
 async def test_a_loop_of_ones_own():
@@ -215,8 +208,6 @@ async def test_info_and_rcon():
 
 
 async def test_a_burst_of_commands_during_a_slow_step_does_not_drop_us():
-    import time
-
     async with server_with() as server, playing(server.address, Scripted()) as bot:
         link = bot.link
         bot.brain.script = lambda world: time.sleep(0.3)
@@ -227,3 +218,55 @@ async def test_a_burst_of_commands_during_a_slow_step_does_not_drop_us():
         await until(lambda: len(bot.brain.seen(Chat)) >= 200, bot)
         assert [chat.text for chat in bot.brain.seen(Chat)] == [f"line{number}" for number in range(200)]
         assert bot.link is link
+
+
+async def test_a_burst_of_commands_while_the_map_loads_does_not_drop_us(monkeypatch):
+    is_loading, may_finish, load_level = threading.Event(), threading.Event(), link_module.load_level
+
+    def load_slowly(*arguments):
+        is_loading.set()
+        may_finish.wait(PATIENCE_S)
+        return load_level(*arguments)
+
+    monkeypatch.setattr(link_module, "load_level", load_slowly)
+    async with server_with() as server:
+        bot = Bot(Scripted())
+        bot.task = asyncio.create_task(bot.play(server.address, rejoin=False))
+        try:
+            await until(is_loading.is_set, bot)
+            for number in range(200):
+                server.command(f"say line{number}")
+                await asyncio.sleep(0.005)
+            await until(lambda: any("line199" in line for line in server.console), bot)
+        finally:
+            may_finish.set()
+        await until(lambda: len(bot.brain.seen(Chat)) >= 200, bot)
+        bot.task.cancel()
+    assert [chat.text for chat in bot.brain.seen(Chat)] == [f"line{number}" for number in range(200)]
+
+
+@pytest.mark.parametrize("trouble", [lambda world: time.sleep(0.3), lambda world: world.time_ms % 200 and 1 / 0])
+async def test_a_slow_or_raising_brain_gets_each_event_once_and_holds_up_no_other(trouble):
+    async with (
+        server_with(5) as server,
+        playing(server.address, Scripted(), name="troubled") as troubled,
+        playing(server.address, Scripted(), name="other") as other,
+    ):
+        troubled.brain.script = lambda world: trouble(world) or None
+        for number in range(3):
+            other.link.say(f"line{number}")
+            other.link.command("kill")
+            await until(lambda: len(other.brain.seen(Spawned)) == number + 2, other, troubled)  # noqa: B023
+        assert await runs_about(other)
+        await until(lambda: len(troubled.brain.seen(Kill)) >= 3, troubled)
+        for kind, text in ((Chat, lambda chat: chat.text), (Kill, lambda kill: kill.victim)):
+            assert list(map(text, troubled.brain.seen(kind))) == list(map(text, other.brain.seen(kind)))
+
+
+async def test_console_lines_that_come_at_once_stay_whole():
+    lines = [f"line {number} of the many that come at once" for number in range(30)]
+    async with server_with() as server:
+        for line in lines:
+            server.command(f"echo {line}")
+        await until(lambda: lines[-1] in "".join(server.console))
+        assert [line.strip() for line in server.console][-30:] == lines

@@ -75,3 +75,21 @@ def test_junk_does_not_end_the_session(framing, junk):
     for datagram in junk:
         session.receive(datagram)
     assert deliver(session, 2, message(snapshot(50)), framing).message.snapshot.time_ms == 50
+
+
+@pytest.mark.parametrize(
+    ("sequence", "stray"),
+    [(259, message(snapshot(100))), (3, message(snapshot(10**8))), (3, message(command(900, "x"), snapshot(100)))],
+)
+def test_one_message_from_the_future_is_passed_over(framing, sequence, stray):
+    session = joined(framing)
+    deliver(session, 2, message(snapshot(50)), framing)
+    assert deliver(session, sequence, stray, framing) is deliver(session, sequence, stray, framing) is None
+    words, taken = deliver(session, 3, message(command(1, "print"), snapshot(100)), framing).updates
+    assert (words.words, taken.time_ms) == (["print"], 100)
+
+
+def test_after_an_outage_the_second_message_is_believed(framing):
+    session = joined(framing)
+    taken = [bool(deliver(session, number, message(snapshot(50 * number)), framing)) for number in (2, 400, 402, 403)]
+    assert taken == [True, False, True, True]

@@ -1,0 +1,110 @@
+"""The real server behind a relay that loses, delays, repeats and invents datagrams."""
+
+import asyncio
+
+import pytest
+
+from benchmarks.relay import Faults, Relay
+from botclient import Bot, Chat, JoinOptions, LocalServer, MapStarted, ServerOptions
+from botclient.bot.registry import make_brain
+from botclient.games.quake3.sockets import open_socket
+from tests.live import Scripted, play_on, playing, runs_about, server_with, until
+
+pytestmark = pytest.mark.usefixtures("game_data")
+
+FRAMINGS = pytest.mark.parametrize("cvars", [{}, {"com_legacyprotocol": 68}], ids=["legacy", "modern"])
+
+
+@FRAMINGS
+async def test_a_map_change_under_loss_with_an_old_snapshot_arriving_late(cvars):
+    faults = Faults(delay_ms=2, jitter_ms=15, loss=0.2, duplicates=0.1, junk=0.2)
+    async with (
+        server_with(**cvars) as server,
+        Relay(server.address, faults) as relay,
+        playing(relay.address, Scripted()) as bot,
+    ):
+        link, of_the_old_map = bot.link, relay.history[-1]
+        server.command("map oa_dm4")
+        await until(lambda: bot.brain.seen(MapStarted)[-1].map_name == "oa_dm4", bot)
+        relay.inject(of_the_old_map)
+        assert await runs_about(bot)
+        assert (bot.link, link.world.map_name) == (link, "oa_dm4")
+        assert link._connection.session.rejected_datagrams > 0
+
+
+@FRAMINGS
+async def test_no_stray_datagram_costs_the_session_or_a_chat_line(cvars):
+    async with (
+        server_with(5, **cvars) as server,
+        Relay(server.address, Faults()) as relay,
+        playing(relay.address, Scripted()) as bot,
+    ):
+        session, kinds = bot.link._connection.session, len(relay.strays())
+        for kind in range(kinds):
+            server.command(f"say {kind}")
+            relay.inject(relay.strays()[kind])
+            await play_on(bot, 100)
+            assert session._incoming_sequence <= int.from_bytes(relay.history[-1][:4], "little")
+        assert await runs_about(bot)
+        assert bot.link._connection.session is session
+        assert [chat.text for chat in bot.brain.seen(Chat)] == list(map(str, range(kinds)))
+
+
+def shots_learned(bot):
+    return {
+        (key, name): perceptron.weights.tolist()
+        for key, page in bot.brain.selector.notebook.pages.items()
+        for name, perceptron in page.items()
+    }
+
+
+async def learning(address, server):
+    """Return a bot that has learned from shots at an opponent, who has then left."""
+    server.command("addbot Sarge 1")
+    bot = Bot(make_brain("adaptive", "champion"), JoinOptions())
+    bot.task = asyncio.create_task(bot.play(address))
+    await until(lambda: shots_learned(bot), bot)
+    server.command("kick Sarge")
+    await until(lambda: not bot.link.world.players, bot)
+    await play_on(bot, 4000)  # for the missiles in flight
+    return bot
+
+
+async def rejoins(bot, old_link):
+    await until(lambda: bot.link not in (None, old_link) and bot.link.world.playing, bot)
+    await play_on(bot, 500)
+    bot.task.cancel()
+    await asyncio.gather(bot.task, return_exceptions=True)
+
+
+async def test_it_comes_back_with_what_it_learned_after_10_s_without_a_network():
+    faults = Faults()
+    async with server_with() as server, Relay(server.address, faults) as relay:
+        bot = await learning(relay.address, server)
+        learned, link, faults.loss = shots_learned(bot), bot.link, 1.0
+        await asyncio.sleep(10)
+        faults.loss = 0.0
+        await rejoins(bot, link)
+    assert shots_learned(bot) == learned
+
+
+async def test_it_comes_back_with_what_it_learned_to_a_server_that_was_killed():
+    async with server_with() as first:
+        bot = await learning(first.address, first)
+        learned, link = shots_learned(bot), bot.link
+        first.kill()
+    async with LocalServer(ServerOptions("aggressor", speed=10, port=first.address.port)):
+        await rejoins(bot, link)
+    assert shots_learned(bot) == learned
+
+
+async def test_all_that_waits_in_a_socket_is_read_at_once():
+    """Or a process that has fallen behind stays behind."""
+    async with server_with() as server, Relay(server.address, Faults()) as relay:
+        udp = await open_socket(relay.address)
+        udp.send(b"hello")
+        await until(lambda: relay._client)
+        for number in range(20):
+            relay.inject(bytes([number]))
+        assert await udp.receive_all() == [bytes([number]) for number in range(20)]
+        udp.close()
