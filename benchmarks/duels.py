@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.wandering import DEVELOPMENT_MAPS
 from botclient import Entrant, Intent, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions, World
 from botclient.arena.result import PlayerResult
-from botclient.arena.tournament.statistics import frag_share
+from botclient.arena.tournament.statistics import Estimate, frag_share, mean_interval
 
 STRONGEST = ("Tanisha", "Dark", "Gargoyle")
 
@@ -53,6 +53,11 @@ def ours(result: MatchResult) -> PlayerResult:
 
 def shares(results: Iterable[MatchResult]) -> list[float]:
     return [frag_share(result, ours(result).name) for result in results]
+
+
+def share_interval(results: Iterable[MatchResult]) -> Estimate:
+    found = mean_interval(shares(results))
+    return found._replace(low=max(found.low, 0.0), high=min(found.high, 1.0))
 
 
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.cost import memory_mb
+from benchmarks.cost.measuring import memory_mb
 from benchmarks.duels import print_table
 from benchmarks.strength import HELD_OUT_MAPS
 from benchmarks.wandering import DEVELOPMENT_MAPS

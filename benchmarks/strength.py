@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from benchmarks.duels import STRONGEST, duels, ours, parser, print_table, shares
+from benchmarks.duels import STRONGEST, duels, ours, parser, print_table, share_interval, shares
 from benchmarks.relay import Faults, Relay
 from benchmarks.wandering import DEVELOPMENT_MAPS, share
 from botclient import Entrant, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions
@@ -17,7 +17,7 @@ from botclient.arena.tournament.statistics import mean_interval, ratio_interval,
 # Chosen before any tuning, and never watched during it.
 HELD_OUT_MAPS = ("am_lavaarena", "blitzkrieg3", "dm6ish", "oa_dm7", "oa_minia", "slimefac")
 ROUND_TRIP_MS = 80
-REAL_TIME_MATCHES_AT_ONCE = 18  # they and their relays share one process, which needs most of a core
+REAL_TIME_MATCHES_AT_ONCE = 16  # they and their relays share one process, which needs half a core
 SERVER_DEFAULTS = {"g_delagHitscan": 0, "sv_floodProtect": 1, "sv_pure": 1}
 PARTS_OFF = {
     "item timing": {"control.timing": False},
@@ -49,7 +49,7 @@ def _summary(results: Sequence[MatchResult]) -> list[object]:
     worst = min(by_map, key=lambda name: by_map[name])
     return [
         len(results),
-        f"{mean_interval(shares(results)):.3f}",
+        f"{share_interval(results):.3f}",
         f"{by_map[worst]:.2f} on {worst}",
         f"{mean_interval(ours(each).kills / each.minutes for each in results).mean:.1f}",
         f"{mean_interval(ours(each).suicides / each.minutes for each in results):.3f}",
@@ -129,7 +129,7 @@ def latency(arguments: argparse.Namespace) -> None:
 
 def skills(arguments: argparse.Namespace) -> None:
     def cell(brain: str, skill: int) -> object:
-        return mean_interval(shares(_play(duels(Entrant(brain), arguments.matches or 6, 3, skill=skill), arguments)))
+        return share_interval(_play(duels(Entrant(brain), arguments.matches or 48, 3, skill=skill), arguments))
 
     rows = ([brain, *(cell(brain, skill) for skill in range(1, 6))] for brain in ("adaptive", "sqlitebot", "breaker"))
     print_table(
@@ -143,7 +143,7 @@ def parts(arguments: argparse.Namespace) -> None:
         return shares(results), [ours(each).kills / 5 for each in results], [ours(each).deaths / 5 for each in results]
 
     def rows() -> Iterator[list[object]]:
-        count = arguments.matches or 6
+        count = arguments.matches or 48
         whole = play({}, 3 * count)
         yield ["(nothing: the figures themselves)", *map(mean_interval, whole)]
         for name, settings in PARTS_OFF.items():

@@ -21,7 +21,6 @@ class Tally:
 
     name: str
     team: Team = Team.FREE
-    is_built_in: bool = False
     in_game: bool = False
     score: int = 0
     kills: int = 0
@@ -89,11 +88,7 @@ class GameLog:
         if player and player.name != name and name not in self.players:
             self.players[name] = self.players.pop(player.name, player)
         player = self._slots[slot] = self.players.setdefault(name, Tally(name))
-        player.name, player.team, player.is_built_in = (
-            name,
-            TEAMS.get(to_int(info.get("t")), Team.FREE),
-            "skill" in info,
-        )
+        player.name, player.team = name, TEAMS.get(to_int(info.get("t")), Team.FREE)
 
     def _read_kill(self, killer: Tally | None, victim: Tally | None, means: str) -> None:
         if victim is None:

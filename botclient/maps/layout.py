@@ -33,4 +33,4 @@ HURT, LAUNCH = opaque(1 << 32), opaque(1 << 33)  # ours: hurt triggers; pads and
 BLOCKS_PLAYER = SOLID | PLAYER_CLIP
 LIQUID = LAVA | SLIME | WATER
 HARMFUL = LAVA | SLIME | HURT
-SLICK, SKY, NO_IMPACT = 0x2, 0x4, 0x10
+SLICK = 0x2  # a surface flag

@@ -4,7 +4,6 @@ import contextlib
 import os
 import tempfile
 import zipfile
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +30,7 @@ def read_graph(path: Path) -> NavGraph | None:
                 return None
             sight = np.unpackbits(stored["sight"], axis=1, count=len(stored["sight"])).view(np.bool_)
             return NavGraph(stored["points"], stored["links"], sight, stored["switches"], stored["landmarks"])
-    except (OSError, EOFError, ValueError, TypeError, LookupError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # numpy documents no list of what a damaged archive raises
         return None
 
 

@@ -139,6 +139,11 @@ def _inspect(path: Path) -> bool:
                 raise damaged(path, verdict.splitlines()[-1])
         database.execute("SELECT * FROM deaths, cell_boxes, nav_points, sight, learned, cells, surveys LIMIT 0")
         database.execute("SELECT * FROM fights ORDER BY id DESC LIMIT 1").fetchall()
+        for table in _SMALL_TABLES:  # SQLite's own check passes a value of the wrong type
+            for _, column, kind, *_ in database.execute(f"PRAGMA table_info({table})").fetchall():
+                wrong = f"SELECT 1 FROM {table} WHERE typeof([{column}]) != lower(?) LIMIT 1"
+                if not column.isidentifier() or database.execute(wrong, (kind,)).fetchall():
+                    raise damaged(path, f"a value in {table} has the wrong type")
         for (encoded,) in database.execute("SELECT topic FROM learned WHERE NOT json_valid(value) LIMIT 1"):
             raise damaged(path, f"a value of {encoded!r} is not JSON")
     return False

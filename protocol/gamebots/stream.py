@@ -74,10 +74,6 @@ class Stream:
         self._group_bytes = 0
         self._is_batch = False
 
-    @property
-    def is_inside_group(self) -> bool:
-        return self._group is not None
-
     def feed(self, data: bytes) -> Iterator[Update]:
         """Raises LimitExceeded, after yielding all that came before."""
         for line in self.cutter.feed(data):

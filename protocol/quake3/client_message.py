@@ -19,7 +19,7 @@ from protocol.quake3.text import keying_bytes
 MOVE, MOVE_NO_DELTA, COMMAND, END = 2, 3, 4, 5
 MAX_MOVES = 32
 
-BUTTON_ATTACK, BUTTON_USE, BUTTON_WALK = 1, 4, 16
+BUTTON_ATTACK, BUTTON_USE = 1, 4
 
 
 class UserCommand(NamedTuple):

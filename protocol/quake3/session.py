@@ -91,10 +91,6 @@ class ClientSession:
         self._outgoing_sequence += 1
         return netchan.build_packets(self._outgoing_sequence, payload, self.framing, self.challenge, self.qport)
 
-    def request_full_snapshot(self) -> None:
-        """Make the next message ask for a snapshot that needs no base."""
-        self._has_base = False
-
     def _receive(self, datagram: bytes) -> Received | None:
         framing = self.framing or netchan.detect_framing(datagram, self.challenge)
         packet = netchan.parse_packet(datagram, framing, from_client=False)

@@ -1,4 +1,4 @@
-"""How fast lockstep runs, and whether speed changes the game: python -m benchmarks.speed [rate|sameness]"""
+"""How fast lockstep runs, and whether speed changes the game: python -m benchmarks.lockstep [rate|sameness]"""
 
 import argparse
 import asyncio

@@ -1,0 +1,111 @@
+"""Starting up, and crowds of bots in real time."""
+
+import argparse
+import asyncio
+import contextlib
+import json
+import select
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from benchmarks.cost.measuring import RUNS, apart, memory_mb, spread
+from benchmarks.duels import print_table
+from botclient import STEP_MS, Bot, Intent, JoinOptions, LocalServer, ServerOptions, World
+from botclient.bot.registry import make_brain
+from botclient.games.address import Address
+from botclient.memory.sqlite_memory import SqliteMemory
+
+CROWDS = ((1, 1), (8, 1), (32, 1), (128, 4))  # bots, and servers
+_BOTS_PER_ADDRESS = 8  # the server takes about ten challenges at once from one address
+_WARM_UP_S = 15
+_COMMAND = (sys.executable, "-m", "botclient")
+
+
+class _Punctuality:
+    """Counts the snapshots that a bot answered before the next one reached its socket."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.frames = self.answered = 0
+        self._bot, self._latest_ms = bot, 0
+        bot.listeners.append(self._note)
+
+    def _note(self, world: World, intent: Intent) -> None:
+        connection = self._bot.link._connection
+        is_late = connection.backlog or select.select([connection._udp._udp], [], [], 0)[0]
+        frames, self._latest_ms = (world.time_ms - self._latest_ms) // STEP_MS, world.time_ms
+        self.frames += frames
+        self.answered += not is_late
+
+
+async def _play(addresses: Sequence[Address], count: int, seconds: float, memory: SqliteMemory) -> list[object]:
+    bots, tasks = [], []
+    for number in range(count):
+        place, server = divmod(number, len(addresses))
+        options = JoinOptions(f"bot-{number}", source_host=f"127.0.0.{1 + place // _BOTS_PER_ADDRESS}")
+        bots.append(Bot(make_brain("adaptive", "human", number, memory=memory), options, seed=number))
+        tasks.append(asyncio.create_task(bots[-1].play(addresses[server], rejoin=False)))
+    counters = [_Punctuality(bot) for bot in bots]
+
+    async def tally_after(wait_s: float) -> list[float]:
+        for ended in (await asyncio.wait(tasks, timeout=wait_s, return_when=asyncio.FIRST_COMPLETED))[0]:
+            ended.result()
+        counts = (sum(getattr(each, name) for each in counters) for name in ("frames", "answered"))
+        return [time.monotonic(), time.process_time(), sum(bot.kills for bot in bots), *counts]
+
+    while not all(bot.steps for bot in bots):
+        await tally_after(0.1)
+    first, last = await tally_after(_WARM_UP_S), await tally_after(seconds)
+    wall_s, cpu_s, kill_count, frames, answered = (b - a for a, b in zip(first, last, strict=True))
+    cells = [f"{cpu_s / wall_s:.3f}", f"{cpu_s / frames * 1e6:.0f}", f"{memory_mb():.0f}"]
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+    return [*cells, f"{answered / frames:.2%} of {frames:,}", f"{kill_count / wall_s * 60:.0f}"]
+
+
+def _play_apart(addresses: Sequence[Address], count: int, seconds: float) -> list[object]:
+    with tempfile.TemporaryDirectory() as folder, SqliteMemory(Path(folder, "memory.sqlite")) as memory:
+        return asyncio.run(_play(addresses, count, seconds, memory))
+
+
+def bots(arguments: argparse.Namespace) -> None:
+    def row(count: int, server_count: int) -> list[object]:
+        with contextlib.ExitStack() as stack:
+            servers = [stack.enter_context(LocalServer(ServerOptions(arguments.map))) for _ in range(server_count)]
+            if count == 1:
+                servers[0].command("addbot Sarge 5")
+            addresses = [server.address for server in servers]
+            return [count, server_count, *apart(partial(_play_apart, addresses, count, arguments.seconds))]
+
+    columns = ("Bots", "Servers", "Cores", "us a snapshot", "Peak MB", "Answered before the next", "Kills a minute")
+    crowds = (crowd for crowd in CROWDS if crowd[0] in arguments.bots)
+    title = f"`adaptive` bots in one process, in real time, on {arguments.map}"
+    print_table(title, columns, (row(*crowd) for crowd in crowds))
+
+
+def start(arguments: argparse.Namespace) -> None:
+    def help_s() -> float:
+        started = time.monotonic()
+        subprocess.run([*_COMMAND, "--help"], check=True, capture_output=True)
+        return time.monotonic() - started
+
+    def connect_s(server: LocalServer, memory: Path) -> float:
+        started = time.monotonic()
+        command = [*_COMMAND, "--log-json", "connect", str(server.address), "--minutes", "0", "--memory", memory]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+            events = (json.loads(line)["event"] for line in process.stderr if line.startswith("{"))
+            if "in the game" not in events:
+                raise RuntimeError("the bot did not join")
+            seconds = time.monotonic() - started
+            process.communicate()
+        return seconds
+
+    with tempfile.TemporaryDirectory() as folder, LocalServer(ServerOptions(arguments.map)) as server:
+        works = {"`--help`": help_s, "`connect`, until in the game": partial(connect_s, server, Path(folder, "memory"))}
+        rows = ([name, spread([work() for _ in range(RUNS + 1)][1:], digits=2)] for name, work in works.items())
+        print_table("With warm caches", ("Command", "Seconds"), rows)
