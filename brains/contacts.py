@@ -1,8 +1,11 @@
 """What a brain believes about each enemy: where it last was, and how dangerous it is."""
 
+import math
 from dataclasses import dataclass, replace
 
-from botclient import Display, Kill, MapStarted, Pickup, Player, PlayerLeft, Vec3, World
+from botclient import Display, Kill, MapStarted, Pickup, Player, PlayerLeft, Sound, Vec3, World
+
+_EVER_MS = Player(0).last_sensed_ms + 1
 
 
 @dataclass(slots=True)
@@ -20,30 +23,38 @@ class Contacts:
 
     def __init__(self, hearing: bool) -> None:
         self._hearing = hearing
+        self._observed_ms = _EVER_MS
         self.by_id: dict[int, Contact] = {}
 
     def observe(self, world: World) -> None:
         for event in world.events:
+            if isinstance(event, Sound):  # most are
+                continue
             if isinstance(event, MapStarted):
                 self.by_id.clear()
+                self._observed_ms = _EVER_MS
             elif isinstance(event, (Kill, PlayerLeft)):
                 self.by_id.pop(event.victim if isinstance(event, Kill) else event.player, None)
             elif isinstance(event, Pickup) and event.player in self.by_id and event.item in world.weapons:
                 self.by_id[event.player].weapons.add(event.item)
-        enemies = world.enemies
-        for player in enemies:
-            known = self.by_id.get(player.id)
-            if known and player.last_sensed_ms <= known.time_ms and not player.visible:
-                continue
-            if player.visible or (self._hearing and player.located):
-                weapons = known.weapons if known else set()
-                if player.visible and player.weapon:
-                    weapons.add(player.weapon)
-                self.by_id[player.id] = Contact(
-                    player, player.position, player.last_sensed_ms, player.velocity, weapons
-                )
-        for former in self.by_id.keys() - {player.id for player in enemies}:
-            del self.by_id[former]
+        since_ms = self._observed_ms if self._hearing else math.inf
+        for player in [
+            each for each in world.players_by_id.values() if each.visible or each.last_sensed_ms >= since_ms
+        ]:
+            if world.is_enemy(player):
+                self._note(player)
+        self._observed_ms = world.time_ms
+        if world.mode.has_teams:  # where an enemy can become a friend
+            self.by_id = {number: each for number, each in self.by_id.items() if world.is_enemy(each.player)}
+
+    def _note(self, player: Player) -> None:
+        known = self.by_id.get(player.id)
+        if known and not player.visible and player.last_sensed_ms <= known.time_ms:
+            return
+        weapons = known.weapons if known else set()
+        if player.visible and player.weapon:
+            weapons.add(player.weapon)
+        self.by_id[player.id] = Contact(player, player.position, player.last_sensed_ms, player.velocity, weapons)
 
     def hear_of(self, world: World, sighting: Contact) -> None:
         """Take a team-mate's word for where an enemy is."""
@@ -58,8 +69,16 @@ class Contacts:
         if (chief := self.latest(world)) and not chief.player.visible:
             display.mark(chief.position, "main threat", radius=64)
 
-    def latest(self, world: World, within_ms: float = float("inf")) -> Contact | None:
+    def latest(self, world: World, within_ms: float = math.inf) -> Contact | None:
         """Return the contact that matters most: a second of age weighs as much as a second of running."""
         here, now = world.me.position, world.time_ms
-        recent = (contact for contact in self.by_id.values() if now - contact.time_ms <= within_ms)
-        return min(recent, key=lambda each: now - each.time_ms + 3 * here.distance_to(each.position), default=None)
+        chief, least = None, math.inf
+        for contact in self.by_id.values():
+            age_ms = now - contact.time_ms
+            if (
+                age_ms <= within_ms
+                and age_ms < least
+                and (cost := age_ms + 3 * math.dist(here, contact.position)) < least
+            ):
+                chief, least = contact, cost
+        return chief

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import contextlib
 import json
+import os
 import select
 import subprocess
 import sys
@@ -23,6 +24,8 @@ from botclient.memory.sqlite_memory import SqliteMemory
 CROWDS = ((1, 1), (8, 1), (32, 1), (128, 4))  # bots, and servers
 _BOTS_PER_ADDRESS = 8  # the server takes about ten challenges at once from one address
 _WARM_UP_S = 15
+# Bots get the first, and servers the last. Linux would put a server on the core that wakes it, which is ours.
+_CORES = sorted(os.sched_getaffinity(0))
 _COMMAND = (sys.executable, "-m", "botclient")
 
 
@@ -69,6 +72,7 @@ async def _play(addresses: Sequence[Address], count: int, seconds: float, memory
 
 
 def _play_apart(addresses: Sequence[Address], count: int, seconds: float) -> list[object]:
+    os.sched_setaffinity(0, _CORES[:1])
     with tempfile.TemporaryDirectory() as folder, SqliteMemory(Path(folder, "memory.sqlite")) as memory:
         return asyncio.run(_play(addresses, count, seconds, memory))
 
@@ -77,6 +81,8 @@ def bots(arguments: argparse.Namespace) -> None:
     def row(count: int, server_count: int) -> list[object]:
         with contextlib.ExitStack() as stack:
             servers = [stack.enter_context(LocalServer(ServerOptions(arguments.map))) for _ in range(server_count)]
+            for server in servers:
+                os.sched_setaffinity(server.pid, _CORES[-1:])
             if count == 1:
                 servers[0].command("addbot Sarge 5")
             addresses = [server.address for server in servers]

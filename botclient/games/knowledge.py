@@ -65,7 +65,12 @@ def shot_situation(world: World, weapon: str) -> Situation:
     me, enemies = world.me, world.enemies
     eye, facing, ammo = me.eye, me.facing, me.ammo.get(weapon, 0)
     candidates = enemies.visible() or enemies.sensed_since(world.time_ms - _TARGET_MEMORY_MS)
-    target = max(candidates, key=lambda enemy: (enemy.position - eye).unit().dot(facing), default=None)
+    behind_eye = eye.dot(facing)
+
+    def alignment(enemy: Player) -> float:
+        return (enemy.position.dot(facing) - behind_eye) / (math.dist(enemy.position, eye) or 1.0)
+
+    target = max(candidates, key=alignment, default=None)
     if target is None:
         return Situation(me.health, ammo)
     offset = target.position - me.position

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ SWITCH = np.dtype([("point", "<i4"), ("position", "<f4", 3), ("shoot", "?"), ("s
 FIELD_CACHE_BYTES = 48 * 2**20  # for each direction
 _MOST_GOALS_KEPT = 512  # several times the items of a map; other goals seldom come again
 _POINTS_TRIED = 12
+_EXITS_KEPT = 16_384
 _WAYS, _FOOTINGS = tuple(Way), tuple(Footing)
 _POINTS_WITH_LINKS_KEPT = 4096
 
@@ -91,6 +92,7 @@ class NavGraph:
 
         kept = max(16, FIELD_CACHE_BYTES // (8 * count))
         self.field_to = lru_cache(min(kept, _MOST_GOALS_KEPT))(lambda goal: field_to(self._backward, goal))
+        self.exits = lru_cache(_EXITS_KEPT)(lambda start, goal: self.rank_exits(start, self.field_to(goal), {}))
         self._seconds_from = lru_cache(kept)(self._search_from)
 
     def points_near(self, position: Vec3) -> Iterator[int]:
@@ -117,6 +119,15 @@ class NavGraph:
 
     def link(self, start: int, end: int) -> Link:
         return next(link for link in self.links_from(start) if link.end == end)
+
+    def rank_exits(self, start: int, field: Field, extra_seconds: Mapping[int, float]) -> tuple[Link, ...]:
+        """Return the links out of a point, the best for a field's goal first. `extra_seconds` are by their ends."""
+
+        def cost(link: Link) -> tuple[bool, float]:
+            seconds = link.seconds + extra_seconds.get(link.end, 0.0) + field.seconds.item(link.end)
+            return not self.leads_back(start, link.end), seconds
+
+        return tuple(sorted(self.links_from(start), key=cost))
 
     def backward_matrix(self, penalties: dict[tuple[int, int], float]) -> csr_array[np.float64]:
         """Return the links reversed, with extra seconds on some."""

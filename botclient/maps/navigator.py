@@ -85,13 +85,10 @@ class Navigator:
         return links
 
     def exits(self, start: int, goal: int) -> list[Link]:
-        seconds_from, leads_back, marks = self._field_to(goal).seconds.item, self.graph.leads_back, self._marks
-
-        def cost(link: Link) -> tuple[bool, float]:
-            extra = marks.get((start, link.end), (0.0, 0))[0] if marks else 0.0
-            return not leads_back(start, link.end), link.seconds + extra + seconds_from(link.end)
-
-        return sorted(self.graph.links_from(start), key=cost)
+        if not self._marks:
+            return list(self.graph.exits(start, goal))
+        extra_seconds = {end: extra for (first, end), (extra, _) in self._marks.items() if first == start}
+        return list(self.graph.rank_exits(start, self._field_to(goal), extra_seconds))
 
     def mark_down(self, link: Link, duration_ms: int = 20_000) -> None:
         extra, _ = self._marks.pop((link.start, link.end), (0.0, 0))

@@ -42,7 +42,7 @@ class Vec3(NamedTuple):
 
     @property
     def length(self) -> float:
-        return math.hypot(*self)
+        return math.hypot(self[0], self[1], self[2])
 
     @property
     def yaw_deg(self) -> float:
@@ -60,8 +60,9 @@ class Vec3(NamedTuple):
 
     def unit(self) -> Vec3:
         """Return this direction with length 1. The zero vector stays zero."""
-        length = math.hypot(*self)
-        return self * (1.0 / length) if length > 1e-9 else ZERO
+        x, y, z = self
+        length = math.hypot(x, y, z)
+        return _new(Vec3, (x / length, y / length, z / length)) if length > 1e-9 else ZERO
 
     def flat(self) -> Vec3:
         """Return the horizontal part."""

@@ -81,17 +81,20 @@ class PredictiveFighter(Fighter):
         if not visible:
             held = self._target
             return held if held and held.alive and 0 <= world.time_ms - held.last_seen_ms < _GLIMPSE_MS else None
-        if len(visible) == 1 or not self.settings.predictive.choose_targets:
+        if len(visible) == 1:
+            return visible[0]
+        if not self.settings.predictive.choose_targets:
             return visible.nearest()
         return max(visible, key=lambda enemy: self._priority(world, enemy))
 
     def _priority(self, world: World, enemy: Player) -> float:
         """Go for whoever is quickest to kill and most dangerous to leave."""
         me = world.me
-        toward_us = me.position - enemy.position
-        danger = 1 + (Vec3.from_angles(enemy.yaw_deg).dot(toward_us.unit()) > 0.95) + 2 * bool(enemy.powerups)
+        distance, yaw = math.dist(me.position, enemy.position), math.radians(enemy.yaw_deg)
+        ahead = (me.position.x - enemy.position.x) * math.cos(yaw) + (me.position.y - enemy.position.y) * math.sin(yaw)
+        danger = 1 + (ahead > 0.95 * distance) + 2 * bool(enemy.powerups)
         danger += 0 <= world.time_ms - self._hurt_by_ms.get(enemy.id, -_GRUDGE_MS) < _GRUDGE_MS
-        effort = (stack(enemy.health, enemy.armor) + 30) * (toward_us.length + 400)
+        effort = (stack(enemy.health, enemy.armor) + 30) * (distance + 400)
         return danger / effort * (1.6 if enemy is self._target else 1.0)
 
     def _would_hurt_us(self, world: World, target: Player) -> bool:
@@ -115,6 +118,6 @@ def _way(world: World, plan: Plan) -> Vec3 | None:
             ahead = place
             break
         point, ahead = exits[0].end, exits[0].aim
-        if (ahead - here).flat().length >= _WAY_AHEAD:
+        if math.dist(ahead[:2], here[:2]) >= _WAY_AHEAD:
             break
     return (ahead - here).flat().unit()

@@ -56,7 +56,7 @@ class Duties(Part):
         self._searched: Vec3 | None = None
 
     def observe(self, world: World) -> None:
-        if any(isinstance(event, (Spawned, MapStarted)) for event in world.events):
+        if world.flags and any(isinstance(event, (Spawned, MapStarted)) for event in world.events):
             self._plan, self._has_flanked, self._post = None, False, None
 
     def plan(self, world: World, strategy: str, own: Plan) -> Plan:

@@ -134,9 +134,14 @@ def acknowledged_client_command(server_payload: bytes) -> int:
     return leading_words(server_payload, 1)[0]
 
 
-def scramble_client_message(payload: bytes, challenge: int, server_command_text: Callable[[int], str]) -> bytes:
-    """Apply or undo the legacy scrambling, given a look-up of server commands by their sequence."""
-    server_id, acknowledged_message, acknowledged_command = leading_words(payload, 3)
+def scramble_client_message(
+    payload: bytes, challenge: int, server_command_text: Callable[[int], str], opening: tuple[int, ...] = ()
+) -> bytes:
+    """Apply or undo the legacy scrambling, given a look-up of server commands by their sequence.
+
+    `opening` saves reading the message's first three fields.
+    """
+    server_id, acknowledged_message, acknowledged_command = opening or leading_words(payload, 3)
     return _scramble(
         payload, 12, challenge ^ server_id ^ acknowledged_message, server_command_text(acknowledged_command)
     )

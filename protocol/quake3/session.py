@@ -81,13 +81,10 @@ class ClientSession:
         for command in self._unacknowledged:
             if (room := room - len(command[1])) >= 0:
                 commands.append(command)
-        payload = self._client_messages.encode(
-            ClientMessage(
-                self.server_id, self._incoming_sequence, self.stream.command_sequence, commands, moves, self._has_base
-            )
-        )
+        opening = self.server_id, self._incoming_sequence, self.stream.command_sequence
+        payload = self._client_messages.encode(ClientMessage(*opening, commands, moves, self._has_base))
         if self.framing is Framing.LEGACY:
-            payload = netchan.scramble_client_message(payload, self.challenge, self.stream.command_text)
+            payload = netchan.scramble_client_message(payload, self.challenge, self.stream.command_text, opening)
         self._outgoing_sequence += 1
         return netchan.build_packets(self._outgoing_sequence, payload, self.framing, self.challenge, self.qport)
 

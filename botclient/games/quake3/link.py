@@ -164,10 +164,13 @@ class Quake3Link:
         now, session = self.world.time_ms, self._connection.session
         if session.commands_pending:
             self._last_command_ms = now  # the flood timer runs from when the server gets it
-        protected = to_int(self._observer.server_info.get("sv_floodprotect"), 1)
-        if session.commands_pending or (protected and 0 <= now - self._last_command_ms < _FLOOD_GAP_MS):
             return
-        if now - self._last_team_ms >= _TEAM_RETRY_MS and (team := self._team_to_join()):
+        if 0 <= now - self._last_command_ms < _FLOOD_GAP_MS and to_int(
+            self._observer.server_info.get("sv_floodprotect"), 1
+        ):
+            return
+        may_need_a_team = self._options.team or not self.world.playing
+        if may_need_a_team and now - self._last_team_ms >= _TEAM_RETRY_MS and (team := self._team_to_join()):
             text, self._last_team_ms = f"team {team}", now
         elif self._outbox:
             text = self._outbox.popleft()

@@ -1,10 +1,10 @@
 """Reading our own player state: who we are now, and what happened to us since the last snapshot."""
 
 import math
+import struct
 from dataclasses import dataclass, field
 from functools import lru_cache
-
-import numpy as np
+from operator import itemgetter
 
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.tables import ITEMS, WEAPON_NAMES
@@ -16,9 +16,10 @@ from botclient.world.vector import Vec3
 from protocol.quake3.fields import AMMO, PERSISTANT, PLAYER, POWERUPS, STATS
 from protocol.quake3.message_kernel import Words
 
-_FLOATS = np.array(
-    [PLAYER[f"{name}[{axis}]"] for name in ("origin", "velocity", "viewangles") for axis in range(3)], np.intp
-)
+_FLOATS = [PLAYER[name] for name in (
+    "origin[0]", "origin[1]", "origin[2]", "velocity[0]", "velocity[1]", "velocity[2]", "viewangles[0]", "viewangles[1]"
+)]  # fmt: skip
+_FLOAT_WORDS, _pick_floats = struct.Struct(f"{max(_FLOATS) + 1}f"), itemgetter(*_FLOATS)
 _DAMAGE = slice(PLAYER["damageEvent"], PLAYER["damageCount"] + 1)
 _FROM_THE_WORLD = [255, 255]  # in place of the damage's yaw and pitch
 _KEPT_EVENTS = 2
@@ -53,7 +54,7 @@ class Myself:
         before, now = self.state, player.tolist()
         self.state = now
         was_alive = self._world.me.alive
-        self._read_body(now, player.view(np.float32)[_FLOATS].tolist())
+        self._read_body(now, _pick_floats(_FLOAT_WORDS.unpack_from(player.data)))
         self._read_weapon(now)
         if now[STATS:] != before[STATS:]:
             self._read_inventory(now)
@@ -70,10 +71,10 @@ class Myself:
             self._world.events.append(Spawned(self._world.time_ms, self._world.me.position))
         return news
 
-    def _read_body(self, now: list[int], floats: list[float]) -> None:
+    def _read_body(self, now: list[int], floats: tuple[float, ...]) -> None:
         world, me = self._world, self._world.me
         if not abs(sum(map(abs, floats))) < 1e7:  # a damaged recording can hold NaN
-            floats = [0.0] * len(floats)
+            floats = (0.0,) * len(floats)
         flags, movement_type, timer_ms = now[PLAYER["pm_flags"]], now[PLAYER["pm_type"]], now[PLAYER["pm_time"]]
         me.id = now[PLAYER["clientNum"]]
         me.team = game.TEAMS.get(now[PERSISTANT + game.PERS_TEAM], Team.FREE)

@@ -3,12 +3,12 @@
 import math
 from collections import deque
 from collections.abc import Mapping
+from functools import lru_cache
 
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.tables import WEAPON_NUMBERS
 from botclient.world.intent import Controls
 from botclient.world.state import STEP_MS, Latency, World
-from botclient.world.vector import Vec3
 from protocol.quake3.client_message import BUTTON_ATTACK, BUTTON_USE, UserCommand
 from protocol.quake3.fields import PLAYER
 from protocol.quake3.text import to_int
@@ -41,7 +41,7 @@ class Pilot:
             self._in_flight.popleft()
         self._lags_ms.append(STEP_MS * len(self._in_flight))
         lag_ms = sorted(self._lags_ms)[len(self._lags_ms) // 2]
-        world.latency = _latency(lag_ms, server_info, is_unlagged, game_speed)
+        world.latency = _latency(lag_ms, server_info.get("g_delaghitscan"), is_unlagged, game_speed)
         self._fill_gap()
         if not self._in_flight or not me.alive:
             return
@@ -104,8 +104,8 @@ class Pilot:
 
 def _movement(controls: Controls, pitch_deg: float) -> tuple[int, int, int]:
     """Express a world direction in the view's frame. The engine takes the largest part as the speed."""
-    ahead = Vec3.from_angles(controls.yaw_deg)
-    forward, right, up = controls.move.dot(ahead), -controls.move.dot(ahead.left()), controls.move.z
+    (x, y, up), yaw = controls.move, math.radians(controls.yaw_deg)
+    forward, right = x * math.cos(yaw) + y * math.sin(yaw), x * math.sin(yaw) - y * math.cos(yaw)
     if up:  # swimming, where forward follows the pitch
         forward /= math.cos(math.radians(pitch_deg))
         up -= forward * math.sin(math.radians(pitch_deg))
@@ -118,11 +118,12 @@ def _movement(controls: Controls, pitch_deg: float) -> tuple[int, int, int]:
     return round(forward * scale), round(right * scale), lift
 
 
-def _latency(lag_ms: int, server_info: Mapping[str, str], is_unlagged: bool, game_speed: float) -> Latency:
+@lru_cache(maxsize=64)
+def _latency(lag_ms: int, delag_setting: str | None, is_unlagged: bool, game_speed: float) -> Latency:
     """Work out where the server will put the targets of an instant shot (`G_DoTimeShiftFor`)."""
     if not is_unlagged:
         return Latency(lag_ms, lag_ms, lag_ms)
-    if to_int(server_info.get("g_delaghitscan")):
+    if to_int(delag_setting):
         # They stand at our command's time, or at the latest frame if that is yet to come.
         return Latency(lag_ms, min(lag_ms, STEP_MS), min(lag_ms, 2 * STEP_MS))
     # They stand a frame back, plus the wall time since the latest frame: on a slow link, half a frame on average.

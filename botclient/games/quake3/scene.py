@@ -25,6 +25,7 @@ _INVISIBLE_BEYOND = 200.0  # a player with invisibility shimmers up close, and s
 _LONGEST_STRIDE_MS = 200  # sightings further apart tell no velocity
 _FASTEST = 2000.0  # anything faster was teleported
 _RESPAWN_DELAY_MS = 1700
+_AGEING_INTERVAL_MS = 200
 _AUDIBLE = frozenset([*game.SOUNDS, game.EV_GLOBAL_ITEM_PICKUP])
 _CROUCHED_TOP = 16 + 32  # as the top byte of `solid` holds it
 
@@ -49,6 +50,8 @@ class Scene:
         self.flags = FlagWatcher(world, self.roster.everyone)
         self._restart_toggle: int | None = None
         self._died_ms: dict[int, int] = {}
+        self._in_view: list[Player] = []
+        self._unaged_ms = 0
 
     def see(self, snapshot: Snapshot, match_start_ms: int) -> None:
         world = self._world
@@ -61,6 +64,7 @@ class Scene:
         self.roster.follow_own_id()
         self._senses.refresh()
         self._shots.fired(news.shots)
+        awaits_missiles = self._shots.awaits_missiles
 
         by_type: dict[int, list[Entity]] = {
             game.ET_PLAYER: [],
@@ -69,7 +73,7 @@ class Scene:
             game.ET_MOVER: [],
         }
         happenings = []
-        needs_everyone = self._senses.omniscient or self._shots.awaits_missiles
+        needs_everyone = self._senses.omniscient or awaits_missiles
         view = ALL_AROUND if needs_everyone else (*self._senses.eye, *self._senses.facing, VIEW_COSINE)
         for entity in self._digester.digest(snapshot.entities, snapshot.time_ms, view):
             if entity.type in by_type:
@@ -78,7 +82,7 @@ class Scene:
                 happenings.append(entity)
         if self._terrain and by_type[game.ET_MOVER]:
             self._terrain.place_movers((each.model, each.position, each.angles) for each in by_type[game.ET_MOVER])
-        targets = self._targets(by_type[game.ET_PLAYER], happenings) if self._shots.awaits_missiles else {}
+        targets = self._targets(by_type[game.ET_PLAYER], happenings) if awaits_missiles else {}
         self._see_players(by_type[game.ET_PLAYER], 0 if restarted else elapsed_ms)
         for entity in by_type[game.ET_ITEM]:
             self._items.track(entity)
@@ -113,18 +117,28 @@ class Scene:
         return {number: place for number, place in places.items() if number in others and is_enemy(others[number])}
 
     def _see_players(self, entities: list[Entity], elapsed_ms: int) -> None:
-        now, players, decay = self._world.time_ms, self._world.players_by_id, elapsed_ms / 1000
-        for player in players.values():
+        players = self._world.players_by_id
+        for player in self._in_view:
             player.visible = False
+        self._unaged_ms += elapsed_ms
+        if self._unaged_ms >= _AGEING_INTERVAL_MS:
+            self._age_players()
+        self._in_view = []
+        for entity in entities:
+            if entity.number in players and not entity.flags & game.EF_DEAD and self._shows(entity):
+                self._in_view.append(players[entity.number])
+                self._see_player(self._in_view[-1], entity)
+
+    def _age_players(self) -> None:
+        """The dead come back, and what is above 100 ticks away at one point a second."""
+        now, decay, self._unaged_ms = self._world.time_ms, self._unaged_ms / 1000, 0
+        for player in self._world.players_by_id.values():
             if player.alive or now - self._died_ms.get(player.id, NEVER) >= _RESPAWN_DELAY_MS:
                 player.alive = True
-                if player.health > 100:  # what is above 100 ticks away at one point a second
+                if player.health > 100:
                     player.health = max(100, player.health - decay)
                 if player.armor > 100:
                     player.armor = max(100, player.armor - decay)
-        for entity in entities:
-            if entity.number in players and not entity.flags & game.EF_DEAD and self._shows(entity):
-                self._see_player(players[entity.number], entity)
 
     def _shows(self, entity: Entity) -> bool:
         senses = self._senses
@@ -140,9 +154,10 @@ class Scene:
         if stride_ms > _LONGEST_STRIDE_MS or player.last_sensed_ms != player.last_seen_ms:
             player.velocity = ZERO
         elif stride_ms > 0:
-            velocity = (entity.position - player.position) * (1000 / stride_ms)
-            if not player.on_ground:  # the mean over the stride is its velocity half a stride ago
-                velocity = velocity.raised(-self._world.motion.gravity * stride_ms / 2000)
+            (x, y, z), (old_x, old_y, old_z), rate = entity.position, player.position, 1000 / stride_ms
+            # The mean over the stride is its velocity half a stride ago.
+            fall = 0.0 if player.on_ground else self._world.motion.gravity * stride_ms / 2000
+            velocity = Vec3((x - old_x) * rate, (y - old_y) * rate, (z - old_z) * rate - fall)
             player.velocity = velocity if velocity.length < _FASTEST else ZERO
         player.alive, player.position = True, entity.position
         pitch_deg, player.yaw_deg, _ = entity.angles
