@@ -1,11 +1,13 @@
 """A loaded map: its geometry, where things spawn, and its nav graph."""
 
+import ctypes
 import gc
 import hashlib
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from botclient.errors import GameDataError
@@ -141,6 +143,13 @@ def _ignore(stage: str, done: float) -> None:
     pass
 
 
+def _release_memory() -> None:
+    """Without this, a process grows with every map that it has left."""
+    gc.collect()  # a graph and its caches refer to each other, and Python would take hours to notice
+    with suppress(AttributeError, OSError, TypeError):  # only glibc has it, and needs it
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 _lock = threading.Lock()
 _levels: OrderedDict[tuple[object, ...], Level] = OrderedDict()
 
@@ -168,7 +177,7 @@ def load_level(
             _levels[key] = Level(name, data.read(path), game_type)
             if len(_levels) > MAX_LEVELS_KEPT:
                 _levels.popitem(last=False)
-                gc.collect()  # a graph and its caches refer to each other, and Python would take hours to notice
+                _release_memory()
         _levels.move_to_end(key)
         level = _levels[key]
     if navigation:
