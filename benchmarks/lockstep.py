@@ -11,7 +11,7 @@ from pathlib import Path
 from botclient.arena.match import Match
 from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.arena.result import MatchResult, PlayerResult
-from botclient.arena.server import ServerOptions, Speed, parse_speed
+from botclient.arena.server_options import ServerOptions, Speed, parse_speed
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import frag_share, mean_interval, welch_test
 from botclient.bot.registry import DEFAULT_BRAIN

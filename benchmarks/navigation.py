@@ -9,7 +9,7 @@ from collections import Counter
 from scipy.stats import chi2
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share
-from botclient.arena.server import ServerOptions, parse_speed
+from botclient.arena.server_options import ServerOptions, parse_speed
 from botclient.arena.tour import TourResult, tour
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import load_level

@@ -9,7 +9,7 @@ from itertools import islice
 from unittest.mock import patch
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share, wander
-from botclient.arena.server import ServerOptions
+from botclient.arena.server_options import ServerOptions
 from botclient.arena.solo import Solo
 from botclient.games.quake3.digest import Digester, Entity
 from botclient.games.quake3.numbering import EV_BULLET_HIT_WALL

@@ -3,7 +3,8 @@
 from botclient.arena.match import Match
 from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.arena.result import MatchResult
-from botclient.arena.server import LocalServer, ServerOptions
+from botclient.arena.server import LocalServer
+from botclient.arena.server_options import ServerOptions
 from botclient.bot.bot import Bot, connect
 from botclient.bot.user_code import load_class
 from botclient.errors import (

@@ -48,7 +48,8 @@ def game_server(request: pytest.FixtureRequest) -> Iterator[LocalServer]:
     """A real server on loopback, ten times as fast as real time. The `game_server` mark changes it."""
     from botclient.arena.install import find_server
     from botclient.arena.plan import Entrant, MatchPlan, Native, settle
-    from botclient.arena.server import LocalServer, ServerOptions
+    from botclient.arena.server import LocalServer
+    from botclient.arena.server_options import ServerOptions
     from botclient.errors import BotclientError
     from botclient.maps.gamedata import GameData
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from botclient.arena.server import ServerOptions
+from botclient.arena.server_options import ServerOptions
 from botclient.bot.registry import DEFAULT_BRAIN
 from botclient.errors import UsageError
 from botclient.maps.gamedata import GameData

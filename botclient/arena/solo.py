@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Self, TypeVar
 
 from botclient.arena.lockstep import Lockstep, LockstepUnavailable
-from botclient.arena.server import LocalServer, ServerOptions
+from botclient.arena.server import LocalServer
+from botclient.arena.server_options import ServerOptions
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.link import Quake3Link
 from botclient.world.intent import Controls

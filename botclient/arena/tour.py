@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from botclient.arena.server import ServerOptions
+from botclient.arena.server_options import ServerOptions
 from botclient.arena.solo import Solo
 from botclient.body.body import Body
 from botclient.games.quake3.numbering import GAME_TYPES

@@ -33,7 +33,7 @@ def host(
     from botclient.arena.host import Host
     from botclient.arena.lobby import Lobby
     from botclient.arena.plan import MatchPlan, Native
-    from botclient.arena.server import ServerOptions, parse_speed
+    from botclient.arena.server_options import ServerOptions, parse_speed
     from botclient.cli.scoreboard import final_table
     from botclient.world.state import Mode
 

@@ -79,7 +79,7 @@ def _check_server(program: Path | None) -> str:
 def _check_match(program: Path | None, folder: Path | None) -> str:
     from botclient.arena.match import Match
     from botclient.arena.plan import Entrant, MatchPlan
-    from botclient.arena.server import ServerOptions
+    from botclient.arena.server_options import ServerOptions
     from botclient.maps.gamedata import GameData
 
     maps = [info.name for info in GameData.find(folder).maps() if "ffa" in info.modes] or [ServerOptions.map]

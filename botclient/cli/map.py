@@ -35,7 +35,7 @@ def show_map(
 ) -> None:
     """Show a map's facts, draw it, or tour it. The first use builds its nav graph."""
     from botclient.arena import tour as touring
-    from botclient.arena.server import ServerOptions
+    from botclient.arena.server_options import ServerOptions
     from botclient.games.quake3.numbering import GAME_TYPES
     from botclient.maps.gamedata import GameData
     from botclient.maps.level import load_level

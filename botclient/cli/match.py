@@ -49,7 +49,7 @@ def match(
     """
     from botclient.arena.match import DEFAULT_RECORDING, Match
     from botclient.arena.plan import Entrant, MatchPlan, Native
-    from botclient.arena.server import ServerOptions, parse_speed
+    from botclient.arena.server_options import ServerOptions, parse_speed
     from botclient.cli.scoreboard import final_table, play_with_scoreboard
     from botclient.memory.sqlite_memory import usable_default
     from botclient.world.state import Mode

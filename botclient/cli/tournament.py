@@ -55,7 +55,7 @@ def tournament(
     Each match is stored as it ends. Run the same command again to resume, or after adding rounds or seeds.
     """
     from botclient.arena.install import find_server
-    from botclient.arena.server import ServerOptions
+    from botclient.arena.server_options import ServerOptions
     from botclient.arena.tournament.jobs import MatchFailed
     from botclient.arena.tournament.pool import PoolOptions
     from botclient.arena.tournament.tournament import Tournament

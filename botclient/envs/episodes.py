@@ -11,7 +11,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from botclient.arena.plan import MAX_MINUTES, Entrant, MatchPlan, Native
-from botclient.arena.server import ServerOptions
+from botclient.arena.server_options import ServerOptions
 from botclient.bot.registry import registered_brains
 from botclient.envs.actions import ACTIONS, IntentActions, RawActions
 from botclient.envs.drawing import Drawing

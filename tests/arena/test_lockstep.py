@@ -12,7 +12,7 @@ from structlog.testing import capture_logs
 from botclient.arena import lockstep
 from botclient.arena.match import FALLBACK_SPEED, Match
 from botclient.arena.plan import MAX_BUILT_IN_BOTS, Entrant, MatchPlan, Native
-from botclient.arena.server import ServerOptions
+from botclient.arena.server_options import ServerOptions
 from botclient.errors import ServerError
 from botclient.world.state import STEP_MS
 from protocol.quake3.fields import PLAYER

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from benchmarks import movement, traces
-from botclient.arena.server import ServerOptions
+from botclient.arena.server_options import ServerOptions
 from botclient.arena.tour import tour
 
 pytestmark = pytest.mark.usefixtures("game_data")

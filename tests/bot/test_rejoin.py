@@ -3,7 +3,8 @@ import socket
 import pytest
 
 from botclient import JoinOptions
-from botclient.arena.server import LocalServer, ServerOptions
+from botclient.arena.server import LocalServer
+from botclient.arena.server_options import ServerOptions
 from botclient.bot import bot as bot_module
 from botclient.errors import Unreachable
 from botclient.world.events import MapStarted

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from botclient.arena.plan import Entrant, MatchPlan, Native, built_in_bots
 from botclient.arena.result import MatchResult
-from botclient.arena.server import ServerOptions, configuration
+from botclient.arena.server_options import ServerOptions, configuration
 from botclient.arena.tournament.file import EntrantSpec, TournamentFile
 from botclient.arena.tournament.pool import check_plans
 from botclient.bot.characters import find_character

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from botclient.arena.server import ServerOptions
+from botclient.arena.server_options import ServerOptions
 from botclient.arena.tournament.export import save_results
 from botclient.arena.tournament.file import read_tournament
 from botclient.arena.tournament.jobs import match_keys

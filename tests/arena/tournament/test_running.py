@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from botclient.arena.plan import Entrant, MatchPlan, Native
-from botclient.arena.server import ServerOptions
+from botclient.arena.server_options import ServerOptions
 from botclient.arena.tournament.jobs import MatchFailed
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.store import Store
