@@ -10,7 +10,7 @@ compose-match:  ## Play a match in containers; docs/docker.md lists its variable
 	docker/match.sh
 
 test: server lint  ## Run every check and test, live-server tests included
-	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest
+	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff format --check

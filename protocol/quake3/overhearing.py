@@ -12,6 +12,7 @@ from protocol.quake3 import connectionless, netchan
 from protocol.quake3.bits import BitReader
 from protocol.quake3.client_message import ClientMessage, ClientMessageFormat, parse_without_moves
 from protocol.quake3.connectionless import TextPacket
+from protocol.quake3.continuity import Continuity
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.message_kernel import COMMAND, GAMESTATE, SNAPSHOT
 from protocol.quake3.netchan import Framing
@@ -30,6 +31,7 @@ _USUAL_COMMANDS = ("score", "acc", "vdr", "donedl", "disconnect")
 class Unread(Enum):
     FRAGMENT = "a fragment"
     STALE = "late or repeated"
+    DOUBTED = "too far ahead to be believed"
     NO_KEY = "scrambled with a key that is not in the capture"
 
 
@@ -95,6 +97,8 @@ class Overhearer:
         if isinstance(payload, Unread):
             return Overheard(sequence, payload)
         message = self.stream.format.decode(payload, sequence)
+        if not self._continuity.believes(message, self.stream.command_sequence):
+            return Overheard(sequence, Unread.DOUBTED)
         self._server.sequence = sequence
         for command in message.commands:
             self._server.remember(*command)
@@ -129,6 +133,7 @@ class Overhearer:
 
     def _begin(self, challenge: int | None) -> None:
         self.stream = ServerStream()
+        self._continuity = Continuity(None if challenge is None else 0)
         self._challenge = self._key = challenge
         self._server, self._client = _Direction(), _Direction()
         self._client_messages = ClientMessageFormat(self.stream.command_text)

@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from protocol.quake3 import connectionless, netchan
 from protocol.quake3.client_message import ClientMessage, ClientMessageFormat, UserCommand
+from protocol.quake3.continuity import Continuity
 from protocol.quake3.errors import IllegalRequest, MalformedData
 from protocol.quake3.fields import MAX_RELIABLE_COMMANDS
 from protocol.quake3.netchan import Framing
@@ -14,9 +15,6 @@ from protocol.quake3.stream import SYSTEM_INFO, ConfigstringChanged, ServerComma
 from protocol.quake3.text import parse_info, to_int
 
 MAX_COMMAND_CHARS = 1022
-# A message that jumps further ahead is believed only if the next one does too. One stray would otherwise make all
-# real ones look stale, to us by its sequence, or to the server by the time that our moves take from it.
-TRUSTED_SEQUENCE_JUMP, TRUSTED_TIME_JUMP_MS = 32, 1000
 _COMMAND_CHARS_PER_MESSAGE = 4096
 
 
@@ -41,8 +39,7 @@ class ClientSession:
         self._reassembler = netchan.Reassembler()
         self._incoming_sequence = 0
         self._outgoing_sequence = 0
-        self._time_ms: int | None = None
-        self._doubted_sequence: int | None = None
+        self._continuity = Continuity(0)
         self._has_base = False
         self._in_world = False
         self._command_sequence = 0
@@ -105,14 +102,11 @@ class ClientSession:
         if framing is Framing.LEGACY:
             command = self._sent_commands[acknowledged % MAX_RELIABLE_COMMANDS]
             payload = netchan.scramble_server_message(payload, packet.sequence, self.challenge, command)
-        is_confirmed = 0 < packet.sequence - (self._doubted_sequence or packet.sequence) <= TRUSTED_SEQUENCE_JUMP
-        if not is_confirmed and packet.sequence > self._incoming_sequence + TRUSTED_SEQUENCE_JUMP:
-            self._doubt(packet.sequence)
         message = self.stream.format.decode(payload, packet.sequence)
-        if not is_confirmed and not self._follows_on(message):
-            self._doubt(packet.sequence)
+        if not self._continuity.believes(message, self.stream.command_sequence):
+            raise MalformedData("it does not follow on from the messages before it")
 
-        self.framing, self._incoming_sequence, self._doubted_sequence = framing, packet.sequence, None
+        self.framing, self._incoming_sequence = framing, packet.sequence
         self._has_base = message.snapshot is not None
         while self._unacknowledged and self._unacknowledged[0][0] <= acknowledged:
             self._unacknowledged.popleft()
@@ -121,33 +115,15 @@ class ClientSession:
             self._follow(update)
         return Received(payload, message, updates)
 
-    def _doubt(self, sequence: int) -> NoReturn:
-        self._doubted_sequence = sequence
-        raise MalformedData("it does not follow on from the messages before it")
-
-    def _follows_on(self, message: ServerMessage) -> bool:
-        if message.gamestate is not None:
-            return True
-        latest = self.stream.command_sequence
-        for number, _ in message.commands:
-            if number > latest + 1:
-                return False
-            latest = max(latest, number)
-        snapshot = message.snapshot
-        if snapshot is None or not snapshot.active or self._time_ms is None:
-            return True
-        return 0 <= snapshot.time_ms - self._time_ms <= TRUSTED_TIME_JUMP_MS
-
     def _follow(self, update: Update) -> None:
         """Keep the server id current: under an old one the server ignores our moves."""
         match update:
             case Snapshot():
                 self._in_world |= update.active
-                self._time_ms = update.time_ms if update.active else None
             case Gamestate():
                 self._client_messages.checksum_feed = update.checksum_feed
                 self.client_number = update.client_number
-                self._in_world, self._time_ms = False, None
+                self._in_world = False
                 self._read_server_id()
             case ConfigstringChanged() if update.number == SYSTEM_INFO:
                 self._read_server_id()
