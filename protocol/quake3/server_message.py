@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import mmap
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+import struct
+from collections.abc import Callable
+from functools import cache
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from construct import Construct
+from numba import typeof, types
 
 from protocol.quake3 import message_kernel as layout
-from protocol.quake3.bits import padded
+from protocol.quake3.bits import PADDING, padded
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.fields import ENTITY_WORDS, MAX_CONFIGSTRINGS, MAX_ENTITIES, MAX_MESSAGE_BYTES
 from protocol.quake3.message_kernel import Words
@@ -22,6 +26,8 @@ SNAPSHOT_NOT_ACTIVE = 2
 SNAPSHOT_RESTART_TOGGLE = 4
 
 _new = tuple.__new__  # skips the generated constructors
+_REPORT_HEAD, _FRAME_HEAD = struct.Struct("4i"), struct.Struct(f"{layout.FRAME_PLAYER}i")  # quicker than numpy's slices
+_WORD_BYTES = 4
 
 
 class Gamestate(NamedTuple):
@@ -58,6 +64,14 @@ class ServerMessage(NamedTuple):
     base_missing: bool  # it held a snapshot whose base we never had
 
 
+@cache
+def _reader() -> Callable[..., int]:
+    """Return the kernel for one signature, as numba's search for the right one takes longer than a short message."""
+    table, whole = types.int32[:, ::1], types.int64
+    signature = typeof(b""), whole, table, whole, table, types.int32[::1], types.uint8[::1]
+    return cast(Callable[..., int], cast(Any, layout.read_message).compile(signature))
+
+
 if TYPE_CHECKING:
     _Format = Construct[ServerMessage, None]
 else:
@@ -73,12 +87,13 @@ class ServerMessageFormat(_Format):
     def __init__(self) -> None:
         super().__init__()
         # Mapped, as numpy would ask for huge pages, and so make all 7 MB resident though a thirtieth is ever used.
-        room = mmap.mmap(-1, 4 * KEPT_SNAPSHOTS * layout.FRAME_WORDS, access=mmap.ACCESS_COPY)
+        room = mmap.mmap(-1, _WORD_BYTES * KEPT_SNAPSHOTS * layout.FRAME_WORDS, access=mmap.ACCESS_COPY)
         self._frames = np.frombuffer(room, np.int32).reshape(KEPT_SNAPSHOTS, layout.FRAME_WORDS)
         self._frames[:, layout.FRAME_SEQUENCE] = layout.NO_FRAME
         self.slot = 0
         self._baselines = np.zeros((2, MAX_ENTITIES * ENTITY_WORDS), np.int32)
         self._report = np.zeros(layout.REPORT_WORDS + 4 * MAX_TEXTS, np.int32)
+        self._report_bytes, self._frame_bytes = self._report.data, room
         self._text = np.zeros(MAX_TEXT_BYTES, np.uint8)
         self.arrays = self._frames, self._baselines, self._report, self._text
         """With `slot`, what another kernel needs in order to decode messages in this one's place."""
@@ -90,12 +105,12 @@ class ServerMessageFormat(_Format):
         """Parse without construct's stream and context, which cost as much as the decoding."""
         if len(payload) > MAX_MESSAGE_BYTES:
             raise MalformedData(f"a message of {len(payload)} bytes; the limit is {MAX_MESSAGE_BYTES}")
-        status = layout.read_message(
-            padded(payload), sequence, self._frames, self.slot, self._baselines, self._report, self._text
+        status = _reader()(
+            payload + PADDING, sequence, self._frames, self.slot, self._baselines, self._report, self._text
         )
         if status:
             raise MalformedData(layout.FAILURES[status])
-        acknowledged, snapshot_state, text_count, has_gamestate = self._report[:4].tolist()
+        acknowledged, snapshot_state, text_count, has_gamestate = _REPORT_HEAD.unpack_from(self._report_bytes)
         commands = self._texts(layout.COMMAND) if text_count else []
         gamestate = self._accept_gamestate() if has_gamestate else None
         snapshot = self._accept_snapshot(sequence) if snapshot_state == layout.GOOD_SNAPSHOT else None
@@ -115,10 +130,11 @@ class ServerMessageFormat(_Format):
         )
 
     def _texts(self, wanted_kind: int) -> list[tuple[int, str]]:
-        records = self._report[layout.REPORT_WORDS :].reshape(-1, 4)[: self._report[layout.REPORT_TEXTS]]
+        report, text = self._report_bytes, self._text.data
+        records = report[layout.REPORT_WORDS : layout.REPORT_WORDS + 4 * report[layout.REPORT_TEXTS]]
         return [
-            (number, self._text[start:end].tobytes().decode("latin-1"))
-            for kind, number, start, end in records.tolist()
+            (number, str(text[start:end], "latin-1"))
+            for kind, number, start, end in _REPORT_HEAD.iter_unpack(records)
             if kind == wanted_kind
         ]
 
@@ -134,11 +150,11 @@ class ServerMessageFormat(_Format):
         )
 
     def _accept_snapshot(self, sequence: int) -> Snapshot:
-        frame = self._frames[self.slot]
-        self.slot = (self.slot + 1) % KEPT_SNAPSHOTS
-        frame[layout.FRAME_SEQUENCE] = sequence
-        _, time_ms, flags, delta_distance, count = frame[: layout.FRAME_PLAYER].tolist()
-        words = frame[: layout.FRAME_ENTITIES + count * ENTITY_WORDS].copy()
+        slot, self.slot = self.slot, (self.slot + 1) % KEPT_SNAPSHOTS
+        self._frames[slot, layout.FRAME_SEQUENCE] = sequence
+        header = _FRAME_HEAD.unpack_from(self._frame_bytes, _WORD_BYTES * layout.FRAME_WORDS * slot)
+        _, time_ms, flags, delta_distance, count = header
+        words = self._frames[slot, : layout.FRAME_ENTITIES + count * ENTITY_WORDS].copy()
         player = words[layout.FRAME_PLAYER : layout.FRAME_ENTITIES]
         entities = words[layout.FRAME_ENTITIES :].reshape(count, ENTITY_WORDS)
         return _new(Snapshot, (time_ms, flags, delta_distance, player, entities))
