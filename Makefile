@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: match compose-match test lint server clean
+.PHONY: match compose-match test kernels lint server clean
 
 match: server  ## Play a short match on a real server
 	$(BIN)/botclient match --minutes 2 --speed 5
@@ -9,8 +9,12 @@ match: server  ## Play a short match on a real server
 compose-match:  ## Play a match in containers; docs/docker.md lists its variables
 	docker/match.sh
 
-test: server lint  ## Run every check and test, live-server tests included
-	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
+test: server lint kernels  ## Run every check and test, live-server tests included
+	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+
+kernels: .venv/installed  # compiled once, and not by each of the parallel tests
+	$(BIN)/python -c 'from botclient.games.quake3.warm_up import warm_up; warm_up()'
+	$(BIN)/python -c 'from botclient.maps.compiled import kernels; kernels()'
 
 lint: .venv/installed
 	$(BIN)/ruff format --check

@@ -41,3 +41,8 @@ def game_data():
     except BotclientError as error:
         required = os.environ.get("BOTCLIENT_REQUIRE_SERVER") or os.environ.get("CI")
         (pytest.fail if required else pytest.skip)(str(error))
+
+
+def pytest_collection_modifyitems(items):
+    """Building the images takes minutes, which the other tests should run beside."""
+    items.sort(key=lambda item: "images" not in item.fixturenames)

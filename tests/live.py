@@ -6,7 +6,7 @@ import contextlib
 from botclient import Bot, Brain, Intent, JoinOptions, LocalServer, Mode, ServerOptions, Vec3
 from botclient.arena.game_log import GameLog
 
-PATIENCE_S = 120  # generous, because kernels may compile and the machine may be busy
+PATIENCE_S = 240  # generous, because kernels may compile and the machine may be busy
 
 
 class Scripted(Brain):
