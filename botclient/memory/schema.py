@@ -96,6 +96,8 @@ def explained(path: Path | None) -> Iterator[None]:
     """Turn what SQLite and the system raise into one line."""
     try:
         yield
+    except UnicodeDecodeError:  # SQLite's own message quotes the damaged bytes
+        raise damaged(path, "it holds text that is not UTF-8") from None
     except (OSError, sqlite3.Error) as error:
         code = getattr(error, "sqlite_errorcode", 0) & 255
         if code == sqlite3.SQLITE_NOTADB:
