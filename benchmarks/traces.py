@@ -13,10 +13,12 @@ from botclient.arena.server_options import ServerOptions
 from botclient.arena.solo import Solo
 from botclient.games.quake3.digest import Digester, Entity
 from botclient.games.quake3.numbering import EV_BULLET_HIT_WALL
+from botclient.games.quake3.trajectories import POSITION, follow
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import load_level
 from botclient.world.state import World
 from botclient.world.vector import Vec3
+from protocol.quake3.message_kernel import Words
 
 TOLERANCE = 2.0
 _RANGE, _SPREAD = 8192.0 * 16, 200.0 * 16
@@ -52,10 +54,11 @@ async def impact_errors(map_name: str, frames: int, seed: int) -> list[tuple[flo
     impacts: list[Vec3] = []
     digest = Digester.digest
 
-    def overhear(*arguments: object) -> list[Entity]:
-        entities: list[Entity] = digest(*arguments)  # type: ignore[arg-type]
-        impacts.extend(entity.position for entity in entities if entity.event == EV_BULLET_HIT_WALL)
-        return entities
+    def overhear(digester: Digester, entities: Words, time_ms: int, own_id: int) -> list[Entity]:
+        picked = digest(digester, entities, time_ms, own_id)
+        for entity in entities[digester.events[: len(entities)] == EV_BULLET_HIT_WALL]:
+            impacts.append(Vec3(*follow(entity, POSITION, time_ms)[0]))
+        return picked
 
     async with Solo(ServerOptions(map_name, speed="max", cheats=True)) as solo:
         world = solo.world

@@ -38,20 +38,16 @@ class Contacts:
             elif isinstance(event, Pickup) and event.player in self.by_id and event.item in world.weapons:
                 self.by_id[event.player].weapons.add(event.item)
         since_ms = self._observed_ms if self._hearing else math.inf
-        for player in [
-            each for each in world.players_by_id.values() if each.visible or each.last_sensed_ms >= since_ms
-        ]:
-            if world.is_enemy(player):
-                self._note(player)
+        for player in world.players_by_id.values():
+            if player.visible or player.last_sensed_ms >= since_ms:
+                known = self.by_id.get(player.id)
+                if (player.visible or not known or player.last_sensed_ms > known.time_ms) and world.is_enemy(player):
+                    self._note(player, known.weapons if known else set())
         self._observed_ms = world.time_ms
         if world.mode.has_teams:  # where an enemy can become a friend
             self.by_id = {number: each for number, each in self.by_id.items() if world.is_enemy(each.player)}
 
-    def _note(self, player: Player) -> None:
-        known = self.by_id.get(player.id)
-        if known and not player.visible and player.last_sensed_ms <= known.time_ms:
-            return
-        weapons = known.weapons if known else set()
+    def _note(self, player: Player, weapons: set[str]) -> None:
         if player.visible and player.weapon:
             weapons.add(player.weapon)
         self.by_id[player.id] = Contact(player, player.position, player.last_sensed_ms, player.velocity, weapons)

@@ -28,3 +28,12 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=not _BOUNDS_CHECKED, **options)(function))
     except RuntimeError:  # a read-only install with no home folder
         return cast(Function, numba.njit(**options)(function))
+
+
+def entry(function: Function, *examples: object) -> Function:
+    """Return a kernel compiled for the types of these arguments. The first call blocks.
+
+    Calling it skips numba's search for a signature, which takes longer than most kernels do, and an int in place of a
+    float cannot set off a compilation in the middle of a game. It does not check the types of arrays.
+    """
+    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, examples))))

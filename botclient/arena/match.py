@@ -92,8 +92,8 @@ class Match:
                 stack.push_async_callback(asyncio.to_thread, memory.close)
             for seat in self.seats:
                 stack.push_async_callback(seat.leave)
-            await asyncio.to_thread(load_level, self._data, options.map, GAME_TYPES[options.mode], self._progress)
             await asyncio.to_thread(warm_up)
+            await asyncio.to_thread(load_level, self._data, options.map, GAME_TYPES[options.mode], self._progress)
             await self._start_server(stack)
             await self._gather()
             started = time.monotonic()

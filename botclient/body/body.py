@@ -46,7 +46,7 @@ class Body:
         weapon = self._weapon(world, intent)
         leaps = (intent.dodge or intent.double_jump) and not (steering and steering.committed)
         leaps = leaps and (not intent.careful or _has_room_to_leap(world, move))
-        extras = intent.alt_fire, leaps and intent.dodge, leaps and intent.double_jump
+        extras = intent.alt_fire, leaps and intent.dodge, leaps and intent.double_jump, intent.respawn
         return Controls(move, view.yaw_deg, view.pitch_deg, view.fire, jump, crouch, intent.use, weapon, *extras)
 
     def _steer(self, world: World, intent: Intent) -> Steering | None:

@@ -18,14 +18,20 @@ from botclient.maps.layout import (
     Floats,
 )
 from botclient.maps.triples import NOTHING, Triple, along, dot
-from protocol.kernels import kernel
+from protocol.kernels import kernel, unsigned
 
 GAP = 0.125  # a sweep stops this far from a surface, as on the server
 HALF_WIDTH, FEET, STANDING, CROUCHING = 15.0, -24.0, 32.0, 16.0  # the last three are heights above the origin
 TRAPPED = -1  # in place of surface flags: the sweep never left a solid
+_SHORT_TRAVEL = 64.0  # below this, the box around a sweep finds its pieces sooner than its path does
 
 # The fraction travelled, the normal of what was hit, and its surface flags.
 Hit = tuple[float, Triple, int]
+
+
+@kernel
+def _number(shapes: Floats, node: int, field: int) -> float:
+    return float(shapes[unsigned(node + field)])
 
 
 @kernel
@@ -39,9 +45,9 @@ def _hit_piece(shapes: Floats, node: int, start: Triple, travel: Triple, half: T
     ends_outside = False
     crossing = 0.0
     for at in range(first, last + 1, PLANE):
-        normal = (shapes[at], shapes[at + 1], shapes[at + 2])
+        normal = (_number(shapes, at, 0), _number(shapes, at, 1), _number(shapes, at, 2))
         reach = abs(normal[0]) * half[0] + abs(normal[1]) * half[1] + abs(normal[2]) * half[2]
-        before = dot(normal, start) - shapes[at + 3] - reach
+        before = dot(normal, start) - _number(shapes, at, 3) - reach
         approach = -dot(normal, travel)
         after = before - approach
         if ray_on_facet:
@@ -72,28 +78,51 @@ def _hit_piece(shapes: Floats, node: int, start: Triple, travel: Triple, half: T
 
 
 @kernel
+def _is_touched(shapes: Floats, node: int, low: Triple, high: Triple) -> bool:
+    """Tell whether a box overlaps a node's. It has no branches, which would mostly be guessed wrong."""
+    touched = True
+    for axis in range(3):
+        touched &= (_number(shapes, node, axis) <= high[axis]) & (_number(shapes, node, 3 + axis) >= low[axis])
+    return touched
+
+
+@kernel
+def _is_crossed(shapes: Floats, node: int, low: Triple, high: Triple, per: Triple, within: float) -> bool:
+    """Tell whether a box meets a node's within a part of its travel. `per` is one over that travel."""
+    enter, leave = 0.0, within
+    for axis in range(3):
+        first = (_number(shapes, node, axis) - high[axis]) * per[axis]
+        second = (_number(shapes, node, 3 + axis) - low[axis]) * per[axis]
+        enter, leave = max(enter, min(first, second)), min(leave, max(first, second))
+    return enter <= leave
+
+
+@kernel
 def _hit_tree(shapes: Floats, root: int, start: Triple, travel: Triple, half: Triple, mask: int) -> Hit:
     best, normal, surface = 1.0, NOTHING, 0
-    per_x, per_y, per_z = 1.0 / (travel[0] + 1e-30), 1.0 / (travel[1] + 1e-30), 1.0 / (travel[2] + 1e-30)
+    per = (1.0 / (travel[0] + 1e-30), 1.0 / (travel[1] + 1e-30), 1.0 / (travel[2] + 1e-30))
     margin = (half[0] + 0.25, half[1] + 0.25, half[2] + 0.25)
     high, low = along(start, margin, 1.0), along(start, margin, -1.0)
-    node, end = root, int(shapes[root + NEXT])
+    is_short = dot(travel, travel) < _SHORT_TRAVEL**2
+    around_low = (low[0] + min(travel[0], 0.0), low[1] + min(travel[1], 0.0), low[2] + min(travel[2], 0.0))
+    around_high = (high[0] + max(travel[0], 0.0), high[1] + max(travel[1], 0.0), high[2] + max(travel[2], 0.0))
+    node, end = int(root), int(_number(shapes, root, NEXT))
     while node < end:
-        x0, x1 = (shapes[node] - high[0]) * per_x, (shapes[node + 3] - low[0]) * per_x
-        y0, y1 = (shapes[node + 1] - high[1]) * per_y, (shapes[node + 4] - low[1]) * per_y
-        z0, z1 = (shapes[node + 2] - high[2]) * per_z, (shapes[node + 5] - low[2]) * per_z
-        enter = max(max(min(x0, x1), min(y0, y1)), max(min(z0, z1), 0.0))
-        leave = min(min(max(x0, x1), max(y0, y1)), min(max(z0, z1), best))
-        if enter <= leave and int(shapes[node + CONTENTS]) & mask:
-            if shapes[node + PLANE_COUNT] == 0.0:
+        if is_short:
+            is_met = _is_touched(shapes, node, around_low, around_high)
+        else:
+            is_met = _is_crossed(shapes, node, low, high, per, best)
+        if is_met and int(_number(shapes, node, CONTENTS)) & mask:
+            if _number(shapes, node, PLANE_COUNT) == 0.0:
                 node += NODE
                 continue
-            hit = _hit_piece(shapes, node, start, travel, half)
-            if hit[2] == TRAPPED:
-                return hit
-            if hit[0] < best:
-                best, normal, surface = hit
-        node = int(shapes[node + NEXT])
+            if _is_crossed(shapes, node, low, high, per, best):
+                hit = _hit_piece(shapes, node, start, travel, half)
+                if hit[2] == TRAPPED:
+                    return hit
+                if hit[0] < best:
+                    best, normal, surface = hit
+        node = int(_number(shapes, node, NEXT))
     return best, normal, surface
 
 
@@ -141,14 +170,6 @@ def is_clear(shapes: Floats, movers: Floats, start: Triple, end: Triple) -> bool
 
 
 @kernel
-def is_any_clear(shapes: Floats, movers: Floats, start: Triple, end: Triple, heights: Triple) -> bool:
-    is_seen = False
-    for height in heights:
-        is_seen = is_seen or is_clear(shapes, movers, start, (end[0], end[1], end[2] + height))
-    return is_seen
-
-
-@kernel
 def sight_lines(shapes: Floats, movers: Floats, eye: Triple, targets: Floats, fractions: Floats) -> None:
     for index in range(len(targets)):
         target = (targets[index, 0], targets[index, 1], targets[index, 2])
@@ -159,16 +180,15 @@ def sight_lines(shapes: Floats, movers: Floats, eye: Triple, targets: Floats, fr
 def overlap(shapes: Floats, centre: Triple, half: Triple, mask: int) -> tuple[int, int]:
     """Return the contents among `mask` of the fixed brushes that a box overlaps, and the effect of one, or 0."""
     found, effect = 0, 0
+    low, high = along(centre, half, -1.0), along(centre, half, 1.0)
     node, end = 0, int(shapes[NEXT])
     while node < end:
-        contents = int(shapes[node + CONTENTS]) & mask
-        inside = contents != 0
-        for axis in range(3):
-            inside &= shapes[node + axis] - half[axis] <= centre[axis] <= shapes[node + 3 + axis] + half[axis]
-        if inside and shapes[node + PLANE_COUNT] == 0.0:
+        contents = int(_number(shapes, node, CONTENTS)) & mask
+        inside = contents != 0 and _is_touched(shapes, node, low, high)
+        if inside and _number(shapes, node, PLANE_COUNT) == 0.0:
             node += NODE
             continue
-        following = int(shapes[node + NEXT])
+        following = int(_number(shapes, node, NEXT))
         if inside and shapes[node + IS_FACET] == 0.0:
             for at in range(node + NODE, following, PLANE):
                 reach = abs(shapes[at]) * half[0] + abs(shapes[at + 1]) * half[1] + abs(shapes[at + 2]) * half[2]

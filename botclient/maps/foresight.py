@@ -11,9 +11,10 @@ from botclient.maps.physics import (
     ON_GROUND,
     STEP_HEIGHT,
     SWIMMING,
+    UNFELT,
     Player,
     Rules,
-    command,
+    next_command,
     touch,
 )
 from botclient.maps.triples import NOTHING, UP, Triple, along, norm, resized
@@ -32,6 +33,7 @@ STRAIGHT, SLIDING, WARY = map(opaque, range(3))
 @kernel
 def settle(shapes: Floats, movers: Floats, player: Player, rules: Rules, air_move: Triple) -> Player:
     """Fly on with `air_move`, and brake on the ground, until at rest, swimming or in a hazard."""
+    underfoot = UNFELT
     for _ in range(_MAX_FALL_COMMANDS):
         velocity, flags = player[1], player[2]
         speed = math.hypot(velocity[0], velocity[1])
@@ -39,7 +41,7 @@ def settle(shapes: Floats, movers: Floats, player: Player, rules: Rules, air_mov
         if flags & (HAZARD | SWIMMING) or (grounded and speed < 30.0 and velocity[2] < 100.0):
             break
         move = resized((-velocity[0], -velocity[1], 0.0), min(1.0, speed / 240.0)) if grounded else air_move
-        player = command(shapes, movers, player, rules, move, 0.0, COMMAND_SECONDS)
+        player, underfoot = next_command(shapes, movers, player, underfoot, rules, move, 0.0, COMMAND_SECONDS)
     return player
 
 
@@ -55,9 +57,10 @@ def run(
     track: Floats,
 ) -> tuple[Player, bool]:
     """Hold a move, writing each command's position to `track` while it has room. The flag tells of any hazard."""
-    hazard = False
+    hazard, underfoot = False, UNFELT
     for index, elapsed_ms in enumerate(range(0, duration_ms, 50)):
-        player = command(shapes, movers, player, rules, move, lift, min(50, duration_ms - elapsed_ms) / 1000)
+        seconds = min(50, duration_ms - elapsed_ms) / 1000
+        player, underfoot = next_command(shapes, movers, player, underfoot, rules, move, lift, seconds)
         hazard |= player[2] & HAZARD != 0
         if index < len(track):
             track[index, 0], track[index, 1], track[index, 2] = player[0]

@@ -1,15 +1,13 @@
 """A loaded map: its geometry, where things spawn, and its nav graph."""
 
-import ctypes
-import gc
 import hashlib
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
+from botclient import heap
 from botclient.errors import GameDataError
 from botclient.maps.bsp import read_bsp
 from botclient.maps.collision import TRAPPED
@@ -143,13 +141,6 @@ def _ignore(stage: str, done: float) -> None:
     pass
 
 
-def _release_memory() -> None:
-    """Without this, a process grows with every map that it has left."""
-    gc.collect()  # a graph and its caches refer to each other, and Python would take hours to notice
-    with suppress(AttributeError, OSError, TypeError):  # only glibc has it, and needs it
-        ctypes.CDLL(None).malloc_trim(0)
-
-
 _lock = threading.Lock()
 _levels: OrderedDict[tuple[object, ...], Level] = OrderedDict()
 
@@ -165,7 +156,7 @@ def load_level(
     name, game_type = name.lower(), min(max(game_type, -1), KNOWN_GAME_TYPES)  # each has a graph of its own on disk
     key = (*data.paks, name, game_type)
     with _lock:
-        if key not in _levels:
+        if is_new := key not in _levels:
             path = f"maps/{name}.bsp"
             if path not in data.names(path):
                 raise GameDataError(
@@ -177,9 +168,11 @@ def load_level(
             _levels[key] = Level(name, data.read(path), game_type)
             if len(_levels) > MAX_LEVELS_KEPT:
                 _levels.popitem(last=False)
-                _release_memory()
+                heap.release()
         _levels.move_to_end(key)
         level = _levels[key]
     if navigation:
         level.graph(progress)
+    if is_new:
+        heap.settle()
     return level

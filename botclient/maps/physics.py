@@ -39,6 +39,9 @@ ON_GROUND, CROUCHED, JUMP_HELD, KNOCKED, LEAVING_WATER, SWIMMING, SUBMERGED, HAZ
 Player = tuple[Triple, Triple, int, float, int]
 # Top speed, gravity, and the view's yaw in radians: NaN to look along the move.
 Rules = Triple
+# The normal and flags of the surface under a player, and how tall it was when we felt for them.
+Underfoot = tuple[Triple, int, float]
+UNFELT = (NOTHING, 0, 0.0)
 
 
 @kernel
@@ -152,9 +155,15 @@ def _slide_or_step(
 
 
 @kernel
-def _footing(shapes: Floats, movers: Floats, position: Triple, velocity: Triple, top: float) -> tuple[Triple, bool]:
-    """Return the normal of the surface underfoot, zero in the air, and whether it is slick."""
+def _feel(shapes: Floats, movers: Floats, position: Triple, top: float) -> Underfoot:
     _, normal, surface, _ = sweep_player(shapes, movers, position, along(position, UP, -0.25), top)
+    return normal, surface, top
+
+
+@kernel
+def _footing(underfoot: Underfoot, velocity: Triple) -> tuple[Triple, bool]:
+    """Return the normal of the surface that bears a player, zero in the air, and whether it is slick."""
+    normal, surface, _ = underfoot
     if velocity[2] > 0.0 and dot(velocity, normal) > 10.0:
         return NOTHING, False
     return normal, surface > 0 and surface & SLICK != 0
@@ -207,6 +216,21 @@ def command(
     shapes: Floats, movers: Floats, player: Player, rules: Rules, move: Triple, lift: float, seconds: float
 ) -> Player:
     """Run one command. `lift` is positive to jump, negative to crouch."""
+    return next_command(shapes, movers, player, UNFELT, rules, move, lift, seconds)[0]
+
+
+@kernel
+def next_command(
+    shapes: Floats,
+    movers: Floats,
+    player: Player,
+    underfoot: Underfoot,
+    rules: Rules,
+    move: Triple,
+    lift: float,
+    seconds: float,
+) -> tuple[Player, Underfoot]:
+    """Run one of a series of commands. Each hands on what is underfoot, which saves the next a sweep."""
     position, velocity, flags, timer, _ = player
     speed, gravity, yaw = rules
     level = (move[0], move[1], 0.0)
@@ -217,7 +241,7 @@ def command(
     )
     top = CROUCHING if crouched else STANDING
     jump_held = lift > 0.0 and flags & JUMP_HELD != 0
-    ground, slick = _footing(shapes, movers, position, velocity, top)
+    ground, slick = _footing(underfoot if underfoot[2] == top else _feel(shapes, movers, position, top), velocity)
     walking = ground[2] >= FLOOR_NORMAL
     falling_speed = -velocity[2]
     timer = 0.0 if timer <= seconds + 1e-6 or (walking and flags & LEAVING_WATER) else timer - seconds
@@ -271,7 +295,8 @@ def command(
                 timed, timer = 0, 0.0
 
     result, effect = touch(shapes, position, top)
-    if _footing(shapes, movers, position, velocity, top)[0][2] >= FLOOR_NORMAL:
+    underfoot = _feel(shapes, movers, position, top)
+    if _footing(underfoot, velocity)[0][2] >= FLOOR_NORMAL:
         result |= ON_GROUND
         if timed & LEAVING_WATER:
             timed, timer = 0, 0.0
@@ -283,4 +308,5 @@ def command(
         if shapes[effect + TELEPORTS]:
             at = effect + DESTINATION
             position, timed, timer, result = (shapes[at], shapes[at + 1], shapes[at + 2]), KNOCKED, 0.16, 0
-    return position, velocity, result | timed | CROUCHED * crouched | JUMP_HELD * jump_held, timer, effect
+            underfoot = UNFELT
+    return (position, velocity, result | timed | CROUCHED * crouched | JUMP_HELD * jump_held, timer, effect), underfoot

@@ -29,6 +29,8 @@ class MapTerrain:
         self._kernels = kernels()
         self._shapes = geometry.shapes
         self._movers = geometry.movers_at_rest()
+        self.arrays = self._shapes, self._movers
+        """For the kernels of others, which then see the movers as we do."""
         self._rows = {mover.model: row for row, mover in enumerate(geometry.movers)}
         self._placed: dict[int, tuple[Vec3, Vec3]] = {}
 
@@ -48,10 +50,6 @@ class MapTerrain:
 
     def line_of_sight(self, start: Vec3, end: Vec3) -> bool:
         return self._kernels.is_clear(self._shapes, self._movers, start, end)
-
-    def sees_any(self, eye: Vec3, base: Vec3, heights: tuple[float, float, float]) -> bool:
-        """Tell whether there is a line of sight to any of three heights above a point."""
-        return self._kernels.is_any_clear(self._shapes, self._movers, eye, base, heights)
 
     def trace_player(self, start: Vec3, end: Vec3) -> Trace:
         (x, y, z), (to_x, to_y, to_z) = start, end

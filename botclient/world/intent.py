@@ -41,6 +41,8 @@ class Intent:
     """Leap along the move."""
     double_jump: bool = False
     """Jump, and again at the top."""
+    respawn: bool = False
+    """Die, and start a new life: the way out of a trap. It counts as a suicide."""
 
 
 class Controls(NamedTuple):
@@ -57,3 +59,4 @@ class Controls(NamedTuple):
     alt_fire: bool = False
     dodge: bool = False
     double_jump: bool = False
+    respawn: bool = False

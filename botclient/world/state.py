@@ -30,7 +30,10 @@ class Mode(StrEnum):
 
     @property
     def has_teams(self) -> bool:
-        return self in (Mode.TDM, Mode.CTF)
+        return self in _TEAM_MODES
+
+
+_TEAM_MODES = frozenset([Mode.TDM, Mode.CTF])
 
 
 class Latency(NamedTuple):

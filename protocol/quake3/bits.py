@@ -4,7 +4,6 @@ Of an n-bit field the low n mod 8 bits travel raw and the rest as coded bytes, a
 """
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Literal, cast
 
 import numpy as np
@@ -50,28 +49,50 @@ def _decoding_table() -> NDArray[np.uint16]:
 _DECODING = _decoding_table()
 
 
+_LOW_ZEROS = np.array([(byte & -byte).bit_length() - 1 if byte else 8 for byte in range(256)], np.uint8)
+
+
+@kernel
+def _peek(data: Bytes, position: int) -> int:
+    """Return the next 56 bits as they travel, which hold the widest field (44 bits); past the end, zeros."""
+    start = position >> 3
+    if start + 8 > len(data):
+        return 0
+    window = 0
+    for index in range(8):  # this compiles to one load
+        window |= int(data[unsigned(start) + unsigned(index)]) << (8 * index)
+    return window >> (position & 7)
+
+
 @kernel
 def read_bits(data: Bytes, position: int, width: int) -> tuple[int, int]:
     """Return an unsigned field of up to 32 bits, and the position after it. `data` must end in PADDING.
 
     Past the end this gives zeros and moves on, so callers test `overran` once, afterwards.
     """
-    start = position >> 3
-    if start + 8 > len(data):
+    if (position >> 3) + 8 > len(data):
         return 0, position + width
-    window = 0
-    for index in range(8):  # this compiles to one load, which holds the widest field (44 bits) at any offset
-        window |= int(data[unsigned(start) + unsigned(index)]) << (8 * index)
-    window >>= position & 7
+    window = _peek(data, position)
     filled = width & 7
     value = window & ((1 << filled) - 1)
     used = filled
     while filled < width:
-        entry = int(_DECODING[(window >> used) & 0x7FF])
-        value |= (entry & 255) << filled
-        used += entry >> 8
+        code = int(_DECODING[(window >> used) & 0x7FF])
+        value |= (code & 255) << filled
+        used += code >> 8
         filled += 8
     return value, position + used
+
+
+@kernel
+def next_set_flag(data: Bytes, position: int, flag: int, count: int) -> tuple[int, int]:
+    """Read one-bit flags from number `flag` until one is set. Return its number, or `count`, and the position."""
+    while flag < count:
+        zeros = min(int(_LOW_ZEROS[_peek(data, position) & 255]), count - flag)
+        flag, position = flag + zeros, position + zeros
+        if zeros < 8 and flag < count:
+            return flag, position + 1
+    return count, position
 
 
 @kernel
@@ -80,32 +101,30 @@ def overran(data: Bytes, position: int) -> bool:
 
 
 @kernel
-def pack_into(fields: NDArray[np.int64], out: Bytes) -> int:
-    """Code values and widths that alternate, and return the size. `out` needs 6 bytes for each field, and one more."""
-    pending = pending_bits = size = 0
-    for index in range(0, len(fields), 2):
-        value, width = fields[index], fields[index + 1]
-        raw = width & 7
-        pending |= (value & ((1 << raw) - 1)) << pending_bits
-        pending_bits += raw
-        for shift in range(raw, width, 8):
-            byte = (value >> shift) & 255
-            pending |= _CODES[byte] << pending_bits
-            pending_bits += _LENGTHS[byte]
-        while pending_bits >= 8:
-            out[size] = pending & 255
-            pending >>= 8
-            pending_bits -= 8
-            size += 1
-    out[size] = pending
-    return size + 1
+def write_bits(out: bytearray, position: int, value: int, width: int) -> int:
+    """Code a field into zeros, and return the position after it. `out` needs the size that `room_for` gives."""
+    used = width & 7
+    window = value & ((1 << used) - 1)
+    for shift in range(used, width, 8):
+        byte = (value >> shift) & 255
+        window |= _CODES[byte] << used
+        used += _LENGTHS[byte]
+    window <<= position & 7
+    for index in range(8):
+        out[(position >> 3) + index] |= (window >> (8 * index)) & 255
+    return position + used
+
+
+def room_for(field_count: int) -> bytearray:
+    return bytearray(6 * field_count + 8)
 
 
 def pack(fields: Fields) -> bytes:
-    """Code fields of 1 to 32 bits. Values are cut to their width, so negative ones work."""
-    out = np.empty(6 * len(fields) + 1, np.uint8)
-    size = pack_into(np.fromiter(chain.from_iterable(fields), np.int64, 2 * len(fields)), out)
-    return out[:size].tobytes()
+    """Code fields of 1 to 32 bits, off the hot path. Values are cut to their width, so negative ones work."""
+    out, position = room_for(len(fields)), 0
+    for value, width in fields:
+        position = write_bits(out, position, int(value) & 0xFFFFFFFF, int(width))
+    return bytes(out[: position // 8 + 1])
 
 
 def text_fields(text: str) -> list[tuple[int, int]]:

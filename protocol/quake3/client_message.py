@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
 from construct import Construct
-from numpy.typing import NDArray
 
-from protocol.kernels import kernel
-from protocol.quake3.bits import BitReader, Bytes, pack_into, text_fields, to_signed
+from protocol.kernels import entry, kernel
+from protocol.quake3.bits import BitReader, room_for, text_fields, to_signed, write_bits
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.text import keying_bytes
 
@@ -39,7 +38,7 @@ class UserCommand(NamedTuple):
 _NO_MOVE = UserCommand()
 _WIDTHS = (16, 16, 16, -8, -8, -8, 16, 8)  # of the fields after the time; negative is signed
 _MOVE_WORDS = len(_NO_MOVE)
-_MOST_WORDS_FOR_A_MOVE = 2 * (3 + 2 * len(_WIDTHS))
+_MOST_FIELDS_FOR_A_MOVE = 3 + 2 * len(_WIDTHS)
 
 
 class ClientMessage(NamedTuple):
@@ -87,11 +86,10 @@ class ClientMessageFormat(_Format):
             fields += [COMMAND, 8, sequence, 32, *chain.from_iterable(text_fields(text))]
         if moves:
             fields += [MOVE if wants_delta else MOVE_NO_DELTA, 8, len(moves), 8]
-        words = np.array([*fields, *chain(_NO_MOVE, *moves)], np.int64)
-        room = len(fields) + _MOST_WORDS_FOR_A_MOVE * len(moves) + 2
-        out = np.empty(3 * room + 1, np.uint8)
-        key = self._key(acknowledged_message, acknowledged_command)
-        return out[: _pack_message(words, len(fields), key, np.empty(room, np.int64), out)].tobytes()
+        words = array("q", [*fields, *chain(_NO_MOVE, *moves)])
+        out = room_for(len(fields) // 2 + _MOST_FIELDS_FOR_A_MOVE * len(moves) + 1)
+        size = _packer()(words, len(fields), self._key(acknowledged_message, acknowledged_command), out)
+        return bytes(out[:size])
 
     def _parse(self, stream: IO[bytes], context: Any, path: str) -> ClientMessage:
         reader = BitReader(stream.read())
@@ -123,36 +121,37 @@ def _read_up_to_moves(reader: BitReader) -> tuple[ClientMessage, int]:
 
 
 @kernel
-def _put(fields: NDArray[np.int64], at: int, value: int, width: int) -> int:
-    fields[at], fields[at + 1] = value, width
-    return at + 2
-
-
-@kernel
-def _put_move(fields: NDArray[np.int64], at: int, old: NDArray[np.int64], new: NDArray[np.int64], key: int) -> int:
-    is_soon = 0 <= new[0] - old[0] < 256
-    at = _put(fields, at, int(is_soon), 1)
-    at = _put(fields, at, new[0] - old[0] if is_soon else new[0], 8 if is_soon else 32)
+def _write_move(out: bytearray, at: int, words: Sequence[int], new: int, key: int) -> int:
+    """Write the move that starts at `words[new]`, as its difference from the one before it."""
+    old, time_ms = new - _MOVE_WORDS, words[new]
+    is_soon = 0 <= time_ms - words[old] < 256
+    at = write_bits(out, at, int(is_soon), 1)
+    at = write_bits(out, at, time_ms - words[old] if is_soon else time_ms, 8 if is_soon else 32)
     changed = 0
     for index in range(1, _MOVE_WORDS):
-        changed |= old[index] != new[index]
-    at = _put(fields, at, changed, 1)
+        changed |= words[old + index] != words[new + index]
+    at = write_bits(out, at, changed, 1)
     for index in range(1, _MOVE_WORDS if changed else 0):
-        at = _put(fields, at, int(old[index] != new[index]), 1)
-        if old[index] != new[index]:
-            at = _put(fields, at, new[index] ^ key ^ new[0], abs(_WIDTHS[index - 1]))
+        at = write_bits(out, at, int(words[old + index] != words[new + index]), 1)
+        if words[old + index] != words[new + index]:
+            at = write_bits(out, at, words[new + index] ^ key ^ time_ms, abs(_WIDTHS[index - 1]))
     return at
 
 
 @kernel
-def _pack_message(words: NDArray[np.int64], moves_at: int, key: int, fields: NDArray[np.int64], out: Bytes) -> int:
+def _pack_message(words: Sequence[int], moves_at: int, key: int, out: bytearray) -> int:
     """`words` holds values and widths, and from `moves_at` on the moves, after an empty one. Returns the size."""
     at = 0
     for index in range(0, moves_at, 2):
-        at = _put(fields, at, words[index], words[index + 1])
+        at = write_bits(out, at, words[index], words[index + 1])
     for start in range(moves_at + _MOVE_WORDS, len(words), _MOVE_WORDS):
-        at = _put_move(fields, at, words[start - _MOVE_WORDS :], words[start:], key)
-    return pack_into(fields[: _put(fields, at, END, 8)], out)
+        at = _write_move(out, at, words, start, key)
+    return write_bits(out, at, END, 8) // 8 + 1
+
+
+@cache
+def _packer() -> Callable[[Sequence[int], int, int, bytearray], int]:
+    return entry(_pack_message, array("q"), 0, 0, bytearray())
 
 
 def _read_move(reader: BitReader, previous: UserCommand, key: int) -> UserCommand:

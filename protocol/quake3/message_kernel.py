@@ -1,18 +1,18 @@
 """The kernel that takes a server message apart and applies its deltas. It checks every index itself.
 
-Its results go into arrays that `server_message.py` owns:
+It works in one array of words, its `memory`, which `server_message.py` owns. The parts of that are:
 
     report    the words named REPORT_*, then four words for each text: kind, number, start, end
     text      the bytes of those texts
-    frames    a ring of snapshots, each a header (FRAME_*), the player's words, then entity rows
     baselines two tables of entity rows: the one in force, and one for an incoming gamestate
+    frames    a ring of snapshots, each a header (FRAME_*), the player's words, then entity rows
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from protocol.kernels import kernel, unsigned
-from protocol.quake3.bits import Bytes, overran, read_bits
+from protocol.quake3.bits import Bytes, next_set_flag, overran, read_bits
 from protocol.quake3.fields import (
     END_OF_ENTITIES,
     ENTITY_WIDTHS,
@@ -20,6 +20,7 @@ from protocol.quake3.fields import (
     FLOAT,
     MAX_CONFIGSTRINGS,
     MAX_ENTITIES,
+    MAX_MESSAGE_BYTES,
     PLAYER_WIDTHS,
     PLAYER_WORDS,
     POWERUPS,
@@ -40,14 +41,28 @@ FAILURES = {
     TOO_MANY_TEXTS: "more text than a message may hold",
 }
 
-REPORT_ACKNOWLEDGED, REPORT_SNAPSHOT, REPORT_TEXTS, REPORT_GAMESTATE = range(4)
-REPORT_COMMAND_SEQUENCE, REPORT_CLIENT, REPORT_FEED, REPORT_END_BIT, REPORT_WORDS = range(4, 9)
-NO_SNAPSHOT, GOOD_SNAPSHOT, ORPHAN_SNAPSHOT = range(3)
+NO_STATE, GOOD_SNAPSHOT, ORPHAN_SNAPSHOT, NEW_GAMESTATE = range(4)  # what a sound message held
 
-FRAME_SEQUENCE, FRAME_TIME, FRAME_FLAGS, FRAME_DELTA, FRAME_COUNT, FRAME_PLAYER = range(6)
+KEPT_SNAPSHOTS = 34  # the engine deltas from up to 32 back; one more slot is being written
+MAX_TEXTS = MAX_CONFIGSTRINGS + 256
+MAX_TEXT_BYTES = 4 * MAX_MESSAGE_BYTES  # the shortest code has two bits
+
+REPORT_ACKNOWLEDGED, REPORT_STATE, REPORT_TEXTS, REPORT_COMMAND_SEQUENCE, REPORT_CLIENT, REPORT_FEED = range(6)
+# The last two count the words of each table up to its last entity; the rest are zeros, and are never touched.
+REPORT_END_BIT, _NEXT_SLOT, BASELINE_WORDS, _INCOMING_WORDS, REPORT_WORDS = range(6, 11)
+
+FRAME_TIME, FRAME_FLAGS, FRAME_DELTA, FRAME_COUNT, FRAME_PLAYER = range(5)
 FRAME_ENTITIES = FRAME_PLAYER + PLAYER_WORDS
-FRAME_WORDS = FRAME_ENTITIES + MAX_ENTITIES * ENTITY_WORDS
-NO_FRAME = -1
+_TABLE_WORDS = MAX_ENTITIES * ENTITY_WORDS
+_FRAME_WORDS = FRAME_ENTITIES + _TABLE_WORDS
+
+# Where each part of the memory starts. The sequences are those of the frames, and 0 for an empty slot.
+_SEQUENCES = REPORT_WORDS + 4 * MAX_TEXTS
+TEXT = _SEQUENCES + KEPT_SNAPSHOTS
+BASELINES = TEXT + MAX_TEXT_BYTES // 4
+_INCOMING_BASELINES = BASELINES + _TABLE_WORDS
+_FRAMES = _INCOMING_BASELINES + _TABLE_WORDS
+MEMORY_WORDS = _FRAMES + KEPT_SNAPSHOTS * _FRAME_WORDS
 
 _SMALL_FLOAT_BITS = (np.arange(8192, dtype=np.float32) - 4096).view(np.int32)
 
@@ -81,15 +96,15 @@ def _patch_entity(data: Bytes, at: int, words: Words, row: int) -> int:
     count, at = read_bits(data, at, 8)
     if count > len(ENTITY_WIDTHS):
         return BAD_FIELD_COUNT
-    for field in range(count):
-        changed, at = read_bits(data, at, 1)
-        if changed:
-            value, at = read_bits(data, at, 1)  # 0 stands for the value zero
-            if value and ENTITY_WIDTHS[field] == FLOAT:
-                value, at = _read_float(data, at)
-            elif value:
-                value, at = read_bits(data, at, ENTITY_WIDTHS[field])
-            words[row + 1 + field] = value
+    field, at = next_set_flag(data, at, 0, count)
+    while field < count:
+        value, at = read_bits(data, at, 1)  # 0 stands for the value zero
+        if value and ENTITY_WIDTHS[field] == FLOAT:
+            value, at = _read_float(data, at)
+        elif value:
+            value, at = read_bits(data, at, ENTITY_WIDTHS[field])
+        words[row + 1 + field] = value
+        field, at = next_set_flag(data, at, field + 1, count)
     return at
 
 
@@ -98,17 +113,17 @@ def _patch_player(data: Bytes, at: int, frame: Words) -> int:
     count, at = read_bits(data, at, 8)
     if count > len(PLAYER_WIDTHS):
         return BAD_FIELD_COUNT
-    for field in range(count):
-        changed, at = read_bits(data, at, 1)
-        if changed:
-            width = PLAYER_WIDTHS[field]
-            if width == FLOAT:
-                value, at = _read_float(data, at)
-            elif width < 0:
-                value, at = _read_signed(data, at, -width)
-            else:
-                value, at = read_bits(data, at, width)
-            frame[FRAME_PLAYER + field] = value
+    field, at = next_set_flag(data, at, 0, count)
+    while field < count:
+        width = PLAYER_WIDTHS[field]
+        if width == FLOAT:
+            value, at = _read_float(data, at)
+        elif width < 0:
+            value, at = _read_signed(data, at, -width)
+        else:
+            value, at = read_bits(data, at, width)
+        frame[FRAME_PLAYER + field] = value
+        field, at = next_set_flag(data, at, field + 1, count)
     any_array, at = read_bits(data, at, 1)
     if not any_array:
         return at
@@ -157,10 +172,9 @@ def _merge_entities(data: Bytes, at: int, base: Words, base_count: int, frame: W
 
 
 @kernel
-def _read_snapshot(
-    data: Bytes, at: int, sequence: int, frames: Words, slot: int, baselines: Words, report: Words
-) -> int:
-    frame = frames[slot]
+def _read_snapshot(data: Bytes, at: int, sequence: int, memory: Words) -> int:
+    slot = int(memory[_NEXT_SLOT])
+    frame, memory[_SEQUENCES + slot] = memory[_FRAMES + slot * _FRAME_WORDS :], 0
     frame[FRAME_TIME], at = read_bits(data, at, 32)
     frame[FRAME_DELTA], at = read_bits(data, at, 8)
     frame[FRAME_FLAGS], at = read_bits(data, at, 8)
@@ -170,21 +184,23 @@ def _read_snapshot(
 
     wanted = sequence - frame[FRAME_DELTA] if frame[FRAME_DELTA] else 0
     base, base_count = frame, 0
-    frame[FRAME_PLAYER:FRAME_ENTITIES] = 0
-    report[REPORT_SNAPSHOT] = ORPHAN_SNAPSHOT if wanted > 0 else GOOD_SNAPSHOT
-    for age in range(1, len(frames) if wanted > 0 else 0):
-        older = (slot + len(frames) - age) % len(frames)
-        if frames[older, FRAME_SEQUENCE] == wanted:
-            base, base_count = frames[older], frames[older, FRAME_COUNT]
+    memory[REPORT_STATE] = ORPHAN_SNAPSHOT if wanted > 0 else GOOD_SNAPSHOT
+    for age in range(1, KEPT_SNAPSHOTS if wanted > 0 else 0):
+        older = (slot + KEPT_SNAPSHOTS - age) % KEPT_SNAPSHOTS
+        if memory[_SEQUENCES + older] == wanted:
+            base = memory[_FRAMES + older * _FRAME_WORDS :]
+            base_count, memory[REPORT_STATE] = base[FRAME_COUNT], GOOD_SNAPSHOT
             _copy(base, FRAME_PLAYER, frame, FRAME_PLAYER, PLAYER_WORDS)
-            report[REPORT_SNAPSHOT] = GOOD_SNAPSHOT
             break
+    else:
+        frame[FRAME_PLAYER:FRAME_ENTITIES] = 0
     at = _patch_player(data, at, frame)
-    return at if at < 0 else _merge_entities(data, at, base, base_count, frame, baselines)
+    return at if at < 0 else _merge_entities(data, at, base, base_count, frame, memory[BASELINES:])
 
 
 @kernel
-def _read_text(data: Bytes, at: int, kind: int, number: int, report: Words, text: Bytes) -> int:
+def _read_text(data: Bytes, at: int, kind: int, number: int, memory: Words) -> int:
+    report, text = memory[:_SEQUENCES], memory[TEXT:BASELINES].view(np.uint8)
     record = REPORT_WORDS + 4 * report[REPORT_TEXTS]
     if record + 4 > len(report):
         return TOO_MANY_TEXTS
@@ -203,28 +219,30 @@ def _read_text(data: Bytes, at: int, kind: int, number: int, report: Words, text
 
 
 @kernel
-def _read_gamestate(data: Bytes, at: int, baselines: Words, report: Words, text: Bytes) -> int:
-    report[REPORT_GAMESTATE] = 1
-    report[REPORT_COMMAND_SEQUENCE], at = read_bits(data, at, 32)
-    baselines[:] = 0
+def _read_gamestate(data: Bytes, at: int, memory: Words) -> int:
+    baselines, memory[REPORT_STATE] = memory[_INCOMING_BASELINES:_FRAMES], NEW_GAMESTATE
+    memory[REPORT_COMMAND_SEQUENCE], at = read_bits(data, at, 32)
+    baselines[: memory[_INCOMING_WORDS]] = 0
+    memory[_INCOMING_WORDS] = 0
     while at >= 0:
         opcode, at = read_bits(data, at, 8)
         if overran(data, at):
             return ENDS_EARLY
         if opcode == END:
-            report[REPORT_CLIENT], at = read_bits(data, at, 32)
-            report[REPORT_FEED], at = read_bits(data, at, 32)
+            memory[REPORT_CLIENT], at = read_bits(data, at, 32)
+            memory[REPORT_FEED], at = read_bits(data, at, 32)
             break
         if opcode == CONFIGSTRING:
             index, at = read_bits(data, at, 16)
             if index >= MAX_CONFIGSTRINGS:
                 return BAD_CONFIGSTRING
-            at = _read_text(data, at, CONFIGSTRING, index, report, text)
+            at = _read_text(data, at, CONFIGSTRING, index, memory)
         elif opcode == BASELINE:
             number, at = read_bits(data, at, 10)
             removed, at = read_bits(data, at, 1)
             if not removed:
                 baselines[number * ENTITY_WORDS] = number
+                memory[_INCOMING_WORDS] = max(memory[_INCOMING_WORDS], (number + 1) * ENTITY_WORDS)
                 at = _patch_entity(data, at, baselines, number * ENTITY_WORDS)
         else:
             return BAD_OPCODE
@@ -232,28 +250,53 @@ def _read_gamestate(data: Bytes, at: int, baselines: Words, report: Words, text:
 
 
 @kernel
-def read_message(
-    data: Bytes, sequence: int, frames: Words, slot: int, baselines: Words, report: Words, text: Bytes
-) -> int:
-    """Decode one message, putting any snapshot into `frames[slot]`. Return 0, or a key of FAILURES."""
-    report[:REPORT_WORDS] = 0
-    frames[slot, FRAME_SEQUENCE] = NO_FRAME
-    report[REPORT_ACKNOWLEDGED], at = read_bits(data, 0, 32)
+def read_message(data: Bytes, sequence: int, memory: Words) -> int:
+    """Decode one message, without keeping its state for later ones. Return what it held, or a key of FAILURES."""
+    memory[REPORT_STATE], memory[REPORT_TEXTS] = NO_STATE, 0
+    memory[REPORT_ACKNOWLEDGED], at = read_bits(data, 0, 32)
     while at >= 0:
         opcode, at = read_bits(data, at, 8)
         if overran(data, at):
             return ENDS_EARLY
-        is_first_state = not report[REPORT_SNAPSHOT] and not report[REPORT_GAMESTATE]
         if opcode in (END, VOIP_SPEEX, VOIP_OPUS, DOWNLOAD):  # voice and downloads come last, and we want neither
-            report[REPORT_END_BIT] = at
-            return 0
+            memory[REPORT_END_BIT] = at
+            return int(memory[REPORT_STATE])
         if opcode == COMMAND:
             number, at = read_bits(data, at, 32)
-            at = _read_text(data, at, COMMAND, number, report, text)
-        elif opcode == SNAPSHOT and is_first_state:
-            at = _read_snapshot(data, at, sequence, frames, slot, baselines[0], report)
-        elif opcode == GAMESTATE and is_first_state:
-            at = _read_gamestate(data, at, baselines[1], report, text)
+            at = _read_text(data, at, COMMAND, number, memory)
+        elif opcode == SNAPSHOT and memory[REPORT_STATE] == NO_STATE:
+            at = _read_snapshot(data, at, sequence, memory)
+        elif opcode == GAMESTATE and memory[REPORT_STATE] == NO_STATE:
+            at = _read_gamestate(data, at, memory)
         elif opcode != NOP:
             return BAD_OPCODE
     return at
+
+
+@kernel
+def keep_snapshot(sequence: int, memory: Words) -> tuple[int, int]:
+    """Make the snapshot just read a base for later ones. Return where its frame starts and ends."""
+    slot = int(memory[_NEXT_SLOT])
+    memory[_SEQUENCES + slot], memory[_NEXT_SLOT] = sequence, (slot + 1) % KEPT_SNAPSHOTS
+    start = _FRAMES + slot * _FRAME_WORDS
+    return start, start + FRAME_ENTITIES + int(memory[start + FRAME_COUNT]) * ENTITY_WORDS
+
+
+@kernel
+def take_message(data: Bytes, sequence: int, memory: Words) -> tuple[int, int, int, int, int, int, int, int]:
+    """Decode one message and keep its state.
+
+    Return what `read_message` does, the acknowledged command and the count of texts; then a snapshot's time, flags and
+    delta distance, and the bytes of the memory at which its words start and end.
+    """
+    outcome = read_message(data, sequence, memory)
+    start = end = 0
+    if outcome == GOOD_SNAPSHOT:
+        start, end = keep_snapshot(sequence, memory)
+    elif outcome == NEW_GAMESTATE:
+        _copy(memory, _INCOMING_BASELINES, memory, BASELINES, max(memory[BASELINE_WORDS], memory[_INCOMING_WORDS]))
+        memory[BASELINE_WORDS] = memory[_INCOMING_WORDS]
+        memory[_SEQUENCES:TEXT] = 0
+    time_ms, flags, distance = memory[start + FRAME_TIME], memory[start + FRAME_FLAGS], memory[start + FRAME_DELTA]
+    acknowledged, texts = memory[REPORT_ACKNOWLEDGED], memory[REPORT_TEXTS]
+    return outcome, acknowledged, texts, time_ms, flags, distance, 4 * (start + FRAME_PLAYER), 4 * end

@@ -24,6 +24,9 @@ class Framing(StrEnum):
     MODERN = "modern"  # ioquake3: a checksum, and no scrambling
 
 
+_MODERN = Framing.MODERN  # Python 3.11 is slow to find a member
+
+
 class Packet(NamedTuple):
     sequence: int
     payload: bytes
@@ -54,24 +57,26 @@ def _layout(has_qport: bool, has_checksum: bool, is_fragment: bool) -> struct.St
 
 def parse_packet(datagram: bytes, framing: Framing, *, from_client: bool) -> Packet:
     is_fragment = len(datagram) > 3 and datagram[3] >= 0x80
-    layout = _layout(from_client, framing is Framing.MODERN, is_fragment)
+    is_modern = framing is _MODERN
+    layout = _layout(from_client, is_modern, is_fragment)
     if len(datagram) < layout.size:
         raise MalformedData("the packet is shorter than its header")
     (sequence, *header), payload = layout.unpack_from(datagram), datagram[layout.size :]
     qport = header.pop(0) if from_client else None
-    claimed_checksum = header.pop(0) if framing is Framing.MODERN else None
+    claimed_checksum = header.pop(0) if is_modern else None
     if is_fragment and (header[1] > FRAGMENT_BYTES or header[1] != len(payload)):
         raise MalformedData("the fragment's length is wrong")
-    return Packet(sequence & ~_FRAGMENT_BIT, payload, qport, claimed_checksum, header[0] if is_fragment else None)
+    offset = header[0] if is_fragment else None
+    return tuple.__new__(Packet, (sequence & ~_FRAGMENT_BIT, payload, qport, claimed_checksum, offset))
 
 
 def build_packets(sequence: int, payload: bytes, framing: Framing, challenge: int, qport: int | None) -> list[bytes]:
     """Frame one message, in fragments if it is long. Only clients give a `qport`."""
     header = [] if qport is None else [qport]
-    if framing is Framing.MODERN:
+    if framing is _MODERN:
         header.append(checksum(challenge, sequence))
     is_long = len(payload) >= FRAGMENT_BYTES
-    layout = _layout(qport is not None, framing is Framing.MODERN, is_long)
+    layout = _layout(qport is not None, framing is _MODERN, is_long)
     if not is_long:
         return [layout.pack(sequence, *header) + payload]
     pieces = [(start, payload[start : start + FRAGMENT_BYTES]) for start in range(0, len(payload) + 1, FRAGMENT_BYTES)]

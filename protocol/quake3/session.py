@@ -11,7 +11,7 @@ from protocol.quake3.errors import IllegalRequest, MalformedData
 from protocol.quake3.fields import MAX_RELIABLE_COMMANDS
 from protocol.quake3.netchan import Framing
 from protocol.quake3.server_message import Gamestate, ServerMessage, Snapshot
-from protocol.quake3.stream import SYSTEM_INFO, ConfigstringChanged, ServerCommand, ServerStream, Update
+from protocol.quake3.stream import SYSTEM_INFO, ConfigstringChanged, ServerStream, Update
 from protocol.quake3.text import parse_info, to_int
 
 MAX_COMMAND_CHARS = 1022
@@ -117,18 +117,18 @@ class ClientSession:
 
     def _follow(self, update: Update) -> None:
         """Keep the server id current: under an old one the server ignores our moves."""
-        match update:
-            case Snapshot():
-                self._in_world |= update.active
-            case Gamestate():
-                self._client_messages.checksum_feed = update.checksum_feed
-                self.client_number = update.client_number
-                self._in_world = False
+        if isinstance(update, Snapshot):
+            self._in_world = self._in_world or update.active
+        elif isinstance(update, Gamestate):
+            self._client_messages.checksum_feed = update.checksum_feed
+            self.client_number = update.client_number
+            self._in_world = False
+            self._read_server_id()
+        elif isinstance(update, ConfigstringChanged):
+            if update.number == SYSTEM_INFO:
                 self._read_server_id()
-            case ConfigstringChanged() if update.number == SYSTEM_INFO:
-                self._read_server_id()
-            case ServerCommand(["map_restart", *_]) if not self._in_world:
-                self.server_id = 0  # a loading client is never told the new id; a wrong one brings a new gamestate
+        elif update.words[0] == "map_restart" and not self._in_world:
+            self.server_id = 0  # a loading client is never told the new id; a wrong one brings a new gamestate
 
     def _read_server_id(self) -> None:
         self.server_id = to_int(parse_info(self.stream.configstrings.get(SYSTEM_INFO, "")).get("sv_serverid"))

@@ -9,18 +9,17 @@ from protocol.kernels import kernel
 from protocol.quake3.bits import PADDING, Bytes
 from protocol.quake3.fields import ENTITY, ENTITY_WORDS, MAX_ENTITIES, MAX_MESSAGE_BYTES
 from protocol.quake3.message_kernel import (
-    FRAME_COUNT,
+    BASELINES,
     FRAME_ENTITIES,
     FRAME_FLAGS,
-    FRAME_SEQUENCE,
     FRAME_TIME,
     GOOD_SNAPSHOT,
-    ORPHAN_SNAPSHOT,
-    REPORT_GAMESTATE,
-    REPORT_SNAPSHOT,
+    NO_STATE,
     REPORT_TEXTS,
     REPORT_WORDS,
+    TEXT,
     Words,
+    keep_snapshot,
     read_message,
 )
 from protocol.quake3.server_message import SNAPSHOT_NOT_ACTIVE, SNAPSHOT_RESTART_TOGGLE, Snapshot
@@ -93,36 +92,30 @@ def _word(block: Bytes, at: int) -> int:
 
 @kernel
 def _skim(
-    block: Bytes,
-    at: int,
-    slot: int,
-    wanted: tuple[int, int, int],
-    decoder: tuple[Words, Words, Words, Bytes],
-    findings: tuple[Longs, Longs, Longs],
-) -> tuple[int, int]:
-    """Return the offset of the first record that needs more than `_note`, and the slot for its snapshot."""
+    block: Bytes, at: int, wanted: tuple[int, int, int], memory: Words, findings: tuple[Longs, Longs, Longs]
+) -> int:
+    """Return the offset of the first record that needs more than `_note`."""
     known_command, first, last = wanted
-    frames, baselines, report, text = decoder
+    text = memory[TEXT:BASELINES].view(np.uint8)
     state, history, found = findings
     while at + _HEADER_BYTES <= len(block) and state[_FOUND] + MAX_ENTITIES < len(found):
         sequence, length, start = _word(block, at), _word(block, at + 4), at + _HEADER_BYTES
         end = start + length + _LOOK_AHEAD
         if not 0 <= length <= MAX_MESSAGE_BYTES or end > len(block):
             break
-        is_special = read_message(block[start:end], sequence, frames, slot, baselines, report, text) != 0
-        is_special |= report[REPORT_GAMESTATE] != 0 or report[REPORT_SNAPSHOT] == ORPHAN_SNAPSHOT
-        for record in range(REPORT_WORDS, REPORT_WORDS + 4 * report[REPORT_TEXTS], 4):
-            if report[record + 1] > known_command:
-                is_special |= _sets_a_configstring(text[report[record + 2] : report[record + 3]], first, last)
+        outcome = read_message(block[start:end], sequence, memory)
+        is_special = outcome not in (NO_STATE, GOOD_SNAPSHOT)
+        for record in range(REPORT_WORDS, REPORT_WORDS + 4 * memory[REPORT_TEXTS], 4):
+            if memory[record + 1] > known_command:
+                is_special |= _sets_a_configstring(text[memory[record + 2] : memory[record + 3]], first, last)
         if is_special:
             break
-        if report[REPORT_SNAPSHOT] == GOOD_SNAPSHOT:
-            frame = frames[slot]
-            frame[FRAME_SEQUENCE], slot = sequence, (slot + 1) % len(frames)
-            entities = frame[FRAME_ENTITIES : FRAME_ENTITIES + frame[FRAME_COUNT] * ENTITY_WORDS]
-            _note(frame[FRAME_TIME], frame[FRAME_FLAGS], entities, state, history, found)
+        if outcome == GOOD_SNAPSHOT:
+            frame, frame_end = keep_snapshot(sequence, memory)
+            entities = memory[frame + FRAME_ENTITIES : frame_end]
+            _note(memory[frame + FRAME_TIME], memory[frame + FRAME_FLAGS], entities, state, history, found)
         at = start + length
-    return at, slot
+    return at
 
 
 class Skimmer:
@@ -161,8 +154,8 @@ class Skimmer:
         That one may hold a gamestate, a wanted configstring or damage, or run past the end of the block.
         """
         wanted = stream.command_sequence, self._configstrings[0], self._configstrings[-1]
-        findings, decoder = (self._state, self._history, self._found), stream.format
-        at, decoder.slot = _skim(np.frombuffer(block, np.uint8), at, decoder.slot, wanted, decoder.arrays, findings)
+        findings = self._state, self._history, self._found
+        at = _skim(np.frombuffer(block, np.uint8), at, wanted, stream.format.memory, findings)
         return at, self._take_found()
 
     def _take_found(self) -> list[Find]:

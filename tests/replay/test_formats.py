@@ -244,4 +244,4 @@ def test_memory_does_not_grow_with_the_file(opened):
             tracemalloc.stop()
 
     peak_bytes(1)  # kernels load
-    assert peak_bytes(20) < peak_bytes(4) * 1.1
+    assert peak_bytes(120) < peak_bytes(40) * 1.1  # both fill the reader's buffer

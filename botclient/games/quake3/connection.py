@@ -54,9 +54,9 @@ def _qport_of(identity: str) -> int:
 
 def _size_of(update: Update) -> int:
     if isinstance(update, Snapshot):
-        return update.entities.nbytes
+        return len(update.words)
     if isinstance(update, Gamestate):
-        return update.baselines.nbytes
+        return update.baselines.nbytes + sum(_WORD_BYTES + len(text) for text in update.configstrings.values())
     words = update.words if isinstance(update, ServerCommand) else [update.value]
     return sum(_WORD_BYTES + len(word) for word in words)
 
@@ -178,16 +178,15 @@ class Connection:
         self._unanswered += 1
         will_be_answered = False
         for update in updates:
-            match update:
-                case Snapshot():
-                    will_be_answered = update.active
-                    if update.time_ms != self._server_time_ms:  # a server whose game stands still is as good as gone
-                        self._server_time_ms, self._silent_ticks = update.time_ms, 0
-                case ServerCommand(["disconnect", *words]):
-                    reason = self._quoted(" ".join(words)) or "no reason given"
-                    kind = Kicked if _KICK_WORDS.search(reason) else Disconnected
-                    self._end(kind(f"{self._address} ended the session: {reason}"))
-                    break
+            if isinstance(update, Snapshot):
+                will_be_answered = update.active
+                if update.time_ms != self._server_time_ms:  # a server whose game stands still is as good as gone
+                    self._server_time_ms, self._silent_ticks = update.time_ms, 0
+            elif isinstance(update, ServerCommand) and update.words[0] == "disconnect":
+                reason = self._quoted(" ".join(update.words[1:])) or "no reason given"
+                kind = Kicked if _KICK_WORDS.search(reason) else Disconnected
+                self._end(kind(f"{self._address} ended the session: {reason}"))
+                break
             self._updates.append(update)
             self._queued_bytes += _size_of(update)
         if len(self._updates) > MAX_QUEUED_UPDATES or self._queued_bytes > MAX_QUEUED_BYTES:

@@ -4,8 +4,6 @@ import itertools
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from botclient.games import knowledge
 from botclient.games.quake3.digest import Digester, Entity
 from botclient.games.quake3.numbering import ET_ITEM
@@ -49,7 +47,7 @@ class ItemWatcher:
         self._items_by_entity: dict[int, Item] = {}
         self._next_survey_ms = 0
         world.items_by_id = {}
-        for entity in Digester().digest(np.ascontiguousarray(baselines), 0):
+        for entity in Digester().digest(baselines, 0):
             if entity.type == ET_ITEM:
                 self.track(entity)
         # Powerups spawn late, so the baselines lack them.
@@ -129,10 +127,9 @@ class ItemWatcher:
             return
         self._next_survey_ms = now + SURVEY_INTERVAL_MS
         trusts_absence = self._spawns is not None
-        in_view, line_of_sight, eye = senses.in_view, self._world.terrain.line_of_sight, senses.eye
-        for item in list(self._world.items_by_id.values()):
-            place_seen = in_view(item.position) and line_of_sight(eye, item.position)
-            item.visible = (place_seen or senses.omniscient) and self._is_present(item)
+        items, omniscient = list(self._world.items_by_id.values()), senses.omniscient
+        for item, place_seen in zip(items, senses.in_sight([item.position for item in items]), strict=True):
+            item.visible = (place_seen != 0 or omniscient) and self._is_present(item)
             if item.visible:
                 knowledge.note_present(item, now)
             elif item.dropped and (place_seen or now - item.returns_at_ms > _DROPPED_LIFETIME_MS):

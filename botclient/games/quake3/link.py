@@ -104,7 +104,7 @@ class Quake3Link:
 
     async def act(self, controls: Controls) -> None:
         if scene := self._observer.scene:
-            self._send_due_command()
+            self._send_due_command(controls.respawn)
             self._connection.send(self._pilot.commands(controls, scene.myself.state))
 
     def say(self, text: str, team_only: bool = False) -> None:
@@ -160,7 +160,7 @@ class Quake3Link:
         """Send the move that puts us into the game. One with the old map's time would block all later ones."""
         self._connection.send([UserCommand()])
 
-    def _send_due_command(self) -> None:
+    def _send_due_command(self, wants_to_die: bool) -> None:
         now, session = self.world.time_ms, self._connection.session
         if session.commands_pending:
             self._last_command_ms = now  # the flood timer runs from when the server gets it
@@ -172,6 +172,8 @@ class Quake3Link:
         may_need_a_team = self._options.team or not self.world.playing
         if may_need_a_team and now - self._last_team_ms >= _TEAM_RETRY_MS and (team := self._team_to_join()):
             text, self._last_team_ms = f"team {team}", now
+        elif wants_to_die and self.world.me.alive:
+            text = "kill"
         elif self._outbox:
             text = self._outbox.popleft()
         elif now - self._last_score_ms >= _SCORE_INTERVAL_MS:

@@ -5,6 +5,7 @@ import struct
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import itemgetter
+from typing import Any
 
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.tables import ITEMS, WEAPON_NAMES
@@ -12,17 +13,23 @@ from botclient.world.events import DamageTaken, Spawned
 from botclient.world.state import World
 from botclient.world.terrain import Motion
 from botclient.world.things import UNLIMITED, Team
-from botclient.world.vector import Vec3
-from protocol.quake3.fields import AMMO, PERSISTANT, PLAYER, POWERUPS, STATS
-from protocol.quake3.message_kernel import Words
+from botclient.world.vector import ZERO, Vec3
+from protocol.quake3.fields import AMMO, FLOAT, PERSISTANT, PLAYER, PLAYER_FIELDS, POWERUPS, STATS
+from protocol.quake3.server_message import Snapshot
 
-_FLOATS = [PLAYER[name] for name in (
-    "origin[0]", "origin[1]", "origin[2]", "velocity[0]", "velocity[1]", "velocity[2]", "viewangles[0]", "viewangles[1]"
-)]  # fmt: skip
-_FLOAT_WORDS, _pick_floats = struct.Struct(f"{max(_FLOATS) + 1}f"), itemgetter(*_FLOATS)
+State = tuple[Any, ...]  # a player's words: floats where `fields.py` says so, and otherwise ints
+
+_STATE = struct.Struct("".join("f" if width == FLOAT else "i" for width in PLAYER_FIELDS.values()) + "64i")
+_position_of, _velocity_of = (
+    itemgetter(*(PLAYER[f"{name}[{axis}]"] for axis in range(3))) for name in ("origin", "velocity")
+)
+_view_of = itemgetter(PLAYER["viewangles[0]"], PLAYER["viewangles[1]"])
 _DAMAGE = slice(PLAYER["damageEvent"], PLAYER["damageCount"] + 1)
 _FROM_THE_WORLD = [255, 255]  # in place of the damage's yaw and pitch
+_FREE, _SPECTATOR = Team.FREE, Team.SPECTATOR  # Python 3.11 is slow to find a member
 _KEPT_EVENTS = 2
+
+_new = tuple.__new__  # skips the generated constructors
 
 
 @dataclass(slots=True)
@@ -43,18 +50,18 @@ def powerup_names(bits: int) -> frozenset[str]:
 
 
 class Myself:
-    """Keeps `world.me` current for one map. `state` is the latest player state, as a list of words."""
+    """Keeps `world.me` current for one map. `state` is the latest player state."""
 
     def __init__(self, world: World, dialect: game.Dialect) -> None:
         self._world = world
         self._dialect = dialect
-        self.state: list[int] = []
+        self.state: State = ()
 
-    def update(self, player: Words, restarted: bool) -> OwnNews:
-        before, now = self.state, player.tolist()
+    def update(self, snapshot: Snapshot, restarted: bool) -> OwnNews:
+        before, now = self.state, _STATE.unpack_from(snapshot.words)
         self.state = now
         was_alive = self._world.me.alive
-        self._read_body(now, _pick_floats(_FLOAT_WORDS.unpack_from(player.data)))
+        self._read_body(now)
         self._read_weapon(now)
         if now[STATS:] != before[STATS:]:
             self._read_inventory(now)
@@ -71,20 +78,21 @@ class Myself:
             self._world.events.append(Spawned(self._world.time_ms, self._world.me.position))
         return news
 
-    def _read_body(self, now: list[int], floats: tuple[float, ...]) -> None:
+    def _read_body(self, now: State) -> None:
         world, me = self._world, self._world.me
-        if not abs(sum(map(abs, floats))) < 1e7:  # a damaged recording can hold NaN
-            floats = (0.0,) * len(floats)
+        position, velocity, view = _position_of(now), _velocity_of(now), _view_of(now)
+        if not math.hypot(*position, *velocity, *view) < 1e7:  # a damaged recording can hold NaN
+            position, velocity, view = ZERO, ZERO, (0.0, 0.0)
         flags, movement_type, timer_ms = now[PLAYER["pm_flags"]], now[PLAYER["pm_type"]], now[PLAYER["pm_time"]]
         me.id = now[PLAYER["clientNum"]]
-        me.team = game.TEAMS.get(now[PERSISTANT + game.PERS_TEAM], Team.FREE)
-        me.position, me.velocity = Vec3(*floats[:3]), Vec3(*floats[3:6])
-        me.pitch_deg, me.yaw_deg = -math.remainder(floats[6], 360.0), math.remainder(floats[7], 360.0)
+        me.team = game.TEAMS.get(now[PERSISTANT + game.PERS_TEAM], _FREE)
+        me.position, me.velocity = _new(Vec3, position), _new(Vec3, velocity)
+        me.pitch_deg, me.yaw_deg = -math.remainder(view[0], 360.0), math.remainder(view[1], 360.0)
         me.eye_height = now[PLAYER["viewheight"]]
         me.on_ground = now[PLAYER["groundEntityNum"]] != game.NO_ENTITY
         me.health, me.score = now[STATS], now[PERSISTANT + game.PERS_SCORE]
-        is_watching = me.team is Team.SPECTATOR or flags & game.PMF_FOLLOW
-        me.alive = movement_type == game.PM_NORMAL and me.health > 0 and me.team is not Team.SPECTATOR
+        is_watching = me.team is _SPECTATOR or flags & game.PMF_FOLLOW
+        me.alive = movement_type == game.PM_NORMAL and me.health > 0 and me.team is not _SPECTATOR
         world.playing = movement_type in (game.PM_NORMAL, game.PM_DEAD) and not is_watching
         world.exact_motion = Motion(
             me.position,
@@ -99,13 +107,13 @@ class Myself:
             float(now[PLAYER["gravity"]] or 800),
         )
 
-    def _read_weapon(self, now: list[int]) -> None:
+    def _read_weapon(self, now: State) -> None:
         me = self._world.me
         me.weapon = WEAPON_NAMES.get(now[PLAYER["weapon"]], "")
         raising_ms = game.WEAPON_RAISE_MS if now[PLAYER["weaponstate"]] == game.WEAPON_DROPPING else 0
         me.weapon_ready_in_ms = max(0, now[PLAYER["weaponTime"]]) + raising_ms
 
-    def _read_inventory(self, now: list[int]) -> None:
+    def _read_inventory(self, now: State) -> None:
         me, dialect = self._world.me, self._dialect
         me.armor = now[STATS + dialect.armor_stat]
         me.max_health = now[STATS + dialect.max_health_stat] or 100  # some mods leave it at 0
@@ -120,13 +128,13 @@ class Myself:
         holdable = ITEMS.get(now[STATS + 1])
         me.holdable = holdable.name if holdable else None
 
-    def _read_hits(self, before: list[int], now: list[int], news: OwnNews) -> None:
+    def _read_hits(self, before: State, now: State, news: OwnNews) -> None:
         hits = (now[PERSISTANT + game.PERS_HITS] - before[PERSISTANT + game.PERS_HITS]) & 0xFFFF
         if 0 < hits < 0x100:  # it falls when we hurt a team-mate
             news.hits = hits
             news.victim_health, news.victim_armor = divmod(now[PERSISTANT + game.PERS_ATTACKEE_ARMOR] & 0xFFFF, 256)
 
-    def _read_events(self, before: list[int], now: list[int], news: OwnNews) -> None:
+    def _read_events(self, before: State, now: State, news: OwnNews) -> None:
         last = now[PLAYER["eventSequence"]]
         if last == before[PLAYER["eventSequence"]] and now[PLAYER["externalEvent"]] == before[PLAYER["externalEvent"]]:
             return
@@ -146,7 +154,7 @@ class Myself:
         if now[slot] >= 0 and self._world.me.alive and 0 < before[slot] - now[slot] <= 20:
             news.shots = max(news.shots, before[slot] - now[slot])
 
-    def _read_damage(self, before: list[int], now: list[int], news: OwnNews) -> None:
+    def _read_damage(self, before: State, now: State, news: OwnNews) -> None:
         me = self._world.me
         health, armor = before[STATS], before[STATS + self._dialect.armor_stat]
         decay = (health > me.max_health) + (armor > me.max_health)  # what is above the maximum ticks away

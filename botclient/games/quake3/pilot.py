@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from botclient.games.quake3 import numbering as game
+from botclient.games.quake3.myself import State
 from botclient.games.quake3.tables import WEAPON_NUMBERS
 from botclient.world.intent import Controls
 from botclient.world.state import STEP_MS, Latency, World
@@ -33,7 +34,7 @@ class Pilot:
         self._to_repeat: list[UserCommand] = []
         self._lags_ms: deque[int] = deque(maxlen=_LAG_SAMPLES)
 
-    def predict(self, state: list[int], server_info: Mapping[str, str], is_unlagged: bool, game_speed: float) -> None:
+    def predict(self, state: State, server_info: Mapping[str, str], is_unlagged: bool, game_speed: float) -> None:
         """Move `world.me` on by the commands that the snapshot does not show yet, and set `world.latency`."""
         world, me = self._world, self._world.me
         done_ms = state[PLAYER["commandTime"]]
@@ -57,7 +58,7 @@ class Pilot:
         me.yaw_deg = math.remainder((command.yaw + state[PLAYER["delta_angles[1]"]]) / _UNITS_PER_DEG, 360.0)
         me.pitch_deg = -math.remainder((command.pitch + state[PLAYER["delta_angles[0]"]]) / _UNITS_PER_DEG, 360.0)
 
-    def commands(self, controls: Controls, state: list[int]) -> list[UserCommand]:
+    def commands(self, controls: Controls, state: State) -> list[UserCommand]:
         """Return the moves for the next packet: this step's, after the one before in case that was lost."""
         world = self._world
         pitch_deg = max(-_MAX_PITCH_DEG, min(_MAX_PITCH_DEG, controls.pitch_deg))
@@ -68,7 +69,7 @@ class Pilot:
             -state[PLAYER["delta_angles[2]"]] & 0xFFFF,
             *_movement(controls, pitch_deg),
             self._buttons(controls, state),
-            WEAPON_NUMBERS.get(controls.weapon, state[PLAYER["weapon"]]),
+            WEAPON_NUMBERS.get(controls.weapon) or int(state[PLAYER["weapon"]]),
         )
         moves = [*self._to_repeat, command]
         self._to_repeat, self._previous, self._previous_controls = [command], command, controls
@@ -93,7 +94,7 @@ class Pilot:
             self._previous = filler
         del self._to_repeat[: -_MAX_FILLERS - 1]
 
-    def _buttons(self, controls: Controls, state: list[int]) -> int:
+    def _buttons(self, controls: Controls, state: State) -> int:
         movement_type = state[PLAYER["pm_type"]]
         if movement_type in (game.PM_DEAD, game.PM_INTERMISSION):  # a fresh press respawns, or votes to move on
             return BUTTON_ATTACK * (not self._previous or not self._previous.buttons)
@@ -105,11 +106,12 @@ class Pilot:
 def _movement(controls: Controls, pitch_deg: float) -> tuple[int, int, int]:
     """Express a world direction in the view's frame. The engine takes the largest part as the speed."""
     (x, y, up), yaw = controls.move, math.radians(controls.yaw_deg)
-    forward, right = x * math.cos(yaw) + y * math.sin(yaw), x * math.sin(yaw) - y * math.cos(yaw)
+    cosine, sine = math.cos(yaw), math.sin(yaw)
+    forward, right = x * cosine + y * sine, x * sine - y * cosine
     if up:  # swimming, where forward follows the pitch
         forward /= math.cos(math.radians(pitch_deg))
         up -= forward * math.sin(math.radians(pitch_deg))
-    scale = _FULL * min(1.0, controls.move.length) / (max(abs(forward), abs(right), abs(up)) or 1.0)
+    scale = _FULL * min(1.0, math.hypot(*controls.move)) / (max(abs(forward), abs(right), abs(up)) or 1.0)
     lift = round(up * scale)
     if controls.jump:
         lift = max(lift, _LEAST_JUMP)

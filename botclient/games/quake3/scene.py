@@ -1,33 +1,34 @@
 """One map as it plays out: snapshots in, the world's players, missiles and events out."""
 
 import math
+from collections.abc import Iterable
 
 from botclient.games import knowledge
 from botclient.games.quake3 import numbering as game
-from botclient.games.quake3.digest import ALL_AROUND, Digester, Entity
+from botclient.games.quake3.digest import ITEM_EVENTS, NOBODY, Digester, Entity
 from botclient.games.quake3.flags import FlagWatcher
 from botclient.games.quake3.items import ItemWatcher
 from botclient.games.quake3.myself import Myself, powerup_names
 from botclient.games.quake3.roster import Roster
-from botclient.games.quake3.senses import VIEW_COSINE, Senses
+from botclient.games.quake3.senses import Noise, Senses, Sighting
 from botclient.games.quake3.shots import ShotTracker
 from botclient.games.quake3.tables import SPAWN_HEALTH, WEAPON_NAMES, weapon_of_means
 from botclient.maps.level import Level
-from botclient.world.events import Kill, MapStarted, Pickup, Sound, SoundKind
+from botclient.world.events import Kill, MapStarted, Pickup, Sound
 from botclient.world.open_ground import OpenGround
 from botclient.world.state import World
 from botclient.world.things import NEVER, Player, Projectile
 from botclient.world.vector import ZERO, Vec3
+from protocol.quake3.message_kernel import Words
 from protocol.quake3.server_message import SNAPSHOT_RESTART_TOGGLE, Gamestate, Snapshot
 
 MISSILE_EARSHOT = 300.0
-_INVISIBLE_BEYOND = 200.0  # a player with invisibility shimmers up close, and shows when it fires
 _LONGEST_STRIDE_MS = 200  # sightings further apart tell no velocity
 _FASTEST = 2000.0  # anything faster was teleported
 _RESPAWN_DELAY_MS = 1700
 _AGEING_INTERVAL_MS = 200
-_AUDIBLE = frozenset([*game.SOUNDS, game.EV_GLOBAL_ITEM_PICKUP])
-_CROUCHED_TOP = 16 + 32  # as the top byte of `solid` holds it
+
+_new = tuple.__new__  # skips the generated constructors
 
 
 class Scene:
@@ -60,44 +61,48 @@ class Scene:
         restarted, self._restart_toggle = toggle != self._restart_toggle, toggle
         if restarted:
             self._restart(match_start_ms)
-        news = self.myself.update(snapshot.player, restarted)
+        news = self.myself.update(snapshot, restarted)
         self.roster.follow_own_id()
         self._senses.refresh()
         self._shots.fired(news.shots)
-        awaits_missiles = self._shots.awaits_missiles
 
-        by_type: dict[int, list[Entity]] = {
-            game.ET_PLAYER: [],
-            game.ET_ITEM: [],
-            game.ET_MISSILE: [],
-            game.ET_MOVER: [],
-        }
-        happenings = []
-        needs_everyone = self._senses.omniscient or awaits_missiles
-        view = ALL_AROUND if needs_everyone else (*self._senses.eye, *self._senses.facing, VIEW_COSINE)
-        for entity in self._digester.digest(snapshot.entities, snapshot.time_ms, view):
-            if entity.type in by_type:
-                by_type[entity.type].append(entity)
-            if entity.event:
-                happenings.append(entity)
-        if self._terrain and by_type[game.ET_MOVER]:
-            self._terrain.place_movers((each.model, each.position, each.angles) for each in by_type[game.ET_MOVER])
-        targets = self._targets(by_type[game.ET_PLAYER], happenings) if awaits_missiles else {}
-        self._see_players(by_type[game.ET_PLAYER], 0 if restarted else elapsed_ms)
-        for entity in by_type[game.ET_ITEM]:
+        entities = snapshot.entities
+        missiles, movers, items, happenings = self._sort(self._digester.digest(entities, world.time_ms, world.me.id))
+        if self._terrain and movers:
+            self._terrain.place_movers((each.model, each.position, each.angles) for each in movers)
+        targets = self._targets(entities, happenings) if happenings and self._shots.awaits_missiles else {}
+        self._see_players(self._senses.sightings(entities), 0 if restarted else elapsed_ms)
+        for entity in items:
             self._items.track(entity)
         for item_number in news.picked_up:
             self._note_pickup(world.me.id, item_number, world.me.position)
 
         kills = [self._note_kill(entity) for entity in happenings if entity.event == game.EV_OBITUARY]
-        self._shots.resolve(news, by_type[game.ET_MISSILE], happenings, targets, kills)
+        self._shots.resolve(news, missiles, happenings, targets, kills)
         for entity in happenings:
-            if entity.event in _AUDIBLE:
-                self._hear(entity)
-        if by_type[game.ET_MISSILE] or world.projectiles_by_id:
-            self._see_missiles(by_type[game.ET_MISSILE])
+            if entity.event in ITEM_EVENTS:
+                self._notice_item(entity)
+        self._hear(self._senses.noises(entities, self._digester.events))
+        if missiles or world.projectiles_by_id:
+            self._see_missiles(missiles)
         self._items.survey()
         self.flags.locate()
+
+    @staticmethod
+    def _sort(entities: list[Entity]) -> tuple[list[Entity], ...]:
+        """Return the missiles, the movers, the items, and all that have an event."""
+        missiles, movers, items, happenings = [], [], [], []
+        for entity in entities:
+            kind = entity.type
+            if kind == game.ET_MISSILE:
+                missiles.append(entity)
+            elif kind == game.ET_MOVER:
+                movers.append(entity)
+            elif kind == game.ET_ITEM:
+                items.append(entity)
+            if entity.event:
+                happenings.append(entity)
+        return missiles, movers, items, happenings
 
     def _restart(self, match_start_ms: int) -> None:
         world = self._world
@@ -109,14 +114,16 @@ class Scene:
             player.alive, player.last_seen_ms = True, NEVER
             player.kills = player.deaths = 0
 
-    def _targets(self, players: list[Entity], happenings: list[Entity]) -> dict[int, Vec3]:
-        """Return the enemies that a shot could have hurt in this frame: the living, and those who just died."""
-        places = {entity.number: entity.position for entity in players if not entity.flags & game.EF_DEAD}
+    def _targets(self, entities: Words, happenings: list[Entity]) -> dict[int, Vec3]:
+        """Return the enemies that a burst could have hurt in this frame: the living, and those who just died."""
+        if not any(entity.type == game.ET_GENERAL for entity in happenings):
+            return {}
+        places = {each[0]: _new(Vec3, each[6:9]) for each in self._senses.sightings(entities, everyone=True)}
         places.update((entity.other, entity.position) for entity in happenings if entity.event == game.EV_OBITUARY)
         others, is_enemy = self._world.players_by_id, self._world.is_enemy
         return {number: place for number, place in places.items() if number in others and is_enemy(others[number])}
 
-    def _see_players(self, entities: list[Entity], elapsed_ms: int) -> None:
+    def _see_players(self, sightings: Iterable[Sighting], elapsed_ms: int) -> None:
         players = self._world.players_by_id
         for player in self._in_view:
             player.visible = False
@@ -124,10 +131,10 @@ class Scene:
         if self._unaged_ms >= _AGEING_INTERVAL_MS:
             self._age_players()
         self._in_view = []
-        for entity in entities:
-            if entity.number in players and not entity.flags & game.EF_DEAD and self._shows(entity):
-                self._in_view.append(players[entity.number])
-                self._see_player(self._in_view[-1], entity)
+        for sighting in sightings:
+            if seen := players.get(sighting[0]):
+                self._in_view.append(seen)
+                self._see_player(seen, sighting)
 
     def _age_players(self) -> None:
         """The dead come back, and what is above 100 ticks away at one point a second."""
@@ -140,32 +147,21 @@ class Scene:
                 if player.armor > 100:
                     player.armor = max(100, player.armor - decay)
 
-    def _shows(self, entity: Entity) -> bool:
-        senses = self._senses
-        if entity.powerups and "invisibility" in powerup_names(entity.powerups) and not senses.omniscient:
-            hidden = not entity.flags & game.EF_FIRING and math.dist(senses.eye, entity.position) > _INVISIBLE_BEYOND
-            return not hidden and senses.sees_player(entity.position)
-        return senses.sees_player(entity.position)
-
-    def _see_player(self, player: Player, entity: Entity) -> None:
+    def _see_player(self, player: Player, sighting: Sighting) -> None:
+        _, weapon, powerups, player.on_ground, player.crouched, player.firing, x, y, z, pitch_deg, yaw_deg = sighting
         now = self._world.time_ms
         stride_ms = now - player.last_seen_ms
-        player.on_ground = entity.ground != game.NO_ENTITY
         if stride_ms > _LONGEST_STRIDE_MS or player.last_sensed_ms != player.last_seen_ms:
             player.velocity = ZERO
         elif stride_ms > 0:
-            (x, y, z), (old_x, old_y, old_z), rate = entity.position, player.position, 1000 / stride_ms
+            (old_x, old_y, old_z), rate = player.position, 1000 / stride_ms
             # The mean over the stride is its velocity half a stride ago.
             fall = 0.0 if player.on_ground else self._world.motion.gravity * stride_ms / 2000
-            velocity = Vec3((x - old_x) * rate, (y - old_y) * rate, (z - old_z) * rate - fall)
-            player.velocity = velocity if velocity.length < _FASTEST else ZERO
-        player.alive, player.position = True, entity.position
-        pitch_deg, player.yaw_deg, _ = entity.angles
-        player.pitch_deg = -math.remainder(pitch_deg, 360.0)
-        player.crouched = entity.solid >> 16 == _CROUCHED_TOP
-        player.firing = bool(entity.flags & game.EF_FIRING)
-        player.weapon = WEAPON_NAMES.get(entity.weapon, "")
-        player.powerups = powerup_names(entity.powerups)
+            velocity = (x - old_x) * rate, (y - old_y) * rate, (z - old_z) * rate - fall
+            player.velocity = _new(Vec3, velocity) if math.hypot(*velocity) < _FASTEST else ZERO
+        player.alive, player.position = True, _new(Vec3, (x, y, z))
+        player.pitch_deg, player.yaw_deg = -math.remainder(pitch_deg, 360.0), yaw_deg
+        player.weapon, player.powerups = WEAPON_NAMES.get(weapon, ""), powerup_names(powerups)
         knowledge.note_sighting(player, now)
 
     def _see_missiles(self, missiles: list[Entity]) -> None:
@@ -207,38 +203,28 @@ class Scene:
             if player_id in world.players_by_id:
                 knowledge.note_pickup(world.players_by_id[player_id], item)
 
-    def _hear(self, entity: Entity) -> None:
-        world, senses = self._world, self._senses
-        if entity.event == game.EV_GLOBAL_ITEM_PICKUP and not senses.hears(entity.position):
-            self._note_pickup(None, entity.parm, entity.position)  # announced to the whole map
-        kind = game.SOUNDS.get(entity.event)
-        if kind is None or (kind is SoundKind.EXPLOSION and entity.type != game.ET_GENERAL):
-            return
-        source = _source_of(entity)
-        player = world.players_by_id.get(-1 if source is None else source)
-        audible = senses.hears(entity.position)
-        if source == world.me.id or not (audible or (player and player.visible)):
-            return
-        if kind is SoundKind.PICKUP:
-            self._note_pickup(source, entity.parm, entity.position)
-        elif kind is SoundKind.ITEM_RETURN:
-            self._items.returned(entity.number)
-        if not audible:
-            return
-        place = senses.by_ear(entity.position)
-        world.events.append(Sound(world.time_ms, kind, place, source))
-        if player is None or entity.event == game.EV_TELEPORT_OUT or self._died_ms.get(player.id) == world.time_ms:
-            return
-        if kind is SoundKind.PAIN:
-            player.health = max(1, entity.parm)
-        if not player.visible and not entity.flags & game.EF_DEAD:
-            player.alive, player.position, player.velocity, player.last_sensed_ms = True, place, ZERO, world.time_ms
+    def _notice_item(self, entity: Entity) -> None:
+        world, is_audible = self._world, self._senses.hears(entity.position)
+        if entity.event == game.EV_GLOBAL_ITEM_PICKUP:
+            if not is_audible:
+                self._note_pickup(None, entity.parm, entity.position)  # announced to the whole map
+        elif entity.event == game.EV_ITEM_RESPAWN:
+            if is_audible:
+                self._items.returned(entity.number)
+        elif entity.source != world.me.id:
+            taker = world.players_by_id.get(entity.source)
+            if is_audible or (taker and taker.visible):
+                self._note_pickup(None if entity.source == NOBODY else entity.source, entity.parm, entity.position)
 
-
-def _source_of(entity: Entity) -> int | None:
-    """Return the player who caused an event."""
-    if entity.number < game.MAX_CLIENTS:
-        return entity.number
-    if entity.event in (game.EV_TELEPORT_IN, game.EV_TELEPORT_OUT):
-        return entity.client
-    return entity.other if entity.type > game.ET_EVENTS and entity.flags & game.EF_PLAYER_EVENT else None
+    def _hear(self, noises: Iterable[Noise]) -> None:
+        now, events, players = self._world.time_ms, self._world.events, self._world.players_by_id
+        for event, parm, source, is_dead, x, y, z in noises:
+            place = _new(Vec3, (x, y, z))
+            events.append(Sound(now, game.SOUNDS[event], place, None if source == NOBODY else source))
+            player = players.get(source)
+            if player is None or event == game.EV_TELEPORT_OUT or self._died_ms.get(source) == now:
+                continue
+            if event == game.EV_PAIN:
+                player.health = max(1, parm)
+            if not player.visible and not is_dead:
+                player.alive, player.position, player.velocity, player.last_sensed_ms = True, place, ZERO, now

@@ -1,54 +1,180 @@
 """Fair perception: which of the things that the server sends a player would really see or hear."""
 
 import math
+import struct
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any
 
+import numpy as np
+
+from botclient.games.quake3.digest import FLAGS, NUMBER, PARM, TYPE, WEAPON, Longs, source_of
+from botclient.games.quake3.numbering import (
+    EF_DEAD,
+    EF_FIRING,
+    ET_GENERAL,
+    ET_PLAYER,
+    EV_EXPLOSIONS,
+    MAX_CLIENTS,
+    NO_ENTITY,
+    POWERUP_NAMES,
+    SOUNDS,
+)
+from botclient.games.quake3.trajectories import ANGLES, POSITION, follow
+from botclient.maps.collision import is_clear
+from botclient.maps.layout import MOVER, NODE, Floats
 from botclient.maps.terrain import MapTerrain
+from botclient.maps.triples import NOTHING, UP, Triple, along, dot, norm
 from botclient.world.state import World
 from botclient.world.vector import ZERO, Vec3
+from protocol.kernels import entry, kernel
+from protocol.quake3.fields import ENTITY, MAX_ENTITIES
+from protocol.quake3.message_kernel import Words
 
 FIELD_OF_VIEW_DEG = 120.0
 HEARING_RANGE = 1250.0  # about where the engine's mixer fades a sound out
 HEARING_GRID = 64.0
 TOUCH_RANGE = 48.0  # anything this close is noticed, whichever way we face
 
-VIEW_COSINE = math.cos(math.radians(FIELD_OF_VIEW_DEG / 2))
+_VIEW_COSINE = math.cos(math.radians(FIELD_OF_VIEW_DEG / 2))
 _BODY_HEIGHTS = (8.0, 28.0, -20.0)  # chest, head and feet, from a player's origin
+_INVISIBILITY = 1 << POWERUP_NAMES.index("invisibility")
+_INVISIBLE_BEYOND = 200.0  # a player with invisibility shimmers up close, and shows when it fires
+_CROUCHED_TOP = 16 + 32  # as the top byte of `solid` holds it
+_GROUND, _SOLID, _POWERUPS = (ENTITY[name] for name in ("groundEntityNum", "solid", "powerups"))
+_IS_AUDIBLE = np.isin(np.arange(256), list(SOUNDS))
+_NO_MAP = np.zeros(NODE), np.zeros((0, MOVER))
+
+# A living player: its number, weapon and powerups; whether it is on the ground, crouched, firing; x, y, z; pitch, yaw.
+Sighting = tuple[int, int, int, bool, bool, bool, float, float, float, float, float]
+# An event, its parameter, the player who caused it or NOBODY, and whether that one is dead; then x, y, z.
+Noise = tuple[int, int, int, bool, float, float, float]
+_SIGHTING, _NOISE = struct.Struct("3q ?7x ?7x ?7x 5d"), struct.Struct("3q ?7x 3d")
+
+
+@kernel
+def _is_in_view(eye: Triple, facing: Triple, point: Triple) -> bool:
+    offset = along(point, eye, -1.0)
+    return norm(offset) < TOUCH_RANGE or dot(offset, facing) >= _VIEW_COSINE * norm(offset)
+
+
+@kernel
+def _see_places(
+    shapes: Floats, movers: Floats, eye: Triple, facing: Triple, places: Sequence[float], seen: bytearray
+) -> None:
+    for index in range(len(seen)):
+        place = (places[3 * index], places[3 * index + 1], places[3 * index + 2])
+        seen[index] = _is_in_view(eye, facing, place) and is_clear(shapes, movers, eye, place)
+
+
+@kernel
+def _shows(shapes: Floats, movers: Floats, eye: Triple, facing: Triple, player: Words, position: Triple) -> bool:
+    is_veiled = player[_POWERUPS] & _INVISIBILITY != 0 and player[FLAGS] & EF_FIRING == 0
+    if is_veiled and norm(along(position, eye, -1.0)) > _INVISIBLE_BEYOND:
+        return False
+    is_seen = False
+    if _is_in_view(eye, facing, along(position, UP, _BODY_HEIGHTS[0])):
+        for height in _BODY_HEIGHTS:
+            is_seen = is_seen or is_clear(shapes, movers, eye, along(position, UP, height))
+    return is_seen
+
+
+@kernel
+def _look(
+    shapes: Floats,
+    movers: Floats,
+    eye: Triple,
+    facing: Triple,
+    sees_all: bool,
+    entities: Words,
+    time_ms: int,
+    rows: Longs,
+) -> int:
+    count = 0
+    for index in range(min(len(entities), MAX_CLIENTS)):  # players come first
+        player = entities[index]
+        if player[TYPE] != ET_PLAYER or player[NUMBER] >= MAX_CLIENTS or player[FLAGS] & EF_DEAD:
+            continue
+        position = follow(player, POSITION, time_ms)[0]
+        if sees_all or _shows(shapes, movers, eye, facing, player, position):
+            row, reals, count = rows[count], rows[count].view(np.float64), count + 1
+            row[0], row[1], row[2] = player[NUMBER], player[WEAPON], player[_POWERUPS]
+            row[3], row[4] = player[_GROUND] != NO_ENTITY, player[_SOLID] >> 16 == _CROUCHED_TOP
+            row[5] = player[FLAGS] & EF_FIRING != 0
+            reals[6], reals[7], reals[8] = position
+            reals[9], reals[10], _ = follow(player, ANGLES, time_ms)[0]
+    return count
+
+
+@kernel
+def _listen(ear: Triple, reach: float, own_id: int, entities: Words, events: Longs, time_ms: int, rows: Longs) -> int:
+    count = 0
+    for index in range(min(len(entities), MAX_ENTITIES)):
+        entity, event = entities[index], events[index]
+        if not _IS_AUDIBLE[event] or (event in EV_EXPLOSIONS and entity[TYPE] != ET_GENERAL):
+            continue
+        source, position = source_of(entity, event), follow(entity, POSITION, time_ms)[0]
+        if source != own_id and norm(along(position, ear, -1.0)) <= reach:
+            row, reals, count = rows[count], rows[count].view(np.float64), count + 1
+            row[0], row[1], row[2], row[3] = event, entity[PARM], source, entity[FLAGS] & EF_DEAD != 0
+            # Hearing blurs a place. The height stays, so that the point keeps to its floor.
+            reals[4] = np.floor(position[0] / HEARING_GRID + 0.5) * HEARING_GRID
+            reals[5] = np.floor(position[1] / HEARING_GRID + 0.5) * HEARING_GRID
+            reals[6] = position[2]
+    return count
+
+
+@cache
+def _entry_points() -> tuple[Callable[..., Any], ...]:
+    view, entities, table = (*_NO_MAP, NOTHING, NOTHING), np.zeros((2, 2), np.int32), np.zeros((2, 2), np.int64)
+    return (
+        entry(_see_places, *view, array("d"), bytearray()),
+        entry(_look, *view, False, entities, 0, table),
+        entry(_listen, NOTHING, 0.0, 0, entities, table[0], 0, table),
+    )
 
 
 class Senses:
-    """The senses of `world.me`. If `omniscient`, everything is seen and heard."""
+    """The senses of `world.me`. If `omniscient`, everything is seen and heard. Without terrain, nothing hides."""
 
     def __init__(self, world: World, terrain: MapTerrain | None, omniscient: bool) -> None:
-        self._terrain = terrain
-        self._world = world
         self.omniscient = omniscient
-        self.eye = ZERO
-        self.facing = ZERO
+        self.eye = self._facing = ZERO
+        self._world = world
+        self._shapes, self._movers = terrain.arrays if terrain else _NO_MAP
+        self._earshot = math.inf if omniscient else HEARING_RANGE
+        self._see_places, self._look, self._listen = _entry_points()
+        self._sightings = np.empty((MAX_CLIENTS, _SIGHTING.size // 8), np.int64)
+        self._noises = np.empty((MAX_ENTITIES, _NOISE.size // 8), np.int64)
+        self._sighting_bytes, self._noise_bytes = self._sightings.data.cast("B"), self._noises.data.cast("B")
 
     def refresh(self) -> None:
-        self.eye, self.facing = self._world.me.eye, self._world.me.facing
+        self.eye, self._facing = self._world.me.eye, self._world.me.facing
 
-    def in_view(self, point: Vec3, above: float = 0.0) -> bool:
-        (eye_x, eye_y, eye_z), (ahead_x, ahead_y, ahead_z) = self.eye, self.facing
-        x, y, z = point[0] - eye_x, point[1] - eye_y, point[2] + above - eye_z
-        distance = math.hypot(x, y, z)
-        return distance < TOUCH_RANGE or x * ahead_x + y * ahead_y + z * ahead_z >= VIEW_COSINE * distance
+    def in_sight(self, places: Sequence[Vec3]) -> Sequence[int]:
+        """Tell for each place whether our eyes, omniscient or not, would see it."""
+        seen, numbers = bytearray(len(places)), array("d", [*chain.from_iterable(places)])
+        self._see_places(self._shapes, self._movers, self.eye, self._facing, numbers, seen)
+        return seen
 
-    def sees(self, point: Vec3) -> bool:
-        return self.omniscient or (self.in_view(point) and self._world.terrain.line_of_sight(self.eye, point))
+    def sees(self, place: Vec3) -> bool:
+        return self.omniscient or bool(self.in_sight([place])[0])
 
-    def sees_player(self, position: Vec3) -> bool:
-        if self.omniscient:
-            return True
-        terrain = self._terrain
-        return self.in_view(position, _BODY_HEIGHTS[0]) and (
-            terrain is None or terrain.sees_any(self.eye, position, _BODY_HEIGHTS)
+    def hears(self, place: Vec3) -> bool:
+        return math.dist(self.eye, place) <= self._earshot
+
+    def sightings(self, entities: Words, everyone: bool = False) -> Iterable[Sighting]:
+        """Yield the players that we see, or all that were sent. Read them before the next call."""
+        sees_all, time_ms = everyone or self.omniscient, self._world.time_ms
+        count = self._look(
+            self._shapes, self._movers, self.eye, self._facing, sees_all, entities, time_ms, self._sightings
         )
+        return _SIGHTING.iter_unpack(self._sighting_bytes[: count * _SIGHTING.size])
 
-    def hears(self, point: Vec3) -> bool:
-        return self.omniscient or math.dist(self.eye, point) <= HEARING_RANGE
-
-    def by_ear(self, point: Vec3) -> Vec3:
-        """Blur a place as hearing does. The height stays, so that the point keeps to its floor."""
-        x, y, z = point
-        return Vec3((x / HEARING_GRID + 0.5) // 1 * HEARING_GRID, (y / HEARING_GRID + 0.5) // 1 * HEARING_GRID, z)
+    def noises(self, entities: Words, new_events: Longs) -> Iterable[Noise]:
+        """Yield what we hear of others. Read them before the next call."""
+        world = self._world
+        count = self._listen(self.eye, self._earshot, world.me.id, entities, new_events, world.time_ms, self._noises)
+        return _NOISE.iter_unpack(self._noise_bytes[: count * _NOISE.size])

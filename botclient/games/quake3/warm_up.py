@@ -2,19 +2,17 @@
 
 from functools import cache
 
-import numpy as np
-
 from botclient.games.quake3.digest import Digester
-from protocol.quake3.bits import pack
+from botclient.games.quake3.senses import Senses
+from botclient.world.state import World
 from protocol.quake3.client_message import ClientMessage, ClientMessageFormat
-from protocol.quake3.fields import ENTITY_WORDS
-from protocol.quake3.message_kernel import END
 from protocol.quake3.netchan import scramble_client_message
 from protocol.quake3.server_message import ServerMessageFormat
 
 
 @cache
 def warm_up() -> None:
-    ServerMessageFormat().decode(pack([(0, 32), (END, 8)]), 1)
+    ServerMessageFormat()
     scramble_client_message(ClientMessageFormat(str).encode(ClientMessage(0, 0, 0)), 0, str)
-    Digester().digest(np.zeros((1, ENTITY_WORDS), np.int32), 0)
+    Digester()
+    Senses(World(), None, omniscient=False)
