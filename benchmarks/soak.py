@@ -12,7 +12,7 @@ from benchmarks.cost.measuring import memory_mb
 from benchmarks.duels import print_table
 from benchmarks.strength import HELD_OUT_MAPS
 from benchmarks.wandering import DEVELOPMENT_MAPS
-from botclient import STEP_MS, Entrant, Match, MatchPlan, Mode, ServerOptions, Vec3
+from botclient import STEP_MS, Entrant, Intent, Match, MatchPlan, Mode, ServerOptions, Vec3, World
 from botclient.arena.seat import Seat
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import load_level
@@ -42,7 +42,12 @@ class IdleWatch:
     def __init__(self, seat: Seat) -> None:
         self._seat = seat
         self._spot, self._since_frame, self._reason = Vec3(0.0, 0.0, 0.0), 0, ""
-        seat.bot.listeners.append(lambda world, intent: setattr(self, "_reason", intent.reason))
+        self.respawns, self._was_trapped = 0, False
+        seat.bot.listeners.append(self._note)
+
+    def _note(self, world: World, intent: Intent) -> None:
+        self.respawns += intent.respawn and not self._was_trapped
+        self._reason, self._was_trapped = intent.reason, intent.respawn
 
     def look(self, frame: int) -> Idle:
         link = self._seat.bot.link
@@ -69,15 +74,15 @@ class Soak(Match):
             self.server.command(f'set map{index} "devmap {name};set nextmap vstr map{(index + 1) % len(self._maps)}"')
         self.server.command(f'set nextmap "vstr map{1 % len(self._maps)}"')
         watches, peaks_mb = [IdleWatch(seat) for seat in self.seats], []
-        print_table("Each game hour", ("Hour", "Maps", "Kills", "Peak MB", "Longest idle, s", "Whose"), [])
+        columns = ("Hour", "Maps", "Kills", "Traps so far", "Peak MB", "Longest idle, s", "Whose")
+        print_table("Each game hour", columns, [])
         for hour in range(self._hours):
             kills_before = sum(seat.bot.kills for seat in self.seats)
             maps, peak_mb, longest = await self._play_an_hour(hour, watches)
             kills = sum(seat.bot.kills for seat in self.seats) - kills_before
-            print(
-                f"| {hour + 1} | {maps} | {kills} | {peak_mb:.0f} | {longest.seconds:.0f} | {longest.story} |",
-                flush=True,
-            )
+            traps = sum(watch.respawns for watch in watches)
+            cells = (hour + 1, maps, kills, traps, round(peak_mb), round(longest.seconds), longest.story)
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
             peaks_mb.append(peak_mb)
             if longest.seconds > MAX_IDLE_S:
                 self.faults.append(f"idle for {longest.seconds:.0f} s: {longest.story}")

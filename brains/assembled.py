@@ -10,6 +10,7 @@ from brains.contacts import Contacts
 from brains.navigation.control import ControlWayfinder
 from brains.navigation.wandering import HotspotWayfinder, ItemWayfinder, RoamingWayfinder
 from brains.parts import Directive, Fighter, Part, Wayfinder, WeaponSelector
+from brains.restlessness import Restlessness
 from brains.settings import AssembledSettings
 from brains.teams.command import Command
 from brains.teams.duties import Duties
@@ -48,6 +49,7 @@ class AssembledBrain(Brain):
         self.wayfinder = _find("navigation", settings.navigation, WAYFINDERS, Wayfinder)(self)  # type: ignore[type-abstract]
         self.fighter = _find("combat", settings.combat, FIGHTERS, Fighter)(self)  # type: ignore[type-abstract]
         self.holster = Holster(self.selector, settings)
+        self._restlessness = Restlessness(self.rng)
         self.command, self._duties = Command(self), Duties(self)
         self.tactics = PersonalityTactics(self) if settings.tactics != "none" else None
         self._parts = [self.selector, self.wayfinder, self.fighter, self._duties, *filter(None, [self.tactics])]
@@ -70,6 +72,8 @@ class AssembledBrain(Brain):
         intent = self.fighter.act(world, self._duties.plan(world, self.command.strategy, self.wayfinder.plan(world)))
         aiming = self.fighter.aiming(world, intent)
         intent.weapon = intent.weapon or self.holster.choose(world, aiming, self.fighter.unsuited_weapons)
+        if self.settings.restless:
+            self._restlessness.amend(world, intent)
         return intent
 
     def show(self, world: World, display: Display) -> None:

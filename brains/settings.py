@@ -151,6 +151,8 @@ class AssembledSettings(BrainSettings):
         "all-defence",
         "attack-and-defend",
     ] = "none"
+    restless: bool = True
+    """Leave a spot after a while, and respawn if trapped there."""
     hearing: bool = True
     held_bonus: Annotated[float, Field(ge=1, le=10)] = 1.15
     weapon_hold_ms: Duration = 1000

@@ -6,6 +6,7 @@ from brains.breaker.rule_file import Vocabulary, load_rules
 from brains.breaker.rules import Rule
 from brains.breaker.sensors import NUMBERS, TRUTHS, Sensors
 from brains.breaker.settings import BreakerSettings
+from brains.restlessness import Restlessness
 
 VOCABULARY = Vocabulary(TRUTHS, NUMBERS, ACTIONS)
 
@@ -22,6 +23,7 @@ class Breaker(Brain):
         """The rules that fired in the latest step."""
         self._sensors = Sensors(self.settings)
         self._actions = Actions(self.settings, self._sensors, self.rng)
+        self._restlessness = Restlessness(self.rng, knows_the_map=False)
         self._symbols: dict[str, float] = dict.fromkeys(self.rules.memory, False)
         self._last_move: Vec3 | None = None
         self._reason = ""
@@ -38,6 +40,8 @@ class Breaker(Brain):
         named = (clause.symbol for rule in fired for clause in rule.consequents)
         intent = self._actions.perform(world, [name for name in named if name in ACTIONS and self._symbols[name]])
         intent.reason, self._last_move = self._reason, intent.move
+        if self.settings.restless:
+            self._restlessness.amend(world, intent)
         return intent
 
     def describe(self) -> str:

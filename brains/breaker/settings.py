@@ -9,6 +9,8 @@ from botclient import BrainSettings
 
 class BreakerSettings(BrainSettings):
     rules: Path = Path(__file__).with_name("default_rules.xml")
+    restless: bool = True
+    """Overrule the moves after a while on one spot, and respawn if trapped there."""
     trace: bool = False
     """Log the rules that fire, whenever they change."""
     ray_length: float = Field(120.0, ge=16, le=1000)

@@ -24,6 +24,7 @@ _RUN_AHEAD, _LOOK_AHEAD = 160.0, 1000.0
 _DOUBLE_JUMP_DELAY_S = 0.36  # the top of the first jump
 _SWITCH_RETRY_MS = _DODGE_INTERVAL_MS = 1000
 _CHARGE_MS = 300
+_RESPAWN_RETRY_MS = 3000  # a repeat that arrives late would kill the new life
 _FREE_TURNING = Rotator(1_000_000, 1_000_000, 2048)  # the character's turn rate is the limit, as a mouse has none
 
 
@@ -45,7 +46,7 @@ class Pilot:
         self._world = world
         self._scene = scene
         self._next_ray = 0
-        self._dodged_ms = NEVER
+        self._dodged_ms = self._respawned_ms = NEVER
         self._forget_life()
 
     def commands(self, controls: Controls) -> Iterator[Record]:
@@ -55,6 +56,9 @@ class Pilot:
             self._forget_life()
         if not me.alive:
             return
+        if controls.respawn and world.time_ms - self._respawned_ms >= _RESPAWN_RETRY_MS:
+            self._respawned_ms = world.time_ms
+            yield commands.Respawn()
         self._scene.own_view = controls.yaw_deg, controls.pitch_deg
         facing = Vec3.from_angles(controls.yaw_deg, controls.pitch_deg)
         eye = world.terrain.simulate(world.motion, controls.move, world.latency.command_ms).motion.position

@@ -154,3 +154,11 @@ async def test_left_is_left_and_a_dodge_goes_along_the_move(dialect):
             await bot.step(Intent(double_jump=not heights))
             heights.append(bot.pawn.at[2] - 44)
         assert max(heights) > 120
+
+
+@DIALECTS
+async def test_asking_to_respawn_for_some_steps_costs_one_life(dialect):
+    async with driving(dialect=dialect) as bot:
+        await bot.step(Intent(respawn=True), times=8)
+        await bot.until(lambda: bot.seen(Kill) and bot.world.me.alive)
+        assert [kill.victim for kill in bot.seen(Kill)] == [bot.world.me.id]
