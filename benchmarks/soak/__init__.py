@@ -1,0 +1,1 @@
+"""A long game in lockstep while maps rotate."""
