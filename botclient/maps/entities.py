@@ -9,7 +9,7 @@ from botclient.world.vector import Vec3
 
 MAX_ENTITIES, MAX_TARGETS = 4096, 64
 _TOKEN = re.compile(r'"([^"]*)"|([{}])')
-_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _GAME_TYPE_WORDS = (
     *("ffa", "tournament", "single", "team", "ctf", "oneflag", "obelisk"),
     *("harvester", "elimination", "ctf", "lms", "dd", "dom"),

@@ -8,7 +8,7 @@ from protocol.quake3.errors import IllegalRequest
 
 _WORD = re.compile(r'"([^"]*)"?|([^\x00-\x20"]+)')
 _FORBIDDEN_IN_INFO = re.compile(r'[\\";\x00-\x1f]')
-_LEADING_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,10}")
+_LEADING_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,10}", re.ASCII)  # `int` refuses some of Unicode's spaces
 
 
 def parse_info(text: str) -> dict[str, str]:

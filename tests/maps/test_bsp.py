@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from botclient.errors import GameDataError
@@ -36,9 +36,10 @@ def test_a_cut_map_is_refused(length):
 
 
 @given(st.text('{}" \nclassnameorigin*-.e019'), st.integers(-1, 20))
+@example(text="\x1f7", game_type=0)
 def test_any_entity_text_gives_finite_numbers(text, game_type):
-    for entity in read_entities(f'{{"origin" "{text}"}}{text}', game_type):
-        assert math.isfinite(sum(entity.origin) + sum(entity.direction) + entity.model)
+    for entity in read_entities(f'{{"origin" "{text}" "wait" "{text}"}}{text}', game_type):
+        assert math.isfinite(sum(entity.origin) + sum(entity.direction) + entity.model + entity.number("wait"))
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_quoted_text_is_one_word_on_one_line(text):
     assert "\n" not in quote(text)
 
 
-@pytest.mark.parametrize(("text", "number"), [(" -12x", -12), ("+3", 3), ("x", 0), (None, 0), ("²", 0)])
+@pytest.mark.parametrize(("text", "number"), [(" -12x", -12), ("+3", 3), ("x", 0), (None, 0), ("²", 0), ("\x1f7", 0)])
 def test_numbers_are_read_leniently(text, number):
     assert to_int(text) == number
 
