@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from botclient._api import *
 
 __all__ = [
+    "RUN_SPEED",
     "STEP_MS",
     "Bot",
     "BotclientError",

@@ -53,7 +53,7 @@ from botclient.world.intent import Controls, Intent
 from botclient.world.memory import Hotspot, Memory
 from botclient.world.navigation import Navigation, Trip, TripStatus
 from botclient.world.state import STEP_MS, Mode, World
-from botclient.world.terrain import Motion, Terrain
+from botclient.world.terrain import RUN_SPEED, Motion, Terrain
 from botclient.world.things import Flag, FlagState, Item, ItemKind, Me, Player, Projectile, Team
 from botclient.world.vector import Vec3, turn_deg
 from botclient.world.weapon import Weapon

@@ -1,4 +1,4 @@
-"""Keeping other people's text as text."""
+"""Making text fit to show, other people's above all."""
 
 import re
 from collections.abc import Mapping
@@ -22,6 +22,11 @@ def plain(text: str) -> str:
 
 def without_passwords(settings: Mapping[str, Value]) -> dict[str, Value]:
     return {name: value for name, value in settings.items() if "password" not in name.lower()}
+
+
+def clock(time_ms: float) -> str:
+    minutes, seconds = divmod(max(0, int(time_ms)) // 1000, 60)
+    return f"{minutes}:{seconds:02}"
 
 
 def csv_cell(text: str) -> str:

@@ -18,7 +18,7 @@ from botclient import (
     make_world,
     read_memory,
 )
-from botclient.arena.match_log import MatchLog
+from botclient.arena.hosted.match_log import MatchLog
 from botclient.arena.tournament.file import read_tournament
 from botclient.bot.characters import game_bots
 from botclient.bot.registry import make_brain

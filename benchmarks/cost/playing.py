@@ -17,12 +17,12 @@ from pathlib import Path
 from benchmarks.cost.measuring import RUNS, apart, memory_mb, spread
 from benchmarks.duels import print_table
 from botclient import STEP_MS, Bot, Intent, JoinOptions, LocalServer, ServerOptions, World
+from botclient.arena.seat import loopback_source
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
 from botclient.memory.sqlite_memory import SqliteMemory
 
 CROWDS = ((1, 1), (8, 1), (32, 1), (128, 4))  # bots, and servers
-_BOTS_PER_ADDRESS = 8  # the server takes about ten challenges at once from one address
 _WARM_UP_S = 15
 # Bots get the first, and servers the last. Linux would put a server on the core that wakes it, which is ours.
 _CORES = sorted(os.sched_getaffinity(0))
@@ -49,7 +49,7 @@ async def _play(addresses: Sequence[Address], count: int, seconds: float, memory
     bots, tasks = [], []
     for number in range(count):
         place, server = divmod(number, len(addresses))
-        options = JoinOptions(f"bot-{number}", source_host=f"127.0.0.{1 + place // _BOTS_PER_ADDRESS}")
+        options = JoinOptions(f"bot-{number}", source_host=loopback_source(place))
         bots.append(Bot(make_brain("adaptive", "human", number, memory=memory), options, seed=number))
         tasks.append(asyncio.create_task(bots[-1].play(addresses[server], rejoin=False)))
     counters = [_Punctuality(bot) for bot in bots]

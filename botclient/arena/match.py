@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from botclient.arena.game_log import GameLog, Tally
-from botclient.arena.lockstep import Lockstep, LockstepUnavailable
+from botclient.arena.lockstep import Lockstep, start_server
 from botclient.arena.plan import Entrant, MatchPlan, Native, settle
 from botclient.arena.result import MatchResult, PlayerResult
 from botclient.arena.seat import Seat
@@ -20,17 +20,14 @@ from botclient.errors import ServerError, UsageError
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.recorder import check_record_path
 from botclient.games.quake3.warm_up import warm_up
-from botclient.logs import log
 from botclient.maps.gamedata import GameData
 from botclient.maps.level import Progress, load_level
 from botclient.memory.sqlite_memory import SqliteMemory
-from botclient.text import without_passwords
 from botclient.world.brain import Brain
 from botclient.world.state import STEP_MS, World
 from botclient.world.things import Team
 
 DEFAULT_RECORDING = "recording.dm_71"
-FALLBACK_SPEED = 10
 JOIN_TIMEOUT_S = 90.0
 _ACCURACY_LEAD_MS = 1000  # the server's count is asked for in each step from this long before the end
 _POLL_S = 0.005
@@ -94,7 +91,8 @@ class Match:
                 stack.push_async_callback(seat.leave)
             await asyncio.to_thread(warm_up)
             await asyncio.to_thread(load_level, self._data, options.map, GAME_TYPES[options.mode], self._progress)
-            await self._start_server(stack)
+            self.server, self._lockstep = await start_server(self.server, stack)
+            self._game_log = GameLog(self.server.log_path)
             await self._gather()
             started = time.monotonic()
             await self._play_out()
@@ -110,19 +108,6 @@ class Match:
         memory = self._memories[str(entrant.memory)] if entrant.memory else None
         brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory, options.data)
         return Seat(entrant, brain, index, seed, options.data, options.speed == "max")
-
-    async def _start_server(self, stack: contextlib.AsyncExitStack) -> None:
-        await stack.enter_async_context(self.server)
-        if self.server.options.speed == "max":
-            try:
-                self._lockstep = await stack.enter_async_context(Lockstep(self.server))
-            except LockstepUnavailable as cause:
-                log.warning(f"no lockstep, so the match runs at speed {FALLBACK_SPEED}", cause=str(cause))
-                self.server.kill()
-                self.server = await stack.enter_async_context(
-                    LocalServer(replace(self.server.options, speed=FALLBACK_SPEED))
-                )
-        self._game_log = GameLog(self.server.log_path)
 
     async def _gather(self) -> None:
         """Let the players in one by one, so that slots follow the plan; then restart the map, for an even start."""
@@ -208,19 +193,9 @@ class Match:
             else PlayerResult.from_tally(tally, skill=skills.get(tally.name))
             for tally in self.standings()
         ]
-        options = self.server.options
-        result = MatchResult(
-            map=options.map,
-            mode=options.mode,
-            minutes=self.plan.minutes,
-            players=players,
-            seed=self.plan.seed,
-            speed=options.speed,
-            wall_seconds=round(wall_seconds, 2),
-            server_settings={name: str(value) for name, value in without_passwords(options.cvars).items()},
-        )
-        result.versions["server"] = self._game_log.server_version if self._game_log else ""
-        return result
+        version = self._game_log.server_version if self._game_log else ""
+        played = {"minutes": self.plan.minutes, "seed": self.plan.seed, "wall_seconds": round(wall_seconds, 2)}
+        return MatchResult.of(self.server.options, version, players=players, **played)
 
 
 def make_folder(folder: Path) -> None:

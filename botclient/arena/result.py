@@ -1,4 +1,4 @@
-"""`result.json`: the outcome of a match. docs/formats.md describes it."""
+"""`result.json`: the outcome of a match. docs/matches.md describes it."""
 
 import platform
 from importlib.metadata import version
@@ -8,6 +8,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from botclient.arena.game_log import Tally
+from botclient.arena.server_options import ServerOptions
+from botclient.text import without_passwords
+from botclient.writing import write_whole
 
 FORMAT_VERSION = 1
 
@@ -64,8 +67,12 @@ class MatchResult(BaseModel):
         default_factory=lambda: {"botclient": version("botclient"), "python": platform.python_version()}
     )
 
+    @classmethod
+    def of(cls, options: ServerOptions, server_version: str, **more: Any) -> "MatchResult":
+        settings = {name: str(value) for name, value in without_passwords(options.cvars).items()}
+        result = cls(map=options.map, mode=options.mode, speed=options.speed, server_settings=settings, **more)
+        result.versions["server"] = server_version
+        return result
+
     def save(self, path: Path) -> None:
-        """Write the file whole or not at all."""
-        partial = path.with_name(path.name + ".partial")
-        partial.write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
-        partial.replace(path)
+        write_whole(path, self.model_dump_json(indent=2) + "\n")

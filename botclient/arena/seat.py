@@ -20,6 +20,11 @@ from botclient.world.state import STEP_MS, World
 _BOTS_PER_ADDRESS = 8  # the server takes about ten challenges at once from one address
 
 
+def loopback_source(index: int) -> str | None:
+    """Return the address from which a bot can join a local server without waiting for the others."""
+    return f"127.0.0.{1 + index // _BOTS_PER_ADDRESS}" if sys.platform == "linux" else None
+
+
 class Seat:
     def __init__(
         self, entrant: Entrant, brain: Brain, index: int, seed: int, data: Path | None, lockstep: bool
@@ -31,7 +36,7 @@ class Seat:
             data=data,
             omniscient=entrant.omniscient,
             silence_timeout_s=float("inf") if lockstep else 60.0,  # a gated server is silent while any brain thinks
-            source_host=f"127.0.0.{1 + index // _BOTS_PER_ADDRESS}" if sys.platform == "linux" else None,
+            source_host=loopback_source(index),
         )
         self.bot = Bot(brain, options, seed=seed)
         self.bot.hold = self._holds

@@ -3,10 +3,9 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable
-from dataclasses import replace
 from typing import Self, TypeVar
 
-from botclient.arena.lockstep import Lockstep, LockstepUnavailable
+from botclient.arena.lockstep import Lockstep, start_server
 from botclient.arena.server import LocalServer
 from botclient.arena.server_options import ServerOptions
 from botclient.games.link import JoinOptions
@@ -16,7 +15,6 @@ from botclient.world.state import World
 
 Result = TypeVar("Result")
 
-_FALLBACK_SPEED = 10
 _JOIN_PACE_S = 0.005
 _LOST_SNAPSHOT_S = 0.1
 
@@ -37,13 +35,7 @@ class Solo:
     async def __aenter__(self) -> Self:
         async with contextlib.AsyncExitStack() as stack:
             options = self.server.options
-            await stack.enter_async_context(self.server)
-            if options.speed == "max":
-                try:
-                    self._lockstep = await stack.enter_async_context(Lockstep(self.server))
-                except LockstepUnavailable:
-                    self.server.kill()
-                    self.server = await stack.enter_async_context(LocalServer(replace(options, speed=_FALLBACK_SPEED)))
+            self.server, self._lockstep = await start_server(self.server, stack)
             self.link = Quake3Link(self.server.address, JoinOptions(data=options.data, silence_timeout_s=60.0))
             await self._run_until(stack.enter_async_context(self.link), _JOIN_PACE_S)
             await self._run_until(self.link.advance(), _JOIN_PACE_S)

@@ -114,10 +114,9 @@ class _Tourist:
             if me.alive and (me.on_ground or world.terrain.is_swimming(me.position)):
                 if navigation is None or np.isfinite(navigation.seconds_from(me.position)[navigation.roamable]).any():
                     return
-                self._solo.link.command("kill")
-                for _ in range(20):
-                    await self._step(Intent())
-            await self._step(Intent())
+                await self._step(Intent(respawn=True))
+            else:
+                await self._step(Intent())
 
     async def _step(self, intent: Intent) -> None:
         controls = self._body.drive(self._world, intent)

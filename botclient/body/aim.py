@@ -8,6 +8,7 @@ from typing import NamedTuple
 from botclient.body import ballistics
 from botclient.world.intent import Intent
 from botclient.world.state import STEP_MS, World
+from botclient.world.terrain import RUN_SPEED
 from botclient.world.things import Item, Player
 from botclient.world.vector import Vec3, turn_deg
 from botclient.world.weapon import Weapon
@@ -17,7 +18,6 @@ CALIBRATION_DISTANCE = 500.0  # at which `accuracy` is the chance that a still s
 BACKWARD_ERROR = 1.5  # running backward spoils the aim this much more than running forward
 _TREMOR_MS = 250.0  # how long an aiming error persists
 _MEAN_HALF_WIDTH = ballistics.HALF_WIDTH * 4 / math.pi  # of a player's box, over all the sides it is seen from
-_RUN_SPEED = 320.0
 
 
 class View(NamedTuple):
@@ -94,7 +94,7 @@ class Aim:
         sideways, upward = (old * kept + self._rng.gauss(0, math.sqrt(1 - kept**2)) for old in self._tremor)
         self._tremor = sideways, upward
         velocity, ahead = world.me.velocity, offset.flat().unit()
-        pace = min(velocity.length / _RUN_SPEED, 2.0)
+        pace = min(velocity.length / RUN_SPEED, 2.0)
         backward = max(0.0, -velocity.unit().dot(ahead))
         spread *= 1 + self._character.moving_error * pace * (1 + (BACKWARD_ERROR - 1) * backward)
         spread *= math.sqrt(offset.length / CALIBRATION_DISTANCE)

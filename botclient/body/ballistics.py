@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from botclient.world.state import World
-from botclient.world.terrain import Motion
+from botclient.world.terrain import RUN_SPEED, Motion
 from botclient.world.things import Player
 from botclient.world.vector import Vec3
 from botclient.world.weapon import Weapon
@@ -15,7 +15,6 @@ _FEET_HEIGHT = -23.0
 _PEEK_HEIGHT = 20.0  # how far from the centre a half-hidden player's head or legs are aimed at
 _HEAD_START_MS = 25  # a missile starts a frame into its flight, and meets players where a frame leaves them
 _LONGEST_LEAD_MS = 1500
-_RUN_SPEED = 320.0
 
 
 class Solution(NamedTuple):
@@ -61,7 +60,7 @@ def _meeting(world: World, eye: Vec3, target: Player, weapon: Weapon, lead: floa
     start = motion = Motion(target.position, target.velocity, target.on_ground, gravity=world.motion.gravity)
     if not lead:
         return start
-    move = target.velocity.flat() / _RUN_SPEED
+    move = target.velocity.flat() / RUN_SPEED
     move = move.unit() if move.length > 0.5 else move
     for _ in range(2):
         flight_ms = math.dist(eye, motion.position) / weapon.speed * 1000

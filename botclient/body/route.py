@@ -6,10 +6,9 @@ import math
 from itertools import accumulate
 
 from botclient.world.navigation import Link, Navigation, Way
-from botclient.world.terrain import Motion, Style, Terrain
+from botclient.world.terrain import RUN_SPEED, Motion, Style, Terrain
 from botclient.world.vector import ZERO, Vec3
 
-_RUN_SPEED = 320.0
 _LOOKAHEAD = 192.0
 _SKIPS = (5, 2, 1)  # how many points to try to leave out
 _AT_POINT = 12.0
@@ -75,7 +74,7 @@ class Route:
         return self._links[self._at - 1] if self._at else None
 
     def seconds_left(self, position: Vec3) -> float:
-        return self._seconds[self._at] + math.dist(position, self.waypoint) / _RUN_SPEED
+        return self._seconds[self._at] + math.dist(position, self.waypoint) / RUN_SPEED
 
     def lift_ahead(self) -> Link | None:
         for index in self._lifts:

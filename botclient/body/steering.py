@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from botclient.body.headway import STALL_MS, Headway
 from botclient.body.leap import Leap
 from botclient.body.route import Route
 from botclient.body.safety import brake, in_hazard, keep_safe, steer_to_safety
@@ -14,7 +15,6 @@ _TOUCH = 35.0  # along each axis: a player this near an item picks it up
 _AT_GOAL = 20.0
 _MAX_DRIFT = 192.0
 _PAUSE_MS = 250  # after a longer gap between calls, the way is planned anew
-_STALL_MS, _NO_GAIN_MS = 900, 3000
 _MAX_FAILURES = 4
 _REST_MS = 1500  # how long a trip stays stuck before it is tried again
 _TAKEOFF_RANGE = 112.0
@@ -54,8 +54,7 @@ class PathFollower:
         self._switch_since_ms: int | None = None
         self._switched_ms = self._stuck_until_ms = self._unstick_until_ms = -math.inf
         self._failures = 0
-        self._anchor, self._anchor_ms = ZERO, 0
-        self._least_seconds, self._gain_ms = math.inf, 0
+        self._headway = Headway()
 
     @property
     def in_flight(self) -> bool:
@@ -70,7 +69,7 @@ class PathFollower:
     def interrupt(self, position: Vec3) -> None:
         """Say that this step goes to another move, so that it does not count against the trip."""
         self._leap = None
-        self._note_progress(position)
+        self._headway.excuse(position)
 
     def follow(self, time_ms: int, motion: Motion, terrain: Terrain, navigation: Navigation, goal: Vec3) -> Steering:
         """Return this step's move toward a goal, which may move from step to step."""
@@ -81,12 +80,12 @@ class PathFollower:
         if time_ms < self._stuck_until_ms:
             return self._stand(motion, terrain, Trip(goal, TripStatus.STUCK))
         if math.dist(position[:2], goal[:2]) < _AT_GOAL and abs(position.z - goal.z) <= _TOUCH:
-            self._note_progress(position)
+            self._headway.excuse(position)
             self._failures = 0
             return self._stand(motion, terrain, Trip(goal, TripStatus.REACHED))
         if in_hazard(terrain, motion):
             self._route = None
-            self._note_progress(position)
+            self._headway.excuse(position)
             move, jump = keep_safe(terrain, motion, goal - position)
             return Steering(Trip(goal, TripStatus.MOVING), move, jump, look_at=position.raised(26.0) + move * 100.0)
         swimming = terrain.is_swimming(position)
@@ -108,12 +107,12 @@ class PathFollower:
         """Drop whatever a new map, a pause, a respawn or a new goal has made stale."""
         position, elapsed_ms = motion.position, time_ms - self._time_ms
         navigation.set_time(time_ms)
-        self._time_ms = time_ms
+        self._time_ms = self._headway.time_ms = time_ms
         new_world = navigation is not self._navigation or elapsed_ms < 0
         displaced = math.dist(position, self._last_position) > 200.0
         if new_world or elapsed_ms > _PAUSE_MS or (displaced and not (self._leap and self._leap.launched(motion))):
             self._route = self._leap = self._errand = None
-            self._note_progress(position)
+            self._headway.excuse(position)
         if new_world:
             self._switched_ms = self._unstick_until_ms = self._chasing_until_ms = -math.inf
         if 0.0 < math.dist(goal, self._last_goal) < 64.0:
@@ -121,14 +120,14 @@ class PathFollower:
         # A teleporter also takes control away, but it is no excuse for getting nowhere.
         self._just_hit = motion.knockback_ms > self._knockback_ms and not displaced
         if self._just_hit:
-            self._least_seconds, self._gain_ms = math.inf, time_ms
+            self._headway.excuse_distance()
         self._last_goal, self._knockback_ms = goal, motion.knockback_ms
         # A goal far away may drift a long way before the route to it changes, and each new route costs a search.
         moved = math.dist(goal, self._goal)
         if new_world or moved > min(_MAX_DRIFT, 0.2 * math.dist(position, goal)):
             self._goal, self._goal_point = goal, navigation.nearest(goal)
             self._route = self._errand = None
-            self._least_seconds, self._gain_ms = math.inf, time_ms
+            self._headway.excuse_distance()
             if new_world or moved > 64.0:
                 self._failures, self._stuck_until_ms = 0, -math.inf
         self._navigation, self._last_position = navigation, position
@@ -160,10 +159,10 @@ class PathFollower:
                 return self._finish(waypoint, motion, terrain, navigation, trip, swimming)
         elif link.switch and not route.is_open(link, terrain):
             if self._time_ms < self._switched_ms + 1000 * link.switch.seconds + _DOOR_MS:
-                self._note_progress(position)
+                self._headway.excuse(position)
             elif distance < 64.0 and not self._errand:
                 self._errand, self._route, self._switch_since_ms = link.switch, None, None
-                self._note_progress(position)
+                self._headway.excuse(position)
         elif Way.DROP <= link.way <= Way.JUMP and distance < _TAKEOFF_RANGE:
             leap = Leap(link, self._time_ms)
             if step := leap.step(self._time_ms, motion, terrain):
@@ -189,7 +188,7 @@ class PathFollower:
             if distance < _TOUCH and _TOUCH < offset.z < _TOUCH + 45.0:
                 return Steering(trip, brake(motion), not motion.jump_held, ahead=goal)
             if self._chasing:
-                self._note_progress(position)
+                self._headway.excuse(position)
                 return self._stand(motion, terrain, trip)
             return self._give_up(motion, terrain, navigation, goal, TripStatus.NO_PATH)
         aim = end if not free else goal if swimming else goal._replace(z=end.z)
@@ -209,7 +208,7 @@ class PathFollower:
                 navigation.mark_down(link)  # entering from another side may work
         step = leap and leap.step(self._time_ms, motion, terrain)
         path = self._route.path if self._route else ()
-        self._anchor, self._anchor_ms = motion.position, self._time_ms
+        self._headway.excuse_stillness(motion.position)
         if leap and step:
             self._leap = leap
             return _leaping(leap, step, Trip(goal, status, path or (leap.link.aim,)))
@@ -217,7 +216,8 @@ class PathFollower:
             self._fail(leap.link, navigation)
         elif leap and leap.arrived and self._route:
             self._route.pass_link(leap.link)
-        self._leap, self._gain_ms = None, max(self._gain_ms, self._time_ms - _NO_GAIN_MS // 2)
+        self._leap = None
+        self._headway.allow_for_a_leap()
         return self._stand(motion, terrain, Trip(goal, status)) if status is TripStatus.REACHED else None
 
     def _use_lift(
@@ -231,14 +231,14 @@ class PathFollower:
         aboard = abs(position.z - platform.z) < 4.0 and terrain.can_walk(position, platform)
         if aboard and position.z > top.z - 6.0:
             self._route.pass_link(link)
-            self._note_progress(position)
+            self._headway.excuse(position)
             return None
         if platform.z < bottom.z + 4.0 and away.length > 16.0:
             return None
         if not aboard and away.length > 176.0:
             return None
         if self._time_ms < self._route.waiting_since(self._time_ms) + _LIFT_PATIENCE_MS:
-            self._note_progress(position)
+            self._headway.excuse(position)
         if aboard:
             self._route.head_for(link, platform)
             return Steering(trip, terrain.steer(motion, platform, Style.ARRIVE)[0], ahead=self._route.ahead)
@@ -249,7 +249,7 @@ class PathFollower:
     def _work_switch(self, switch: Switch, motion: Motion, terrain: Terrain, trip: Trip) -> Steering:
         if self._switch_since_ms is None:
             self._switch_since_ms = self._time_ms
-        self._note_progress(motion.position)
+        self._headway.excuse(motion.position)
         if self._time_ms > self._switch_since_ms + _SWITCH_MS * (3 if switch.shoot else 1):
             repeated = self._time_ms < self._switched_ms + 1000 * switch.seconds + 8 * _DOOR_MS
             self._errand, self._route, self._switched_ms = None, None, self._time_ms
@@ -268,12 +268,10 @@ class PathFollower:
         near = route is not None and abs(aim.z - motion.position.z) < 128.0
         move = terrain.steer(motion, aim, Style.RUN)[0] if near else ZERO
         trip = Trip(goal, TripStatus.MOVING, route.path if route else ())
-        wedged = self._time_ms > self._anchor_ms + _STALL_MS  # between steep faces, where there is no floor
-        if math.dist(motion.position, self._anchor) > 24.0:
-            self._anchor, self._anchor_ms = motion.position, self._time_ms
-        elif wedged:
+        self._headway.note_place(motion.position)
+        if self._headway.is_stalled:  # wedged between steep faces, where there is no floor
             move = Vec3.from_angles(self._time_ms // 700 * 135.0)
-            if self._time_ms > self._anchor_ms + _MAX_FAILURES * _STALL_MS:
+            if self._headway.still_ms > _MAX_FAILURES * STALL_MS:
                 trip = Trip(goal, TripStatus.STUCK)
         return Steering(trip, steer_to_safety(terrain, motion, move), ahead=route.ahead if route else goal)
 
@@ -282,16 +280,13 @@ class PathFollower:
         route = self._route
         if route is None:
             return
-        if math.dist(position, self._anchor) > 24.0:
-            self._anchor, self._anchor_ms = position, self._time_ms
-        seconds = route.seconds_left(position)
-        if seconds < self._least_seconds - 0.05:
-            self._least_seconds, self._gain_ms = seconds, self._time_ms
-        stalled = self._time_ms > self._anchor_ms + _STALL_MS
-        if stalled or self._time_ms > self._gain_ms + _NO_GAIN_MS:
+        self._headway.note_place(position)
+        self._headway.note_time_left(route.seconds_left(position))
+        stalled = self._headway.is_stalled
+        if stalled or self._headway.is_no_nearer:
             arrived = math.dist(position, route.waypoint) < 16.0
             self._fail(route.next_link if arrived else route.last_link or route.next_link, navigation)
-            self._note_progress(position)
+            self._headway.excuse(position)
             if stalled and not arrived:
                 self._unstick_until_ms = self._time_ms + 200
 
@@ -300,18 +295,14 @@ class PathFollower:
             navigation.mark_down(link)
         self._failures += 1
         self._route = None
-        self._least_seconds = math.inf
-
-    def _note_progress(self, position: Vec3) -> None:
-        self._anchor, self._anchor_ms = position, self._time_ms
-        self._least_seconds, self._gain_ms = math.inf, self._time_ms
+        self._headway.forget_time_left()
 
     def _give_up(
         self, motion: Motion, terrain: Terrain, navigation: Navigation, goal: Vec3, status: TripStatus
     ) -> Steering:
         navigation.make_taboo(goal)
         self._errand = None
-        self._note_progress(motion.position)
+        self._headway.excuse(motion.position)
         return self._stand(motion, terrain, Trip(goal, status))
 
     def _stand(self, motion: Motion, terrain: Terrain, trip: Trip) -> Steering:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from botclient.cli import options, output, watching
-from botclient.errors import UsageError
 
 if TYPE_CHECKING:
     from botclient.bot.bot import Bot
@@ -29,7 +28,7 @@ def connect(
     count: Annotated[int, typer.Option(min=1, max=MAX_BOTS, help="How many bots, all in this process.")] = 1,
     team: Annotated[str | None, typer.Option(metavar="red|blue")] = None,
     minutes: Annotated[float | None, typer.Option(min=0, help="Game minutes. Default: until Ctrl-C.")] = None,
-    password: Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")] = "",
+    password: options.Password = "",
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for the server to let us in.")] = 15.0,
     rejoin: Annotated[bool, typer.Option(help="Come back after a timeout or a restart; never after a kick.")] = True,
     seed: options.Seed = 0,
@@ -51,11 +50,9 @@ def connect(
     from botclient.games.link import JoinOptions
     from botclient.games.quake3.recorder import check_record_path
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
-    from botclient.world.things import Team
 
     watch = watching.wants_viewer(watch, watch_port)
-    if team and team.lower() not in (Team.RED, Team.BLUE):
-        raise UsageError(f"There is no team {team!r}. Choose red or blue.")
+    side = options.parse_team(team)
     if record:
         (check_transcript_path if parse_address(address).game == "gamebots" else check_record_path)(record)
     target, brain, pairs = parse_address(address), brain or DEFAULT_BRAIN, options.brain_settings(settings, commander)
@@ -64,7 +61,7 @@ def connect(
         for index in range(count):
             joining = JoinOptions(
                 name=f"{name}-{index + 1}" if count > 1 else name,
-                team=Team(team.lower()) if team else None,
+                team=side,
                 password=password,
                 data=data,
                 omniscient=omniscient,

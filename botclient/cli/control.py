@@ -21,7 +21,7 @@ def control(
     kick: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Remove a bot; repeatable.")] = None,
     speed: Annotated[float | None, typer.Option(help="From 0.01 to 50. The server keeps it in its ini.")] = None,
     pause: Annotated[bool | None, typer.Option("--pause/--resume")] = None,
-    password: Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")] = "",
+    password: options.Password = "",
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for each answer.")] = 10.0,
     as_json: options.AsJson = False,
 ) -> None:
@@ -37,9 +37,8 @@ def control(
     if not re.search(r"(?:\]|^[^:]*):[0-9]+/*$", address.strip().rpartition("://")[2]):
         target = target._replace(port=Role.CONTROL.value)
     bots = [_parse_bot(text, SKILLS) for text in add_bot or ()]
-    team_number = next((number for number, name in TEAMS.items() if team and name == team.lower()), None)
-    if team and team_number is None:
-        raise UsageError(f"There is no team {team!r}. Choose red or blue.")
+    side = options.parse_team(team)
+    team_number = next((number for number, name in TEAMS.items() if name is side), None)
     if speed is not None and not SPEEDS[0] <= speed <= SPEEDS[1]:
         raise UsageError(f"The server would ignore the speed {speed:g}; choose from {SPEEDS[0]:g} to {SPEEDS[1]:g}.")
 

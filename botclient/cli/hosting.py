@@ -7,11 +7,8 @@ from typing import Annotated
 import typer
 
 from botclient.cli import options, output, report, watching
-from botclient.cli.match import _DEFAULT_MAPS
-from botclient.errors import BrainError, UsageError
 
 _LobbyFolder = Annotated[Path, typer.Option("--lobby", metavar="DIR", help="A folder shared by host and guests.")]
-_Password = Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")]
 
 
 def host(
@@ -26,25 +23,22 @@ def host(
     listen: Annotated[str, typer.Option(metavar="IP")] = "127.0.0.1",
     port: int = 27960,
     watch_port: watching.WatchPort = None,
-    password: _Password = "",
+    password: options.Password = "",
     data: options.Data = None,
 ) -> None:
     """Host a timed match for guests."""
-    from botclient.arena.host import Host
-    from botclient.arena.lobby import Lobby
+    from botclient.arena.hosted.host import Host
+    from botclient.arena.hosted.lobby import Lobby
     from botclient.arena.plan import MatchPlan, Native
     from botclient.arena.server_options import ServerOptions, parse_speed
-    from botclient.cli.scoreboard import final_table
-    from botclient.world.state import Mode
+    from botclient.cli.scoreboard import final_table, raise_failures
 
-    mode = mode.lower()
-    if mode not in _DEFAULT_MAPS:
-        raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(_DEFAULT_MAPS)}.")
+    game_mode = options.parse_mode(mode)
     # A pure server would hold people to its own few pk3 files, and the bots have only a digest of those.
     cvars = {"sv_pure": "0", **options.parse_pairs(cvar), **({"g_password": password} if password else {})}
     server = ServerOptions(
-        map_name or _DEFAULT_MAPS[mode],
-        Mode(mode),
+        map_name or options.DEFAULT_MAPS[game_mode],
+        game_mode,
         parse_speed(speed),
         cvars=cvars,
         data=data,
@@ -62,9 +56,7 @@ def host(
             output.note(f"Watch at http://127.0.0.1:{watch_port}/, or at the VIEWER_PORT that you set")
         result = output.run(hosted.play())
     output.console().print(final_table(result))
-    for player in result.players:
-        if player.error or player.brain_failures:
-            raise BrainError(player.error or f"The brain of {player.name} raised in {player.brain_failures} steps.")
+    raise_failures(result)
 
 
 def guest(
@@ -74,16 +66,16 @@ def guest(
     character: Annotated[list[str] | None, typer.Option(help="Repeatable; dealt to the guests in turn.")] = None,
     settings: options.Settings = None,
     memory: options.MemoryFile = None,
-    password: _Password = "",
+    password: options.Password = "",
     data: options.Data = None,
 ) -> None:
     """Play one bot in a hosted match, under the first free name."""
-    from botclient.arena.lobby import GUEST_NAMES, Lobby
+    from botclient.arena.hosted.lobby import GUEST_NAMES, Lobby
 
     lobby = Lobby(lobby_folder)
     name = lobby.claim_name()  # before the slow imports, so that the host knows whom to wait for
 
-    from botclient.arena.guest import Guest
+    from botclient.arena.hosted.guest import Guest
     from botclient.arena.plan import Entrant
     from botclient.games.address import parse_address
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default

@@ -42,12 +42,9 @@ def show_map(
     from botclient.maps.picture import draw_map
     from botclient.memory.archive import Archive
     from botclient.memory.sqlite_memory import default_file
-    from botclient.world.state import Mode
     from characteristics.toml_files import nearest_name
 
-    if mode.lower() not in list(Mode):
-        raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(Mode)}.")
-    game_mode, game_data = Mode(mode.lower()), GameData.find(data)
+    game_mode, game_data = options.parse_mode(mode), GameData.find(data)
     maps = {info.name: info for info in game_data.maps()}
     if name.lower() not in maps:
         raise UsageError(f"The map {name!r} is in no pk3 file in {game_data.folder}. {nearest_name(name, list(maps))}")

@@ -8,9 +8,7 @@ from typing import Annotated
 import typer
 
 from botclient.cli import options, output, report, watching
-from botclient.errors import BrainError, UsageError
 
-_DEFAULT_MAPS = {"ffa": "aggressor", "duel": "aggressor", "tdm": "mlca1", "ctf": "oasago2"}
 _DEFAULT_NATIVES = ["Sarge:3", "Major:3", "Grunt:3"]
 
 
@@ -50,14 +48,11 @@ def match(
     from botclient.arena.match import DEFAULT_RECORDING, Match
     from botclient.arena.plan import Entrant, MatchPlan, Native
     from botclient.arena.server_options import ServerOptions, parse_speed
-    from botclient.cli.scoreboard import final_table, play_with_scoreboard
+    from botclient.cli.scoreboard import final_table, play_with_scoreboard, raise_failures
     from botclient.memory.sqlite_memory import usable_default
-    from botclient.world.state import Mode
 
     watch = watching.wants_viewer(watch, watch_port)
-    mode = mode.lower()
-    if mode not in _DEFAULT_MAPS:
-        raise UsageError(f"There is no mode {mode!r}. Choose from: {', '.join(_DEFAULT_MAPS)}.")
+    game_mode = options.parse_mode(mode)
     shared = {
         "settings": options.brain_settings(settings, commander),
         "omniscient": omniscient,
@@ -65,10 +60,10 @@ def match(
     }
     ours = [replace(entrant, **shared) for entrant in (map(Entrant.parse, bot) if bot else [Entrant()])]  # type: ignore[arg-type]
     if not native and len(ours) == 1:
-        native = _DEFAULT_NATIVES if mode == "ffa" else _DEFAULT_NATIVES[:1]
+        native = _DEFAULT_NATIVES if game_mode == "ffa" else _DEFAULT_NATIVES[:1]
     server_options = ServerOptions(
-        map_name or _DEFAULT_MAPS[mode],
-        Mode(mode),
+        map_name or options.DEFAULT_MAPS[game_mode],
+        game_mode,
         parse_speed(speed),
         cvars=options.parse_pairs(cvar),
         program=server,
@@ -94,9 +89,7 @@ def match(
     if record:
         report.leave_report(folder, chronicles, data)
         output.note(f"To replay it: botclient replay {folder / record}")
-    for player in result.players:
-        if player.error or player.brain_failures:
-            raise BrainError(player.error or f"The brain of {player.name} raised in {player.brain_failures} steps.")
+    raise_failures(result)
 
 
 def _new_folder(map_name: str) -> Path:

@@ -1,11 +1,19 @@
 """Options that several commands share."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from botclient.errors import UsageError
+
+if TYPE_CHECKING:
+    from botclient.world.state import Mode
+    from botclient.world.things import Team
+
+DEFAULT_MAPS = {"ffa": "aggressor", "duel": "aggressor", "tdm": "mlca1", "ctf": "oasago2"}
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else, on stdout.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The game's folder, which holds baseoa or baseq3.")]
@@ -19,7 +27,24 @@ MemoryFile = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="Keeps what bots learn; :memory: keeps nothing. Default: see botclient memory."),
 ]
+Password = Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")]
 Commander = Annotated[str | None, typer.Option(metavar="sap", help="In team games, put the bots under a commander.")]
+
+
+def parse_mode(text: str) -> Mode:
+    from botclient.world.state import Mode
+
+    if text.lower() not in list(Mode):
+        raise UsageError(f"There is no mode {text!r}. Choose from: {', '.join(Mode)}.")
+    return Mode(text.lower())
+
+
+def parse_team(text: str | None) -> Team | None:
+    from botclient.world.things import Team
+
+    if text and text.lower() not in (Team.RED, Team.BLUE):
+        raise UsageError(f"There is no team {text!r}. Choose red or blue.")
+    return Team(text.lower()) if text else None
 
 
 def brain_settings(pairs: list[str] | None, commander: str | None) -> dict[str, str]:

@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import itertools
-import json
-import shutil
-import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from botclient.cli import options, output, watching
 from botclient.errors import BotclientError, BrainError, GameDataError, UsageError
-from botclient.text import printable
 
 if TYPE_CHECKING:
     from botclient.replay.decisions import Decision
     from botclient.replay.recording import Recording
-    from botclient.replay.summary import Summary
-    from botclient.world.events import Event
 
 
 def replay(
@@ -49,6 +41,7 @@ def replay(
 
     Given a folder, or nothing, it takes the newest recording that a match has left there or under results/.
     """
+    from botclient.cli import replay_output
     from botclient.replay.recording import Recording
 
     watch = watching.wants_viewer(watch, watch_port)
@@ -65,7 +58,7 @@ def replay(
     with output.loading_progress() as progress:
         recording = Recording(_newest_in(file) if file.is_dir() else file, client=client, data=data, progress=progress)
         if positions:
-            _write_positions(recording, positions)
+            replay_output.write_positions(recording, positions)
         seed *= 1000  # as `connect` and `match` seed their first bot
         player = None
         if brain:
@@ -75,7 +68,7 @@ def replay(
             learned = read_memory(memory) if memory else None
             player = make_brain(brain, character, seed, options.parse_pairs(settings), learned, data)
         if clients:
-            _list_clients(recording, as_json)
+            replay_output.list_clients(recording, as_json)
         elif watch:
             from botclient.viewer.film import Film
 
@@ -87,16 +80,16 @@ def replay(
             return
         elif brain and player:
             decisions = recording.play(player, seed=seed, use_map=not no_map, omniscient=omniscient)
-            _show_decisions(recording, _blaming_the_brain(decisions, brain), events, as_json)
+            replay_output.show_decisions(recording, _blaming_the_brain(decisions, brain), events, as_json)
         elif events:
             for step in recording.steps(use_map=False if no_map else None, omniscient=omniscient):
                 for event in step.events:
-                    _print_event(event)
+                    replay_output.print_event(event)
         elif packets:
             for line in recording.packets():
                 print(line)
         elif as_json or not positions:
-            _show_summary(recording.summary(), as_json)
+            replay_output.show_summary(recording.summary(), as_json)
     _warn(recording)
 
 
@@ -115,58 +108,6 @@ def _newest_in(folder: Path) -> Path:
     return newest
 
 
-def _list_clients(recording: Recording, as_json: bool) -> None:
-    if not recording.clients:
-        raise UsageError(
-            f"{recording.path} is a {recording.format}, which holds one client's view; leave --clients out."
-        )
-    columns = ("number", "name", "address", "server", "sent", "received")
-    rows = [
-        (number, each.name, str(each.addresses[0]), str(each.server), each.packets_sent, each.packets_received)
-        for number, each in enumerate(recording.clients, start=1)
-    ]
-    if as_json:
-        output.print_json({"version": 1, "clients": [dict(zip(columns, row, strict=True)) for row in rows]})
-    else:
-        output.console().print(output.table([column.capitalize() for column in columns], rows))
-
-
-def _show_summary(summary: Summary, as_json: bool) -> None:
-    if as_json:
-        output.print_json(summary.as_json())
-        return
-    shown_round = -1
-    for kill in summary.kills:
-        this_round = summary.rounds[kill.round]
-        if kill.round != shown_round:
-            shown_round = kill.round
-            print(printable(f"Round {kill.round + 1}: {this_round.map}"))
-        deed = "died" if kill.killer in (None, kill.victim) else f"was killed by {kill.killer_name}"
-        print(printable(f"{_clock(kill.time_ms - this_round.start_ms):>8}  {kill.victim_name} {deed} ({kill.means})"))
-    rows = [(each.name, each.kills, each.deaths, each.suicides) for each in summary.players]
-    if rows:
-        output.console().print(output.table(["Name", "Kills", "Deaths", "Suicides"], rows))
-    figures = f"{_clock(summary.duration_ms)} of play, {summary.snapshots} snapshots, {len(summary.kills)} kills"
-    print(printable(f"{', '.join(summary.maps)}: {figures}{'' if summary.complete else '; incomplete'}"))
-
-
-def _clock(time_ms: int) -> str:
-    minutes, seconds = divmod(max(0, time_ms) // 1000, 60)
-    return f"{minutes}:{seconds:02}"
-
-
-def _print_event(event: Event) -> None:
-    from botclient.replay.decisions import plain_data
-
-    _print_line(type(event).__name__, plain_data(event))
-
-
-def _print_line(kind: str, values: dict[str, Any]) -> None:
-    from botclient.replay.summary import FORMAT_VERSION
-
-    print(json.dumps({"type": kind, **values, "version": FORMAT_VERSION}))
-
-
 def _blaming_the_brain(decisions: Iterator[Decision], brain: str) -> Iterator[Decision]:
     time_ms = 0
     try:
@@ -179,54 +120,3 @@ def _blaming_the_brain(decisions: Iterator[Decision], brain: str) -> Iterator[De
         raise
     except Exception as error:
         raise BrainError(f"The brain {brain!r} raised in the step after {time_ms} ms: {error!r:.200}") from error
-
-
-def _show_decisions(recording: Recording, decisions: Iterator[Decision], with_events: bool, as_json: bool) -> None:
-    if as_json:
-        _print_summary_with_intents(recording, decisions)
-        return
-    for decision in decisions:
-        if with_events:
-            for event in decision.events:
-                _print_event(event)
-            _print_line("Intent", {"time_ms": decision.time_ms, **decision.wishes()})
-        else:
-            wishes = "  ".join(_phrase(name, value) for name, value in decision.wishes().items())
-            print(printable(f"{decision.time_ms:>9} ms  {wishes or 'nothing'}"))
-
-
-def _phrase(name: str, value: object) -> str:
-    if isinstance(value, list):
-        return f"{name}=({' '.join(f'{number:.2f}' for number in value)})"
-    return name if value is True else f"{name}={value['name'] if isinstance(value, dict) else value}"
-
-
-def _print_summary_with_intents(recording: Recording, decisions: Iterator[Decision]) -> None:
-    """The intents wait on disk: there can be millions, and a brain that raises must leave no half of an object."""
-    with tempfile.TemporaryFile("w+") as intents:
-        for index, decision in enumerate(decisions):
-            intents.write(f"{',' * bool(index)}\n    {json.dumps({'time_ms': decision.time_ms, **decision.wishes()})}")
-        intents.seek(0)
-        print(json.dumps(recording.summary().as_json(), indent=2).removesuffix("\n}") + ',\n  "intents": [', end="")
-        shutil.copyfileobj(intents, sys.stdout)
-        print("\n  ]\n}")
-
-
-def _write_positions(recording: Recording, path: Path) -> None:
-    from botclient.replay.positions import write_csv, write_npy
-
-    rows = recording.position_rows()
-    rows = itertools.chain(list(itertools.islice(rows, 1)), rows)  # a bad recording fails before a file is replaced
-    if path == Path("-"):
-        write_csv(rows, sys.stdout)
-        return
-    try:
-        if path.suffix.lower() == ".npy":
-            with path.open("wb") as binary:
-                write_npy(rows, binary)
-        else:
-            with path.open("w", encoding="utf-8", newline="") as text:
-                write_csv(rows, text)
-    except OSError as error:
-        raise UsageError(f"Cannot write to {path} ({error.strerror}); choose another place.") from None
-    output.note(f"The positions are in {path}")

@@ -14,6 +14,8 @@ from botclient.arena.game_log import Tally
 from botclient.arena.match import Match
 from botclient.arena.result import MatchResult, PlayerResult
 from botclient.cli import output
+from botclient.errors import BrainError
+from botclient.text import clock
 
 _REDRAW_S = 0.25
 _LINES_WITHOUT_A_TERMINAL = 4
@@ -32,6 +34,12 @@ def final_table(result: MatchResult) -> Table:
     return _table(result.players, f"{result.map}, {result.mode}, {result.minutes:g} min", result.mode)
 
 
+def raise_failures(result: MatchResult) -> None:
+    for player in result.players:
+        if player.error or player.brain_failures:
+            raise BrainError(player.error or f"The brain of {player.name} raised in {player.brain_failures} steps.")
+
+
 def _table(players: Iterable[Tally | PlayerResult], title: str, mode: str) -> Table:
     figures = ["score", "kills", "deaths", "suicides", *(["captures"] if mode == "ctf" else [])]
     columns = ["name", *(["team"] if mode in ("tdm", "ctf") else []), *figures]
@@ -40,8 +48,7 @@ def _table(players: Iterable[Tally | PlayerResult], title: str, mode: str) -> Ta
 
 
 def _clock(match: Match) -> str:
-    played, length = (f"{int(s) // 60}:{int(s) % 60:02}" for s in (match.elapsed_ms / 1000, match.plan.minutes * 60))
-    return f"{match.plan.server.map}, {played} of {length}"
+    return f"{match.plan.server.map}, {clock(match.elapsed_ms)} of {clock(match.plan.minutes * 60_000)}"
 
 
 async def _draw(match: Match) -> None:

@@ -20,22 +20,6 @@ if TYPE_CHECKING:
     from botclient.arena.tournament.tournament import Tournament
 
 _MAX_JOBS = 1024
-_MAJOR_ITEMS = {"item_armor_body": "Red armour", "item_armor_combat": "Yellow armour", "item_health_mega": "Mega"}
-# For each table its title, and for each column the heading and the format.
-_SHOWN = {
-    "standings": ("Standings, with 95% intervals", {
-        "entrant": ("Entrant", ""), "wins": ("Won", ""), "draws": ("Drawn", ""), "losses": ("Lost", ""),
-        "frag_share": ("Frag share", ".2f"), "rating": ("Rating", ".0f"),
-    }),
-    "head_to_head": ("Head to head", {
-        "first": ("First", ""), "second": ("Second", ""), "basis": ("Basis", ""), "pairs": ("Pairs", ""),
-        "share_difference": ("Share difference", "+.2f"), "p_holm": ("p (Holm)", ".2g"),
-    }),
-    "weapons": ("Weapons", {
-        "entrant": ("Entrant", ""), "weapon": ("Weapon", ""), "shots": ("Shots", ""), "accuracy": ("Accuracy", ".2f"),
-        "damage": ("Damage", ".0f"), "kills": ("Kills", ""),
-    }),
-}  # fmt: skip
 
 
 def tournament(
@@ -59,6 +43,7 @@ def tournament(
     from botclient.arena.tournament.jobs import MatchFailed
     from botclient.arena.tournament.pool import PoolOptions
     from botclient.arena.tournament.tournament import Tournament
+    from botclient.cli.standings import show_tables
 
     game = Tournament(file, out or Path("results", file.stem), ServerOptions(program=server, data=data))
     if check:
@@ -76,7 +61,7 @@ def tournament(
     if as_json:
         output.print_json(results)
     else:
-        _show_tables(game.tables)
+        show_tables(game.tables)
     output.note(f"{results['played']} of {results['planned']} matches, results.json and the CSV files: {game.folder}")
     _warn(game, results)
     if failed := results["failed"]:
@@ -147,26 +132,3 @@ def _progress(game: Tournament) -> Iterator[Callable[[Outcome], None]]:
     finally:
         if bar.live.is_started:
             bar.stop()
-
-
-def _show_tables(tables: dict[str, list[Row]]) -> None:
-    for mode in dict.fromkeys(row["mode"] for row in tables["standings"]):
-        own = {name: [row for row in rows if row["mode"] == mode] for name, rows in tables.items()}
-        for name, (title, columns) in _SHOWN.items():
-            if cells := [[_cell(row[key], spec) for key, (_, spec) in columns.items()] for row in own[name]]:
-                headings = [heading for heading, _ in columns.values()]
-                output.console().print(output.table(headings, cells, f"{title} ({mode})"))
-        headings = ["Entrant", "All", "Weapons", *_MAJOR_ITEMS.values()]
-        cells = [_item_counts(row, own["items"]) for row in own["standings"]]
-        output.console().print(output.table(headings, cells, f"Items taken in a match ({mode})"))
-
-
-def _cell(value: object, spec: str) -> object:
-    return format(value, spec).replace("nan", "-") if spec else value
-
-
-def _item_counts(standing: Row, items: list[Row]) -> list[object]:
-    taken = {row["item"]: row["taken"] for row in items if row["entrant"] == standing["entrant"]}
-    weapons = sum(count for item, count in taken.items() if item.startswith("weapon_"))
-    counts = [sum(taken.values()), weapons, *(taken.get(item, 0) for item in _MAJOR_ITEMS)]
-    return [standing["entrant"], *(round(count / standing["matches"], 1) for count in counts)]

@@ -15,9 +15,8 @@ from botclient.maps.layout import SOLID
 from botclient.maps.physics import Player, Rules
 from botclient.maps.triples import NOTHING
 from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
-from botclient.world.vector import Vec3
+from botclient.world.vector import Vec3, new_tuple
 
-_new = tuple.__new__  # skips the generated constructors, which cost as much as a trace
 _NO_TRACK = np.zeros((0, 3))
 
 
@@ -45,8 +44,8 @@ class MapTerrain:
     def trace(self, start: Vec3, end: Vec3) -> Trace:
         (x, y, z), (to_x, to_y, to_z) = start, end
         part, normal, _ = self._kernels.sweep(self._shapes, self._movers, (x, y, z), (to_x, to_y, to_z), NOTHING, SOLID)
-        stop = _new(Vec3, (x + (to_x - x) * part, y + (to_y - y) * part, z + (to_z - z) * part))
-        return _new(Trace, (part, stop, _new(Vec3, normal)))
+        stop = new_tuple(Vec3, (x + (to_x - x) * part, y + (to_y - y) * part, z + (to_z - z) * part))
+        return new_tuple(Trace, (part, stop, new_tuple(Vec3, normal)))
 
     def line_of_sight(self, start: Vec3, end: Vec3) -> bool:
         return self._kernels.is_clear(self._shapes, self._movers, start, end)
@@ -56,7 +55,7 @@ class MapTerrain:
         part, normal, _, stop = self._kernels.sweep_player(
             self._shapes, self._movers, (x, y, z), (to_x, to_y, to_z), STANDING
         )
-        return _new(Trace, (part, _new(Vec3, stop), _new(Vec3, normal)))
+        return new_tuple(Trace, (part, new_tuple(Vec3, stop), new_tuple(Vec3, normal)))
 
     def clearance(self, position: Vec3, direction: Vec3, reach: float, max_drop: float = 64.0) -> float:
         x, y, z = position
@@ -84,7 +83,7 @@ class MapTerrain:
             min(int(duration_ms), MAX_SIMULATION_MS),
             _NO_TRACK,
         )
-        return _new(Outcome, (_pack(player, motion), hazard, player[4] != 0))
+        return new_tuple(Outcome, (_pack(player, motion), hazard, player[4] != 0))
 
     def simulate_many(
         self, motion: Motion, moves: NDArray[np.float64], duration_ms: int, jump: bool = False
@@ -99,14 +98,14 @@ class MapTerrain:
 
     def settle(self, motion: Motion, air_move: Vec3) -> Outcome:
         player = self._kernels.settle(self._shapes, self._movers, *_unpack(motion), air_move)
-        return _new(Outcome, (_pack(player, motion), player[2] & physics.HAZARD != 0, False))
+        return new_tuple(Outcome, (_pack(player, motion), player[2] & physics.HAZARD != 0, False))
 
     def is_swimming(self, position: Vec3) -> bool:
         return self._kernels.touch(self._shapes, position, STANDING)[0] & physics.SWIMMING != 0
 
     def steer(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing = Footing.FLOOR) -> tuple[Vec3, bool]:
         move, lift = self._kernels.steer(self._shapes, self._movers, *_unpack(motion), aim, style, arrival)
-        return _new(Vec3, move), lift > 0.0
+        return new_tuple(Vec3, move), lift > 0.0
 
     def rehearse(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing) -> bool:
         player, (speed, gravity, _) = _unpack(motion)
@@ -131,11 +130,11 @@ def _unpack(motion: Motion) -> tuple[Player, Rules]:
 def _pack(player: Player, before: Motion) -> Motion:
     position, velocity, flags, timer, _ = player
     timer_ms = round(timer * 1000)
-    return _new(
+    return new_tuple(
         Motion,
         (
-            _new(Vec3, position),
-            _new(Vec3, velocity),
+            new_tuple(Vec3, position),
+            new_tuple(Vec3, velocity),
             flags & physics.ON_GROUND != 0,
             flags & physics.CROUCHED != 0,
             flags & physics.JUMP_HELD != 0,

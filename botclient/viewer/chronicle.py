@@ -13,6 +13,7 @@ from botclient.world.events import Kill, MapStarted, Pickup, ShotResolved
 from botclient.world.intent import Intent
 from botclient.world.state import Mode, World
 from botclient.world.things import Team
+from botclient.writing import write_whole
 
 FORMAT_VERSION = 1
 SERIES_FILE = "series.json"
@@ -85,9 +86,7 @@ class SeriesFile(Record):
     accounts: list[Account]
 
     def save(self, path: Path) -> None:
-        partial = path.with_name(path.name + ".partial")
-        partial.write_text(self.model_dump_json(), "utf-8")
-        partial.replace(path)
+        write_whole(path, self.model_dump_json())
 
 
 class Chronicle:

@@ -15,7 +15,7 @@ from botclient.maps.gamedata import GameData
 from botclient.maps.level import Level, Progress, load_level
 from botclient.world.navigation import Way
 from botclient.world.state import Mode
-from botclient.world.terrain import Footing, Terrain
+from botclient.world.terrain import ORIGIN_HEIGHT, Footing, Terrain
 from botclient.world.vector import Vec3
 
 Plan = dict[str, Any]
@@ -25,7 +25,6 @@ MAX_SAMPLES = 150_000  # a larger map gets larger cells
 MAX_CELLS_ACROSS = 1200
 _POINT_AREA = 32.0**2  # of floor, for each point of a nav graph
 _REACH = 44.0  # how far a floor is followed from a point: to the wall, or to the next point
-_ORIGIN_HEIGHT = 24.0
 _LOWEST_DIP = 30.0
 _SAME_FLOOR = 48.0
 _STANDABLE = 0.65  # the upward part of a surface's normal
@@ -55,7 +54,7 @@ def plan_of_footsteps(places: Iterable[tuple[float, float, float]]) -> Plan | No
         return None
     cell = _cell_size(points, 8.0)
     cells, owners = _cells_around(points, cell)
-    heights = (points[owners, 2] - _ORIGIN_HEIGHT).astype(np.int64)
+    heights = (points[owners, 2] - ORIGIN_HEIGHT).astype(np.int64)
     return _pack(np.column_stack([cells, heights, heights * 0]), cell) | {"leaps": [], "from_footsteps": True}
 
 
@@ -95,7 +94,7 @@ def _survey(
         above = Vec3((column + 0.5) * cell, (row + 0.5) * cell, origin.z + 4)
         if not terrain.line_of_sight(origin, above):
             continue
-        ground = terrain.trace(above, above.raised(-_ORIGIN_HEIGHT - _LOWEST_DIP))
+        ground = terrain.trace(above, above.raised(-ORIGIN_HEIGHT - _LOWEST_DIP))
         if is_wet[owner] or (ground.blocked and ground.normal.z >= _STANDABLE):
             yield column, row, round(ground.end.z), is_wet[owner]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from botclient.errors import UsageError
+from botclient.writing import write_whole
 
 REPORT_FILE = "report.html"
 _SCRIPTS = ("common.js", "floors.js", "charts.js", "rounds.js", "standings.js", "report.js")
@@ -17,13 +18,9 @@ _STYLES = ("common.css", "report.css")
 
 def write_page(report: dict[str, Any], path: Path) -> None:
     """Write the file whole or not at all."""
-    partial = path.with_name(path.name + ".partial")
     try:
-        partial.write_text(_render(report), "utf-8", errors="replace", newline="\n")
-        partial.replace(path)
+        write_whole(path, _render(report))
     except OSError as error:
-        if partial.is_file():
-            partial.unlink()
         raise UsageError(f"Cannot write {path} ({error.strerror}); name another file with --html.") from None
 
 

@@ -13,6 +13,7 @@ from botclient.viewer.floor_plan import Plan
 from botclient.viewer.live import Stage, survey_in_background
 from botclient.world.intent import Intent
 from botclient.world.state import World
+from botclient.writing import write_whole
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 16 * 2**20
@@ -77,8 +78,5 @@ def _is_fresh(path: Path) -> bool:
 
 def _write(path: Path, contents: dict[str, Any]) -> None:
     """A picture that cannot be written is no reason to stop playing."""
-    partial = path.with_name(path.name + ".partial")
     with suppress(OSError):
-        partial.unlink(missing_ok=True)  # it may be another user's
-        partial.write_text(json.dumps(contents | {"version": FORMAT_VERSION}, separators=(",", ":")), "utf-8")
-        partial.replace(path)
+        write_whole(path, json.dumps(contents | {"version": FORMAT_VERSION}, separators=(",", ":")))

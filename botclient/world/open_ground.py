@@ -5,10 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
+from botclient.world.terrain import MAX_SIMULATION_MS, ORIGIN_HEIGHT, Footing, Motion, Outcome, Style, Trace
 from botclient.world.vector import ZERO, Vec3
 
-_ORIGIN_HEIGHT = 24.0
 _COMMAND_MS = 50
 _JUMP_SPEED = 270.0
 _GRIP = 0.4  # the share of the way to the wished velocity that one command on the ground makes
@@ -17,7 +16,7 @@ _GRIP = 0.4  # the share of the way to the wished velocity that one command on t
 class OpenGround:
     """A `Terrain` with an endless floor, on which players stand at z = 0 by default. Its physics are rough."""
 
-    def __init__(self, floor_z: float = -_ORIGIN_HEIGHT) -> None:
+    def __init__(self, floor_z: float = -ORIGIN_HEIGHT) -> None:
         self._floor_z = floor_z
 
     def trace(self, start: Vec3, end: Vec3) -> Trace:
@@ -27,13 +26,13 @@ class OpenGround:
         return end.z >= self._floor_z
 
     def trace_player(self, start: Vec3, end: Vec3) -> Trace:
-        return _sweep(start, end, self._floor_z + _ORIGIN_HEIGHT)
+        return _sweep(start, end, self._floor_z + ORIGIN_HEIGHT)
 
     def clearance(self, position: Vec3, direction: Vec3, reach: float, max_drop: float = 64.0) -> float:
         return reach
 
     def can_walk(self, start: Vec3, end: Vec3, crouch: bool = False) -> bool:
-        return math.isclose(start.z, end.z, abs_tol=_ORIGIN_HEIGHT)
+        return math.isclose(start.z, end.z, abs_tol=ORIGIN_HEIGHT)
 
     def simulate(
         self, motion: Motion, move: Vec3, duration_ms: int, jump: bool = False, crouch: bool = False
@@ -47,7 +46,7 @@ class OpenGround:
                 on_ground, jump = not jump, False
             fall = 0.0 if on_ground else motion.gravity * seconds
             position, velocity = position + velocity.raised(-fall / 2) * seconds, velocity.raised(-fall)
-            if (depth := self._floor_z + _ORIGIN_HEIGHT - position.z) > 0:
+            if (depth := self._floor_z + ORIGIN_HEIGHT - position.z) > 0:
                 position, velocity, on_ground = position.raised(depth), velocity.flat(), True
         return Outcome(motion._replace(position=position, velocity=velocity, on_ground=on_ground), False)
 

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from botclient.world.vector import Vec3
 
+RUN_SPEED = 320.0  # units a second; each game's lengths are scaled so that this holds
+ORIGIN_HEIGHT = 24.0  # of a player's position above its feet
 MAX_SIMULATION_MS = 10_000
 
 
@@ -39,7 +41,7 @@ class Motion(NamedTuple):
     knockback_ms: int = 0
     landing_ms: int = 0
     water_jump_ms: int = 0
-    speed: float = 320.0
+    speed: float = RUN_SPEED
     gravity: float = 800.0
     yaw_deg: float | None = None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-_new = tuple.__new__  # skips the generated constructor, which doubles the cost of every operator
+new_tuple = tuple.__new__  # skips a NamedTuple's generated constructor, which doubles the cost of every operator
 
 
 class Vec3(NamedTuple):
@@ -20,16 +20,16 @@ class Vec3(NamedTuple):
         """Return the unit vector that looks along these angles."""
         yaw, pitch = math.radians(yaw_deg), math.radians(pitch_deg)
         level = math.cos(pitch)
-        return _new(Vec3, (level * math.cos(yaw), level * math.sin(yaw), math.sin(pitch)))
+        return new_tuple(Vec3, (level * math.cos(yaw), level * math.sin(yaw), math.sin(pitch)))
 
     def __add__(self, other: Vec3) -> Vec3:  # type: ignore[override]
-        return _new(Vec3, (self[0] + other[0], self[1] + other[1], self[2] + other[2]))
+        return new_tuple(Vec3, (self[0] + other[0], self[1] + other[1], self[2] + other[2]))
 
     def __sub__(self, other: Vec3) -> Vec3:
-        return _new(Vec3, (self[0] - other[0], self[1] - other[1], self[2] - other[2]))
+        return new_tuple(Vec3, (self[0] - other[0], self[1] - other[1], self[2] - other[2]))
 
     def __mul__(self, factor: float) -> Vec3:  # type: ignore[override]
-        return _new(Vec3, (self[0] * factor, self[1] * factor, self[2] * factor))
+        return new_tuple(Vec3, (self[0] * factor, self[1] * factor, self[2] * factor))
 
     def __rmul__(self, factor: float) -> Vec3:  # type: ignore[override]
         return self * factor
@@ -62,18 +62,18 @@ class Vec3(NamedTuple):
         """Return this direction with length 1. The zero vector stays zero."""
         x, y, z = self
         length = math.hypot(x, y, z)
-        return _new(Vec3, (x / length, y / length, z / length)) if length > 1e-9 else ZERO
+        return new_tuple(Vec3, (x / length, y / length, z / length)) if length > 1e-9 else ZERO
 
     def flat(self) -> Vec3:
         """Return the horizontal part."""
-        return _new(Vec3, (self[0], self[1], 0.0))
+        return new_tuple(Vec3, (self[0], self[1], 0.0))
 
     def left(self) -> Vec3:
         """Return the horizontal part turned 90 degrees to the left."""
-        return _new(Vec3, (-self[1], self[0], 0.0))
+        return new_tuple(Vec3, (-self[1], self[0], 0.0))
 
     def raised(self, height: float) -> Vec3:
-        return _new(Vec3, (self[0], self[1], self[2] + height))
+        return new_tuple(Vec3, (self[0], self[1], self[2] + height))
 
 
 ZERO = Vec3(0.0, 0.0, 0.0)

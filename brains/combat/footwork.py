@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from botclient import Player, Vec3, World
+from botclient import RUN_SPEED, Player, Vec3, World
 from brains.combat.threats import Threat, expected_damage
 from brains.parts import Directive, Plan
 from brains.settings import PredictiveSettings
 
 _TURNS = [math.radians(degrees) for degrees in range(0, 360, 45)]
-_RUN_SPEED = 320.0
 _WHIM_MS = (400, 1200)
 _RELOAD_MS = 600  # a wait from this long is better spent out of sight
 _LEDGE_DROP = 64.0
@@ -67,7 +66,7 @@ class Footwork:
 
     def _travel(self, here: Vec3, ends: Ends, direction: Vec3) -> list[float]:
         """Return how far each move goes along a direction, where 1 is a run at full speed."""
-        x, y, z = direction = direction / (_RUN_SPEED * self._settings.horizon_ms / 1000)
+        x, y, z = direction = direction / (RUN_SPEED * self._settings.horizon_ms / 1000)
         start = here.dot(direction)
         return [end_x * x + end_y * y + end_z * z - start for end_x, end_y, end_z in ends]
 

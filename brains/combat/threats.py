@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient import STEP_MS, Projectile, Vec3, Weapon, World
+from botclient import RUN_SPEED, STEP_MS, Projectile, Vec3, Weapon, World
 
 _FORESIGHT_S = 1.2
 _BOX = np.array([17.0, 17.0, 30.0])  # half a player, and a little
@@ -34,7 +34,7 @@ def find_threats(world: World, reaction_ms: int) -> list[Threat]:
         threat = _follow(world, missile, weapon)
         offset, speed_squared = me.position - threat.position, threat.velocity.dot(threat.velocity)
         closest_s = min(max(offset.dot(threat.velocity) / (speed_squared or 1.0), 0.0), threat.impact_s)
-        if (offset - threat.velocity * closest_s).length < weapon.splash_radius + 60 + 320 * closest_s:
+        if (offset - threat.velocity * closest_s).length < weapon.splash_radius + 60 + RUN_SPEED * closest_s:
             threats.append((closest_s, threat))
     return [threat for _, threat in sorted(threats, key=lambda pair: pair[0])[:_MOST_THREATS]]
 

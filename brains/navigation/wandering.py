@@ -2,12 +2,11 @@
 
 from abc import abstractmethod
 
-from botclient import Item, MapStarted, Navigation, Spawned, TripStatus, World, item_worth
+from botclient import RUN_SPEED, Item, MapStarted, Navigation, Spawned, TripStatus, World, item_worth
 from brains.navigation.places import draw_hotspot, draw_place, is_worth_a_trip
 from brains.parts import Plan, Wayfinder
 
 _LOOK_AROUND_MS = 400
-_RUN_SPEED = 320.0
 
 
 class WanderingWayfinder(Wayfinder):
@@ -39,7 +38,7 @@ class WanderingWayfinder(Wayfinder):
 
     def _find_detour(self, world: World, navigation: Navigation) -> Plan | None:
         settings = self.settings.hotspots
-        for item in world.items.available().within(settings.detour_s * _RUN_SPEED):
+        for item in world.items.available().within(settings.detour_s * RUN_SPEED):
             is_useful = item_worth(world, item, self.character) >= settings.detour_worth
             if is_useful and navigation.travel_seconds(world.me.position, item.position) <= settings.detour_s:
                 return Plan(item, f"picking up {item.name}")

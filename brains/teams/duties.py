@@ -5,7 +5,7 @@ from enum import StrEnum
 import numpy as np
 from scipy.spatial import KDTree
 
-from botclient import Flag, FlagState, Item, MapStarted, Navigation, Spawned, Vec3, World, item_worth
+from botclient import RUN_SPEED, Flag, FlagState, Item, MapStarted, Navigation, Spawned, Vec3, World, item_worth
 from brains.navigation.places import draw_place
 from brains.parts import Part, Plan
 from brains.teams.command import rank_of
@@ -111,7 +111,7 @@ class Duties(Part):
             if theirs.home not in self._flanks:
                 self._flanks = {theirs.home: flank_point(navigation, ours.home, theirs.home)}
             flank = self._flanks[theirs.home]
-            if flank and _ARRIVED / 320 < seconds(flank) < seconds(theirs.home):
+            if flank and _ARRIVED / RUN_SPEED < seconds(flank) < seconds(theirs.home):
                 return Plan(flank, "flanking", 0.7)
             self._has_flanked = True
         return Plan(theirs.home, "going for their flag", 0.3 if role is Role.HUNT else 0.8)

@@ -10,7 +10,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from botclient.arena import lockstep
-from botclient.arena.match import FALLBACK_SPEED, Match
+from botclient.arena.match import Match
 from botclient.arena.plan import MAX_BUILT_IN_BOTS, Entrant, MatchPlan, Native
 from botclient.arena.server_options import ServerOptions
 from botclient.errors import ServerError
@@ -125,7 +125,7 @@ async def test_without_lockstep_the_match_runs_at_a_fixed_speed_and_says_so(monk
         monkeypatch.setattr(lockstep, "FIRST_PARK_TIMEOUT_S", 0.25)
     with capture_logs() as logs:
         result = await make_match([Entrant(), Native("Sarge", 3)], 20).play()
-    assert result.speed == FALLBACK_SPEED
+    assert result.speed == lockstep.FALLBACK_SPEED
     assert any("no lockstep" in entry["event"] and lack in entry["cause"] for entry in logs)
 
 

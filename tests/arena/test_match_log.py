@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from botclient.arena.match_log import MatchLog
+from botclient.arena.hosted.match_log import MatchLog
 
 
 def start(stamp):

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from botclient.arena.lobby import Lobby
+from botclient.arena.hosted.lobby import Lobby
 
 PATIENCE_S = 180
 

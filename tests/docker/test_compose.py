@@ -5,7 +5,7 @@ import json
 import time
 from http.client import HTTPConnection
 
-from botclient.arena.match_log import MatchLog
+from botclient.arena.hosted.match_log import MatchLog
 from botclient.games.address import parse_address
 from botclient.games.quake3.query import query_status
 from botclient.replay.recording import Recording

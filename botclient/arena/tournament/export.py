@@ -13,6 +13,7 @@ from botclient.arena.tournament.statistics import Estimate
 from botclient.arena.tournament.summary import Row
 from botclient.errors import UsageError
 from botclient.text import csv_cell
+from botclient.writing import write_whole
 
 FORMAT_VERSION = 1
 _DIGITS = 6
@@ -57,9 +58,7 @@ def _csv_cell(cell: object) -> object:
 
 
 def _write(path: Path, text: str) -> None:
-    partial = path.with_name(path.name + ".partial")
     try:
-        partial.write_text(text, "utf-8", newline="")
-        partial.replace(path)
+        write_whole(path, text)
     except OSError as error:
         raise UsageError(f"Cannot write {path} ({error.strerror}); close it, and run this again.") from None

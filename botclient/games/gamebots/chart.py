@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from botclient.games.gamebots import units
 from botclient.maps.navgraph import LINK, POINT, NavGraph
 from botclient.world.navigation import Way
+from botclient.world.terrain import RUN_SPEED
 from botclient.world.vector import Vec3
 from protocol.gamebots.exports import Edge, NavPoint
 from protocol.gamebots.stream import Handshake
@@ -103,7 +104,7 @@ class Chart:
 
     def _link(self, start: int, end: int, way: Way, seconds: float | None = None) -> None:
         if seconds is None:
-            seconds = math.dist(self.positions[start], self.positions[end]) / units.RUN_SPEED * _SLOWNESS[way]
+            seconds = math.dist(self.positions[start], self.positions[end]) / RUN_SPEED * _SLOWNESS[way]
         if start != end:
             self._links.setdefault((start, end), (way, max(seconds, 0.01) + _LIFT_WAIT_S * (way is Way.LIFT)))
 

@@ -45,7 +45,7 @@ class GameBotsLink:
         self._connection = Connection(address, Role.BOT, options)
         self._observer = Observer()
         self._pilot: Pilot | None = None
-        self._chat: deque[tuple[str, bool]] = deque(maxlen=MAX_QUEUED_CHAT)
+        self._chat: deque[tuple[str, bool]] = deque()
         self._said: tuple[str, bool] | None = None
         self._said_ms = 0
         self._dead_since_s: float | None = None
@@ -97,7 +97,10 @@ class GameBotsLink:
             self._connection.send(*self._pilot.commands(controls))
 
     def say(self, text: str, team_only: bool = False) -> None:
-        self._chat.append((sendable(text[:MAX_CHAT_CHARS]), team_only))
+        if len(self._chat) < MAX_QUEUED_CHAT:
+            self._chat.append((sendable(text[:MAX_CHAT_CHARS]), team_only))
+        else:
+            log.warning("dropped a line of chat: too many are waiting", bot=self._options.name, limit=MAX_QUEUED_CHAT)
 
     async def _join(self, handshake: Handshake) -> None:
         """Survey the map and enter the game. UT2004 traces for us before we have a body that could be shot."""

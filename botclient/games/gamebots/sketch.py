@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from botclient.games.gamebots import units
 from botclient.games.gamebots.chart import Chart
+from botclient.world.terrain import ORIGIN_HEIGHT
 from botclient.world.vector import Vec3
 from protocol.gamebots.commands import Trace
 from protocol.gamebots.messages import Ray, Traced
@@ -170,7 +171,7 @@ class Sketch:
         elif start.z - hit.z < 2.0:
             layer = _Layer(z - 24.0, z + 24.0, SOLID)
         else:
-            height = hit.z + units.ORIGIN_HEIGHT
+            height = hit.z + ORIGIN_HEIGHT
             layer = _Layer(min(z, height - 40.0), z + 48.0, height)
         layers = self._layers_to_change(start.x, start.y)
         layers[_LAYERS_KEPT - 1 :] = [layer]

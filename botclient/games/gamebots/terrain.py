@@ -10,7 +10,7 @@ from botclient.games.gamebots.chart import Chart, Leap
 from botclient.games.gamebots.sketch import CELL, SOLID, VOID, Sketch, along, nearest_on
 from botclient.games.gamebots.survey import Survey
 from botclient.world.state import STEP_MS
-from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
+from botclient.world.terrain import MAX_SIMULATION_MS, ORIGIN_HEIGHT, RUN_SPEED, Footing, Motion, Outcome, Style, Trace
 from botclient.world.vector import ZERO, Vec3
 
 SHORT_MOVE = 48.0  # a move of less than full length leads this far times its length, as the server knows one pace
@@ -59,9 +59,9 @@ class SketchedTerrain:
         fraction, normal = self.sketch.wall_across(start, end) or (1.0, ZERO)
         stop = start + (end - start) * fraction
         for point in along(start, stop, CELL) if end.z < start.z else ():
-            height = self.sketch.floor(point.x, point.y, point.z + units.ORIGIN_HEIGHT)
-            if height is not None and point.z <= height - units.ORIGIN_HEIGHT < start.z:
-                fraction, normal = (start.z - height + units.ORIGIN_HEIGHT) / (start.z - end.z), _UP
+            height = self.sketch.floor(point.x, point.y, point.z + ORIGIN_HEIGHT)
+            if height is not None and point.z <= height - ORIGIN_HEIGHT < start.z:
+                fraction, normal = (start.z - height + ORIGIN_HEIGHT) / (start.z - end.z), _UP
                 break
         return Trace(fraction, start + (end - start) * fraction, normal)
 
@@ -142,7 +142,7 @@ class SketchedTerrain:
     def settle(self, motion: Motion, air_move: Vec3) -> Outcome:
         """The one hazard that traces show is a fall with no floor below."""
         level = self._likely_floor(motion)
-        if motion.on_ground and motion.velocity.length > units.RUN_SPEED / 4:
+        if motion.on_ground and motion.velocity.length > RUN_SPEED / 4:
             motion = self._command(motion, motion.velocity.unit(), _STOPPING_S, False, level)
         for _ in range(_SETTLING_STEPS):
             if motion.on_ground or self.is_swimming(motion.position):
@@ -272,4 +272,4 @@ def _flight_seconds(upward_speed: float, rise: float) -> float:
 
 def _reaches(start: Vec3, aim: Vec3, upward_speed: float) -> bool:
     seconds = _flight_seconds(upward_speed, aim.z - start.z)
-    return seconds > 0 and math.dist(start[:2], aim[:2]) <= seconds * units.RUN_SPEED + CELL
+    return seconds > 0 and math.dist(start[:2], aim[:2]) <= seconds * RUN_SPEED + CELL

@@ -6,12 +6,11 @@ Quake's 56 and 45. Unreal's axes are left-handed, so y and yaw change sign.
 
 import math
 
+from botclient.world.terrain import ORIGIN_HEIGHT, RUN_SPEED
 from botclient.world.vector import Vec3
 from protocol.gamebots.records import Rotator, Vector
 
-RUN_SPEED = 320.0
 SCALE = RUN_SPEED / 440.0
-ORIGIN_HEIGHT = 24.0
 CENTRE_ABOVE_ORIGIN = 44.0 * SCALE - ORIGIN_HEIGHT  # Unreal places a player by the centre of its body
 EYE_HEIGHT = CENTRE_ABOVE_ORIGIN + 38.0 * SCALE
 RADIUS = 25.0 * SCALE

@@ -28,7 +28,7 @@ from botclient.games.quake3.numbering import (
 )
 from botclient.games.quake3.trajectories import ANGLES, POSITION, follow
 from botclient.world.things import NEVER
-from botclient.world.vector import Vec3
+from botclient.world.vector import Vec3, new_tuple
 from protocol.kernels import entry, kernel
 from protocol.quake3.fields import ENTITY, MAX_ENTITIES
 from protocol.quake3.message_kernel import Words
@@ -45,8 +45,6 @@ _COPIED = (NUMBER, TYPE, PARM, WEAPON, _OTHER, _OTHER2, _MODEL, _MODEL2)
 _WHOLE = len(_COPIED) + 2
 _ROW = struct.Struct(f"{_WHOLE}q9d")
 _LAST_PRESENT_MS, _LAST_EVENT, _ITEM_SIGNATURE, _ITEM_PRESENT_MS = range(4)
-
-_new = tuple.__new__  # skips the generated constructors
 
 
 class Entity(NamedTuple):
@@ -65,12 +63,12 @@ class Entity(NamedTuple):
 
     @property
     def velocity(self) -> Vec3:
-        return _new(Vec3, self.rest[:3])
+        return new_tuple(Vec3, self.rest[:3])
 
     @property
     def angles(self) -> Vec3:
         """Pitch (positive downward), yaw and roll."""
-        return _new(Vec3, self.rest[3:])
+        return new_tuple(Vec3, self.rest[3:])
 
 
 @kernel
@@ -146,7 +144,7 @@ class Digester:
         """Return missiles, movers, new or dropped items; and new bursts, deaths, pickups and our bullets' hits."""
         count = self._digest(entities, time_ms, own_id, self._history, self.events, self._rows)
         return [
-            _new(Entity, (*row[:_WHOLE], _new(Vec3, row[_WHOLE : _WHOLE + 3]), row[_WHOLE + 3 :]))
+            new_tuple(Entity, (*row[:_WHOLE], new_tuple(Vec3, row[_WHOLE : _WHOLE + 3]), row[_WHOLE + 3 :]))
             for row in _ROW.iter_unpack(self._bytes[: count * _ROW.size])
         ]
 

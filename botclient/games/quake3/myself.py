@@ -13,7 +13,7 @@ from botclient.world.events import DamageTaken, Spawned
 from botclient.world.state import World
 from botclient.world.terrain import Motion
 from botclient.world.things import UNLIMITED, Team
-from botclient.world.vector import ZERO, Vec3
+from botclient.world.vector import ZERO, Vec3, new_tuple
 from protocol.quake3.fields import AMMO, FLOAT, PERSISTANT, PLAYER, PLAYER_FIELDS, POWERUPS, STATS
 from protocol.quake3.server_message import Snapshot
 
@@ -28,8 +28,6 @@ _DAMAGE = slice(PLAYER["damageEvent"], PLAYER["damageCount"] + 1)
 _FROM_THE_WORLD = [255, 255]  # in place of the damage's yaw and pitch
 _FREE, _SPECTATOR = Team.FREE, Team.SPECTATOR  # Python 3.11 is slow to find a member
 _KEPT_EVENTS = 2
-
-_new = tuple.__new__  # skips the generated constructors
 
 
 @dataclass(slots=True)
@@ -86,7 +84,7 @@ class Myself:
         flags, movement_type, timer_ms = now[PLAYER["pm_flags"]], now[PLAYER["pm_type"]], now[PLAYER["pm_time"]]
         me.id = now[PLAYER["clientNum"]]
         me.team = game.TEAMS.get(now[PERSISTANT + game.PERS_TEAM], _FREE)
-        me.position, me.velocity = _new(Vec3, position), _new(Vec3, velocity)
+        me.position, me.velocity = new_tuple(Vec3, position), new_tuple(Vec3, velocity)
         me.pitch_deg, me.yaw_deg = -math.remainder(view[0], 360.0), math.remainder(view[1], 360.0)
         me.eye_height = now[PLAYER["viewheight"]]
         me.on_ground = now[PLAYER["groundEntityNum"]] != game.NO_ENTITY

@@ -18,7 +18,7 @@ from botclient.world.events import Kill, MapStarted, Pickup, Sound
 from botclient.world.open_ground import OpenGround
 from botclient.world.state import World
 from botclient.world.things import NEVER, Player, Projectile
-from botclient.world.vector import ZERO, Vec3
+from botclient.world.vector import ZERO, Vec3, new_tuple
 from protocol.quake3.message_kernel import Words
 from protocol.quake3.server_message import SNAPSHOT_RESTART_TOGGLE, Gamestate, Snapshot
 
@@ -27,8 +27,6 @@ _LONGEST_STRIDE_MS = 200  # sightings further apart tell no velocity
 _FASTEST = 2000.0  # anything faster was teleported
 _RESPAWN_DELAY_MS = 1700
 _AGEING_INTERVAL_MS = 200
-
-_new = tuple.__new__  # skips the generated constructors
 
 
 class Scene:
@@ -118,7 +116,7 @@ class Scene:
         """Return the enemies that a burst could have hurt in this frame: the living, and those who just died."""
         if not any(entity.type == game.ET_GENERAL for entity in happenings):
             return {}
-        places = {each[0]: _new(Vec3, each[6:9]) for each in self._senses.sightings(entities, everyone=True)}
+        places = {each[0]: new_tuple(Vec3, each[6:9]) for each in self._senses.sightings(entities, everyone=True)}
         places.update((entity.other, entity.position) for entity in happenings if entity.event == game.EV_OBITUARY)
         others, is_enemy = self._world.players_by_id, self._world.is_enemy
         return {number: place for number, place in places.items() if number in others and is_enemy(others[number])}
@@ -158,8 +156,8 @@ class Scene:
             # The mean over the stride is its velocity half a stride ago.
             fall = 0.0 if player.on_ground else self._world.motion.gravity * stride_ms / 2000
             velocity = (x - old_x) * rate, (y - old_y) * rate, (z - old_z) * rate - fall
-            player.velocity = _new(Vec3, velocity) if math.hypot(*velocity) < _FASTEST else ZERO
-        player.alive, player.position = True, _new(Vec3, (x, y, z))
+            player.velocity = new_tuple(Vec3, velocity) if math.hypot(*velocity) < _FASTEST else ZERO
+        player.alive, player.position = True, new_tuple(Vec3, (x, y, z))
         player.pitch_deg, player.yaw_deg = -math.remainder(pitch_deg, 360.0), yaw_deg
         player.weapon, player.powerups = WEAPON_NAMES.get(weapon, ""), powerup_names(powerups)
         knowledge.note_sighting(player, now)
@@ -219,7 +217,7 @@ class Scene:
     def _hear(self, noises: Iterable[Noise]) -> None:
         now, events, players = self._world.time_ms, self._world.events, self._world.players_by_id
         for event, parm, source, is_dead, x, y, z in noises:
-            place = _new(Vec3, (x, y, z))
+            place = new_tuple(Vec3, (x, y, z))
             events.append(Sound(now, game.SOUNDS[event], place, None if source == NOBODY else source))
             player = players.get(source)
             if player is None or event == game.EV_TELEPORT_OUT or self._died_ms.get(source) == now:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from botclient.maps.explore.draft import CELL, Draft, Place, cell_of
-from botclient.maps.explore.probe import RUN_SPEED, Probe, standing_at
+from botclient.maps.explore.probe import Probe, standing_at
 from botclient.maps.foresight import ARRIVED, DEEP_WATER, LAUNCHER, WALL
 from botclient.maps.physics import HAZARD, JUMP_SPEED, KNOCKED, ON_GROUND, SUBMERGED, SWIMMING, Player
 from botclient.maps.triples import NOTHING, Triple
 from botclient.world.navigation import Way
-from botclient.world.terrain import FLIGHT_STYLES, Footing, Style
+from botclient.world.terrain import FLIGHT_STYLES, RUN_SPEED, Footing, Style
 
 _HEADINGS = [(math.cos(turn * math.pi / 8), math.sin(turn * math.pi / 8)) for turn in range(16)]
 _RUN_UP = 48.0

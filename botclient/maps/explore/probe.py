@@ -14,10 +14,10 @@ from botclient.maps.geometry import Geometry
 from botclient.maps.layout import MOVER, SOLID, Floats
 from botclient.maps.physics import Player
 from botclient.maps.triples import NOTHING, Triple
-from botclient.world.terrain import Footing, Style
+from botclient.world.terrain import RUN_SPEED, Footing, Style
 from botclient.world.vector import Vec3
 
-RUN_SPEED, EYE_HEIGHT = 320.0, 26.0
+EYE_HEIGHT = 26.0
 _MAX_FLIGHT_COMMANDS = 200
 _NO_TRACK = np.zeros((0, 3))
 

@@ -4,12 +4,12 @@ import math
 
 from botclient.maps.collision import CROUCHING, STANDING
 from botclient.maps.explore.draft import CELL, Draft, Place, cell_of
-from botclient.maps.explore.probe import RUN_SPEED, Probe
+from botclient.maps.explore.probe import Probe
 from botclient.maps.foresight import ARRIVED, DANGER, LEDGE, WALL
 from botclient.maps.physics import HAZARD, SUBMERGED, SWIMMING
 from botclient.maps.triples import Triple
 from botclient.world.navigation import Way
-from botclient.world.terrain import Footing
+from botclient.world.terrain import RUN_SPEED, Footing
 
 _STRAIGHT = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _DIAGONAL = ((1, 1), (-1, 1), (-1, -1), (1, -1))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from botclient.arena.game_log import Tally
-from botclient.arena.lobby import GUEST_NAMES, POLL_S, Lobby, Notice, Report
+from botclient.arena.hosted.lobby import GUEST_NAMES, POLL_S, Lobby, Notice, Report
 from botclient.arena.plan import Entrant
 from botclient.arena.result import PlayerResult
 from botclient.arena.seat import Seat

@@ -12,13 +12,15 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from botclient.arena.plan import MAX_PLAYERS
 from botclient.arena.result import PlayerResult
 from botclient.errors import UsageError
 from botclient.world.state import Mode
 from botclient.world.things import Team
+from botclient.writing import write_whole
 
 POLL_S = 0.05
-GUEST_NAMES = tuple(f"bot-{number}" for number in range(1, 33))
+GUEST_NAMES = tuple(f"bot-{number}" for number in range(1, MAX_PLAYERS + 1))
 _HOST = "host"
 _MAX_FILE_BYTES = 2**20
 
@@ -97,10 +99,7 @@ class Lobby:
 
     def post(self, message: Notice | Report) -> None:
         name = message.player.name if isinstance(message, Report) else _HOST
-        partial = self.folder / f"{name}.partial"
-        partial.unlink(missing_ok=True)
-        partial.write_text(message.model_dump_json(), "utf-8")
-        partial.replace(self.folder / f"{name}.json")
+        write_whole(self.folder / f"{name}.json", message.model_dump_json())
 
     def notice(self) -> Notice | None:
         return self._read(_HOST, Notice)

@@ -9,15 +9,15 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from botclient.arena.game_log import GameLog, Tally
-from botclient.arena.lobby import GUEST_NAMES, POLL_S, Lobby, Notice, Report
+from botclient.arena.hosted.lobby import GUEST_NAMES, POLL_S, Lobby, Notice, Report
+from botclient.arena.hosted.match_log import MatchLog
 from botclient.arena.match import make_folder
-from botclient.arena.match_log import MatchLog
 from botclient.arena.plan import Entrant, MatchPlan, Native, settle
 from botclient.arena.result import MatchResult, PlayerResult
 from botclient.arena.server import LocalServer
 from botclient.errors import BrainError, ServerError, UsageError
 from botclient.maps.gamedata import GameData
-from botclient.text import without_passwords
+from botclient.text import clock
 from botclient.world.state import Mode
 from botclient.world.things import Team
 
@@ -150,7 +150,7 @@ class Host:
             if notes < (due := int(_PROGRESS_NOTES * log.played_s / length_s)) < _PROGRESS_NOTES:
                 notes = due
                 scores = ", ".join(f"{tally.name} {tally.score}" for tally in self._standings())
-                self._note(f"{log.played_s // 60}:{log.played_s % 60:02} played: {scores}")
+                self._note(f"{clock(1000 * log.played_s)} played: {scores}")
         return self._plan.minutes
 
     async def _dismiss(self) -> None:
@@ -175,22 +175,14 @@ class Host:
     def _result(self, minutes: float, wall_seconds: float) -> MatchResult:
         reports, options = self._reports(), self._plan.server
         skills = {player.name: player.skill for player in self._plan.players if isinstance(player, Native)}
-        result = MatchResult(
-            map=options.map,
-            mode=options.mode,
-            minutes=minutes,
-            players=[
-                _guest_result(tally, reports[tally.name])
-                if tally.name in reports
-                else PlayerResult.from_tally(tally, skill=skills.get(tally.name))
-                for tally in self._standings()
-            ],
-            speed=options.speed,
-            wall_seconds=round(wall_seconds, 2),
-            server_settings={name: str(value) for name, value in without_passwords(options.cvars).items()},
-        )
-        result.versions["server"] = self._log.server_version
-        return result
+        players = [
+            _guest_result(tally, reports[tally.name])
+            if tally.name in reports
+            else PlayerResult.from_tally(tally, skill=skills.get(tally.name))
+            for tally in self._standings()
+        ]
+        version = self._log.server_version
+        return MatchResult.of(options, version, players=players, minutes=minutes, wall_seconds=round(wall_seconds, 2))
 
 
 def _guest_result(tally: Tally, report: Report) -> PlayerResult:
