@@ -3,6 +3,7 @@ import json
 import sys
 
 import pytest
+from structlog.testing import capture_logs
 
 from botclient import Bot, Brain, Chat, Intent, JoinOptions, Kill, MapStarted, Mode, Spawned, Team, Vec3, connect
 from botclient.errors import Disconnected, Kicked, Refused, ServerFull, TimedOut, Unreachable, UsageError
@@ -153,6 +154,16 @@ async def test_teams_names_and_chat_stay_text():
         (chat,) = bot.seen(Chat)
         assert (chat.name, chat.text, chat.team_only) == ("René (x)  QUIT", '100% "x")  QUIT [2J', True)
         assert (bot.world.mode, bot.world.me.team, bot.world.team_scores[Team.BLUE]) == (Mode.TDM, Team.BLUE, 8)
+
+
+async def test_a_flood_of_chat_keeps_its_first_lines_and_warns_of_the_rest():
+    async with driving() as bot:
+        with capture_logs() as logs:
+            for number in range(link.MAX_QUEUED_CHAT + 2):
+                bot.link.say(str(number))
+        await bot.until(lambda: bot.seen(Chat))
+        assert bot.seen(Chat)[0].text == "0"
+        assert sum("dropped a line" in entry["event"] for entry in logs) == 2
 
 
 async def test_without_nav_points_a_bot_still_plays():
