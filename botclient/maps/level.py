@@ -145,6 +145,17 @@ _lock = threading.Lock()
 _levels: OrderedDict[tuple[object, ...], Level] = OrderedDict()
 
 
+def _make_room() -> None:
+    """The maps loaded so far have most likely been left."""
+    if len(_levels) >= MAX_LEVELS_KEPT:
+        _levels.popitem(last=False)
+    for level in _levels.values():
+        if level.has_graph:
+            level.graph().forget_searches()
+    if _levels:
+        heap.release()
+
+
 def load_level(
     data: GameData, name: str, game_type: int = 0, progress: Progress | None = None, navigation: bool = True
 ) -> Level:
@@ -165,10 +176,8 @@ def load_level(
             report("Compiling kernels", 0.0)
             kernels()
             report("Compiling kernels", 1.0)
+            _make_room()
             _levels[key] = Level(name, data.read(path), game_type)
-            if len(_levels) > MAX_LEVELS_KEPT:
-                _levels.popitem(last=False)
-                heap.release()
         _levels.move_to_end(key)
         level = _levels[key]
     if navigation:

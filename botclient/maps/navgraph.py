@@ -95,6 +95,11 @@ class NavGraph:
         self.exits = lru_cache(_EXITS_KEPT)(lambda start, goal: self.rank_exits(start, self.field_to(goal), {}))
         self._seconds_from = lru_cache(kept)(self._search_from)
 
+    def forget_searches(self) -> None:
+        """Drop what was worked out on demand, which takes several times the room of the graph."""
+        for known in (self.links_from, self.field_to, self.exits, self._seconds_from):
+            known.cache_clear()
+
     def points_near(self, position: Vec3) -> Iterator[int]:
         x, y, z = map(float, position)
         score, row = -1.0, -1

@@ -23,7 +23,7 @@ _DISTANCE_STEP = 16  # fuzzy results are remembered for distances this far apart
 Perceptrons = dict[str, Perceptron]
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=4096)
 def _assess(game: str, weapon: str, distance_steps: int, ammo: int) -> tuple[float, tuple[float, ...]]:
     """Return the fuzzy fitness, and the memberships that are also the perceptron's first eight inputs."""
     table = load_table(game)
