@@ -97,7 +97,7 @@ async def test_a_recording_goes_on_through_a_map_change_and_a_rejoin(tmp_path, n
     assert all(event in replayed for event in bot.brain.events)
     assert b"sesame" not in path.read_bytes()
     if path.suffix == ".pcap":
-        requests = [entry.heard.content for entry in Recording(path)._entries() if entry.heard.sequence is None]
+        requests = [entry.heard.content for entry in Recording(path)._source.entries() if entry.heard.sequence is None]
         userinfos = [request.userinfo for request in requests if hasattr(request, "userinfo")]
         assert userinfos
         assert all("name" in userinfo and "password" not in userinfo for userinfo in userinfos)
