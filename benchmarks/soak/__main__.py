@@ -31,8 +31,7 @@ _ENTRANTS = (
     Entrant("adaptive", settings={"weapons": "tree"}),
     *[Entrant("adaptive")] * 2,
     *[Entrant("sqlitebot")] * 2,
-    Entrant("breaker"),
-    Entrant("adaptive"),
+    *[Entrant("breaker")] * 2,
 )
 
 
