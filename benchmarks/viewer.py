@@ -6,7 +6,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.replay import RECORDINGS, RUNS
+from benchmarks.cost.measuring import RUNS
+from benchmarks.cost.recordings import OUR_CAPTURE
 from botclient import Intent, Recording
 from botclient.body.body import Body
 from botclient.bot.registry import DEFAULT_BRAIN, make_brain
@@ -42,7 +43,7 @@ def measure(path: Path) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("recording", nargs="?", type=Path, default=RECORDINGS / "modern-pure.pcap.gz")
+    parser.add_argument("recording", nargs="?", type=Path, default=OUR_CAPTURE.with_name("modern-pure.pcap.gz"))
     path = parser.parse_args().recording
     runs = [measure(path) for _ in range(RUNS + 1)][1:]
     for job in runs[0]:
