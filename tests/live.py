@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import math
 
 from botclient import Bot, Brain, Intent, JoinOptions, LocalServer, Mode, ServerOptions, Vec3
 from botclient.arena.game_log import GameLog
+from protocol.quake3.fields import PLAYER
 
 PATIENCE_S = 240  # generous, because kernels may compile and the machine may be busy
 
@@ -58,13 +60,17 @@ def server_with(speed=10, mode=Mode.FFA, **cvars):
     return LocalServer(ServerOptions("aggressor", mode, speed, cvars=cvars))
 
 
+def reported_speed(bot):
+    """Return the speed over ground by the server's word. `world.me` is predicted, and moves even if we are ignored."""
+    state = bot.link._observer.scene.myself.state
+    return math.hypot(state[PLAYER["velocity[0]"]], state[PLAYER["velocity[1]"]]) if state else 0.0
+
+
 async def runs_about(bot):
-    """Tell whether the server obeys the bot's moves."""
+    """Return once the server has obeyed the bot's moves."""
     bot.brain.script = lambda world: Intent(move=Vec3.from_angles(world.time_ms / 10))
-    await until(lambda: bot.brain.world.me.velocity.flat().length > 200, bot)
+    await until(lambda: reported_speed(bot) > 200, bot)
     bot.brain.script = lambda world: None
-    await until(lambda: bot.brain.world.me.velocity.length == 0, bot)
-    return True
 
 
 def tallies(server):

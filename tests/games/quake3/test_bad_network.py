@@ -27,7 +27,7 @@ async def test_a_map_change_under_loss_with_an_old_snapshot_arriving_late(cvars)
         server.command("map oa_dm4")
         await until(lambda: bot.brain.seen(MapStarted)[-1].map_name == "oa_dm4", bot)
         relay.inject(of_the_old_map)
-        assert await runs_about(bot)
+        await runs_about(bot)
         assert (bot.link, link.world.map_name) == (link, "oa_dm4")
         assert link._connection.session.rejected_datagrams > 0
 
@@ -45,7 +45,7 @@ async def test_no_stray_datagram_costs_the_session_or_a_chat_line(cvars):
             relay.inject(relay.strays()[kind])
             await play_on(bot, 100)
             assert session._incoming_sequence <= int.from_bytes(relay.history[-1][:4], "little")
-        assert await runs_about(bot)
+        await runs_about(bot)
         assert bot.link._connection.session is session
         assert [chat.text for chat in bot.brain.seen(Chat)] == list(map(str, range(kinds)))
 

@@ -70,11 +70,11 @@ async def test_it_plays_on_after_a_restart_and_an_intermission():
     async with server_with() as server, playing(server.address, Scripted()) as bot:
         server.command("map_restart 0")
         await until(lambda: len(bot.brain.seen(MapStarted)) == 2, bot)
-        assert await runs_about(bot)
+        await runs_about(bot)
         server.command('set nextmap "map oa_dm4";set timelimit 1')
         await until(lambda: not bot.brain.world.playing, bot)
         await until(lambda: bot.brain.seen(MapStarted)[-1].map_name == "oa_dm4", bot)
-        assert await runs_about(bot)
+        await runs_about(bot)
 
 
 async def test_it_respawns_and_leaves_cleanly():
@@ -257,7 +257,7 @@ async def test_a_slow_or_raising_brain_gets_each_event_once_and_holds_up_no_othe
             other.link.say(f"line{number}")
             other.link.command("kill")
             await until(lambda: len(other.brain.seen(Spawned)) == number + 2, other, troubled)  # noqa: B023
-        assert await runs_about(other)
+        await runs_about(other)
         await until(lambda: len(troubled.brain.seen(Kill)) >= 3, troubled)
         for kind, text in ((Chat, lambda chat: chat.text), (Kill, lambda kill: kill.victim)):
             assert list(map(text, troubled.brain.seen(kind))) == list(map(text, other.brain.seen(kind)))
