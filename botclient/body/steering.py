@@ -9,6 +9,7 @@ from botclient.body.route import Route
 from botclient.body.safety import brake, in_hazard, keep_safe, steer_to_safety
 from botclient.world.navigation import Link, Navigation, Switch, Trip, TripStatus, Way
 from botclient.world.terrain import Footing, Motion, Style, Terrain
+from botclient.world.things import EYE_HEIGHT
 from botclient.world.vector import ZERO, Vec3
 
 _TOUCH = 35.0  # along each axis: a player this near an item picks it up
@@ -87,7 +88,9 @@ class PathFollower:
             self._route = None
             self._headway.excuse(position)
             move, jump = keep_safe(terrain, motion, goal - position)
-            return Steering(Trip(goal, TripStatus.MOVING), move, jump, look_at=position.raised(26.0) + move * 100.0)
+            return Steering(
+                Trip(goal, TripStatus.MOVING), move, jump, look_at=position.raised(EYE_HEIGHT) + move * 100.0
+            )
         swimming = terrain.is_swimming(position)
         if not (motion.on_ground or swimming):
             return self._fall(motion, terrain, goal)

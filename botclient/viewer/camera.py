@@ -13,7 +13,7 @@ from botclient.world.display import MAX_TEXT_CHARS
 from botclient.world.events import ShotFired
 from botclient.world.intent import Intent
 from botclient.world.state import World
-from botclient.world.things import Item, Me, Player, Team
+from botclient.world.things import EYE_HEIGHT, Item, Me, Player, Team
 from botclient.world.vector import Vec3
 
 View = dict[str, Any]
@@ -22,7 +22,6 @@ MAX_HOTSPOTS = 80
 _SIGHT_RAYS = 40
 _SIGHT_DRAWN = 900.0
 _BEAM_MS = 150  # a shot stays in the picture this long
-_EYE_HEIGHT = 26.0
 
 
 class Camera:
@@ -140,7 +139,7 @@ def _sight(world: World) -> list[list[int]]:
 
 
 def _beam_end(world: World, shooter: Me | Player, aim: Vec3, reach: float) -> Vec3:
-    eye = Vec3(*whole(shooter.position)).raised(_EYE_HEIGHT)
+    eye = Vec3(*whole(shooter.position)).raised(EYE_HEIGHT)
     return world.terrain.trace(eye, eye + aim * reach).end
 
 

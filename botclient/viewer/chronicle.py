@@ -18,7 +18,7 @@ from botclient.writing import write_whole
 FORMAT_VERSION = 1
 SERIES_FILE = "series.json"
 MAX_SAMPLES = 300  # of a series; then every second one is dropped, and the interval doubles
-MAX_DEATHS = 20_000
+MAX_DEATHS = MAX_SCORE_CHANGES = 20_000
 MAX_ROUNDS = 64
 DISTANCE_BANDS = (250, 500, 1000)
 _FIRST_INTERVAL_MS = 2000
@@ -118,7 +118,7 @@ class Chronicle:
         account = self.accounts[-1]
         account.end_ms = max(account.end_ms, world.time_ms)
         if world.team_scores != (account.team_scores[-1][1] if account.team_scores else {}):
-            account.team_scores.append((world.time_ms, dict(world.team_scores)))
+            account.team_scores[MAX_SCORE_CHANGES - 1 :] = [(world.time_ms, dict(world.team_scores))]
         if world.time_ms - self._sampled_ms >= self._interval_ms:
             self._sample(world)
 

@@ -11,7 +11,7 @@ from botclient.replay.recording import Recording
 from botclient.viewer.chronicle import DISTANCE_BANDS, SERIES_FILE, Account, Chronicle, Death, SeriesFile
 from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
 from botclient.viewer.footsteps import Footsteps
-from botclient.viewer.sources import MatchFile, Standing, TournamentFile, read_file
+from botclient.viewer.sources import MatchFile, ResultsFile, Standing, read_file
 from botclient.world.things import ItemKind
 
 Data = dict[str, Any]
@@ -41,7 +41,7 @@ class Reporter:
         if not path.is_dir():
             report = self._of_recording(path)
         elif (path / "results.json").is_file():
-            report = {"tournament": _tournament(read_file(path / "results.json", TournamentFile))}
+            report = {"tournament": _tournament(read_file(path / "results.json", ResultsFile))}
         elif (path / "result.json").is_file():
             report = {"rounds": [self._of_match(path)]}
         elif recordings := _recordings_in(path):
@@ -161,7 +161,7 @@ def _major(items: Iterable[str]) -> list[str]:
     return sorted(major, key=lambda item: (_ITEM_RANKS.get(item, len(_KIND_ORDER)), item))
 
 
-def _tournament(results: TournamentFile) -> Data:
+def _tournament(results: ResultsFile) -> Data:
     names = [_ITEM_NAMES.get(str(row.get("item")), str(row.get("item"))) for row in results.items]
     rows = list(zip(names, results.items, strict=True))
     major = [row | {"item": item} for item in _major(names) for name, row in rows if name == item]

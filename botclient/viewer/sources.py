@@ -44,7 +44,7 @@ class MatchFile(Record):
     players: list[Standing]
 
 
-class TournamentFile(Record):
+class ResultsFile(Record):
     """`results.json`"""
 
     name: str

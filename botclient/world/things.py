@@ -6,6 +6,7 @@ from enum import StrEnum
 from botclient.world.vector import ZERO, Vec3
 
 NEVER = -(10**9)  # a game time before anything happened
+EYE_HEIGHT = 26.0  # of a standing player, above its position
 UNLIMITED = 999  # the ammunition of a weapon that needs none
 
 
@@ -37,7 +38,7 @@ class Me:
     position: Vec3 = ZERO
     """24 units above the feet."""
     velocity: Vec3 = ZERO
-    eye_height: float = 26.0
+    eye_height: float = EYE_HEIGHT
     yaw_deg: float = 0.0
     pitch_deg: float = 0.0
     on_ground: bool = True

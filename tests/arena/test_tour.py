@@ -1,14 +1,13 @@
 """Traces, movement and navigation against the real server."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
 from benchmarks import movement, traces
 from botclient.arena.server_options import ServerOptions
 from botclient.arena.tour import tour
+from tests.commands import run
 
 pytestmark = pytest.mark.usefixtures("game_data")
 
@@ -32,8 +31,7 @@ async def test_a_tour_rides_lifts_and_works_buttons():
 
 
 def test_the_map_command_draws_and_tours(tmp_path):
-    command = [sys.executable, "-m", "botclient", "map", "aggressor", "--tour", "--json", "--png", tmp_path / "a.png"]
-    facts = json.loads(subprocess.run(command, capture_output=True, check=True, timeout=300).stdout)
+    facts = json.loads(run("map", "aggressor", "--tour", "--json", "--png", tmp_path / "a.png").stdout)
     assert facts["teleporters"] == 4
     assert facts["tour"]["reached"] >= len(facts["items"]) - 1 > 20
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

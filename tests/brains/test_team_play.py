@@ -27,7 +27,7 @@ from botclient.body.body import Body
 from botclient.maps.level import load_level
 from brains import Adaptive
 from brains.teams.duties import flank_point
-from tests.cli.test_commands import COMMAND
+from tests.commands import COMMAND
 from tests.live import Scripted, play_on, playing, server_with, tallies, until
 
 

@@ -13,7 +13,7 @@ from characteristics import Character, InvalidFile
 from characteristics.quake3.mapping import read_bot
 from characteristics.quake3.preprocessor import preprocess
 from characteristics.quake3.weights import parse_weights, weigh
-from tests.cli.test_commands import assert_one_line, run
+from tests.commands import assert_one_line, run
 
 FILES = {
     "chars.h": "#define WEAPONS 3\n#define TURN 5\n#define REACTION 6\n#define AIM 7\n#define AIM_RAIL 14\n"

@@ -6,26 +6,13 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from botclient import LocalServer, ServerOptions
+from tests.commands import COMMAND, assert_one_line, run, wait_until
 from tests.live import PATIENCE_S
-
-COMMAND = [sys.executable, "-m", "botclient"]
-
-
-def run(*arguments):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=PATIENCE_S)
-
-
-def assert_one_line(done, *words):
-    assert done.returncode != 0
-    assert done.stdout == ""
-    assert len(done.stderr.splitlines()) == 1, done.stderr
-    assert all(word in done.stderr for word in words), done.stderr
 
 
 def test_match_prints_what_it_stores(game_data, tmp_path):
@@ -97,13 +84,6 @@ def processes_naming(folder):
         except OSError:
             continue
     return found
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_S
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -3,14 +3,13 @@
 import json
 import socket
 import subprocess
-import sys
 import time
 
 import pytest
 
 from botclient.arena.hosted.lobby import Lobby
-
-PATIENCE_S = 180
+from tests.commands import COMMAND
+from tests.live import PATIENCE_S
 
 
 class Table:
@@ -21,7 +20,7 @@ class Table:
             self.port = probe.getsockname()[1]
 
     def start(self, *words):
-        command = [sys.executable, "-m", "botclient", *map(str, words), "--lobby", self.lobby.folder]
+        command = [*COMMAND, *map(str, words), "--lobby", self.lobby.folder]
         self.processes.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True))
         return self.processes[-1]
 

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from botclient import LocalServer, ServerOptions, SqliteMemory
 from botclient.cli.app import app
-from tests.cli.test_commands import COMMAND, assert_one_line, run
+from tests.commands import COMMAND, assert_one_line, run
 from tests.live import PATIENCE_S
 from tests.memory.fights import fight, match, sql
 

@@ -13,7 +13,6 @@ from botclient import (
     Entrant,
     JoinOptions,
     Kill,
-    LocalServer,
     MapStarted,
     Match,
     MatchPlan,
@@ -24,14 +23,10 @@ from botclient import (
     UsageError,
 )
 from botclient.bot.registry import make_brain
-from tests.cli.test_commands import COMMAND, run
-from tests.live import PATIENCE_S, Scripted, play_on, playing, until
+from tests.commands import COMMAND, run
+from tests.live import PATIENCE_S, Scripted, play_on, playing, server_with, until
 
 pytestmark = pytest.mark.usefixtures("game_data")
-
-
-def server_with(**cvars):
-    return LocalServer(ServerOptions("aggressor", speed=25, cvars=cvars))
 
 
 def events_in(path):
@@ -76,7 +71,7 @@ async def test_a_match_leaves_a_demo_unless_told_not_to(tmp_path):
 async def test_a_recording_goes_on_through_a_map_change_and_a_rejoin(tmp_path, name, cvars):
     path = tmp_path / name
     async with (
-        server_with(g_password="sesame", **cvars) as server,
+        server_with(25, g_password="sesame", **cvars) as server,
         playing(server.address, Scripted(), password="sesame", record=path) as bot,
     ):
         server.command("addbot Sarge 5")
@@ -106,7 +101,7 @@ async def test_a_recording_goes_on_through_a_map_change_and_a_rejoin(tmp_path, n
 async def test_a_capture_of_a_bad_network_replays_to_what_the_bot_saw(tmp_path):
     faults = Faults(delay_ms=2, jitter_ms=15, loss=0.2, duplicates=0.1, junk=0.2)
     async with (
-        server_with() as server,
+        server_with(25) as server,
         Relay(server.address, faults) as relay,
         playing(relay.address, Scripted(), record=tmp_path / "a.pcap") as bot,
     ):
@@ -117,7 +112,7 @@ async def test_a_capture_of_a_bad_network_replays_to_what_the_bot_saw(tmp_path):
 
 async def test_a_refusal_leaves_an_older_recording_alone(tmp_path):
     (path := tmp_path / "old.pcap").write_text("precious")
-    async with server_with(g_password="sesame") as server:
+    async with server_with(25, g_password="sesame") as server:
         with pytest.raises(Refused):
             await Bot(Scripted(), JoinOptions(record=path)).play(server.address)
     assert path.read_text() == "precious"
@@ -127,14 +122,14 @@ async def test_a_full_disk_ends_the_recording_but_not_the_game(tmp_path):
     (path := tmp_path / "full.pcap").symlink_to("/dev/full")
     if not path.exists():
         pytest.skip("this system has no /dev/full")
-    async with server_with() as server, playing(server.address, Scripted(), record=path) as bot:
+    async with server_with(25) as server, playing(server.address, Scripted(), record=path) as bot:
         await play_on(bot, 1000)
         assert bot.brain.world.playing
 
 
 async def test_each_bot_of_a_killed_process_leaves_a_readable_recording(tmp_path):
     paths = tmp_path / "bot.dm_71", tmp_path / "bot-2.dm_71"
-    async with server_with() as server:
+    async with server_with(25) as server:
         with subprocess.Popen([*COMMAND, "connect", str(server.address), "--count=2", f"--record={paths[0]}"]) as bots:
             try:
                 await until(lambda: bots.poll() is not None or all(map(has_steps, paths)))
@@ -150,7 +145,7 @@ async def test_each_bot_of_a_killed_process_leaves_a_readable_recording(tmp_path
 
 @pytest.mark.skipif(not shutil.which("tshark"), reason="tshark is not installed")
 async def test_wireshark_reads_our_capture(tmp_path):
-    async with server_with() as server, playing(server.address, Scripted(), record=tmp_path / "a.pcap") as bot:
+    async with server_with(25) as server, playing(server.address, Scripted(), record=tmp_path / "a.pcap") as bot:
         await play_on(bot, 500)
     command = ["tshark", "-nr", tmp_path / "a.pcap", "-d", f"udp.port=={server.address.port},quake3"]
     command += ["-o", "ip.check_checksum:TRUE", "-T", "fields", "-e", "frame.protocols", "-e", "ip.checksum.status"]

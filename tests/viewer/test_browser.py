@@ -3,9 +3,9 @@
 import json
 
 from botclient import LocalServer, ServerOptions
-from tests.viewer.commands import RECORDINGS, botclient, watched
+from tests.commands import run, watched
+from tests.recordings import DEMO, path_of
 
-DEMO = RECORDINGS / "oa_dm4.dm_71"
 AWKWARD = ["<script>", "[/x]", "</script><img src=x onerror=alert(1)>", "__proto__"]
 
 PACER = """
@@ -132,7 +132,7 @@ def test_a_replay_without_its_map_is_drawn_from_footsteps(page):
 
 def test_a_recordings_report_has_each_round_and_no_empty_part(page, tmp_path):
     html = tmp_path / "out.html"
-    assert botclient("report", RECORDINGS / "legacy-mapchange.pcap.gz", "--html", html).returncode == 0
+    assert run("report", path_of("legacy-mapchange"), "--html", html).returncode == 0
     page.goto(html.as_uri())
     assert page.inner_text("h1") == "oa_dm4"
     page.click("button:has-text('Round 2')")
@@ -154,7 +154,7 @@ def test_awkward_names_in_a_report_show_as_text(page, tmp_path):
     }  # fmt: skip
     (tmp_path / "result.json").write_text(json.dumps(result))
     (tmp_path / "series.json").write_text(json.dumps({"version": 1, "accounts": [account]}))
-    assert botclient("report", tmp_path).returncode == 0
+    assert run("report", tmp_path).returncode == 0
     page.goto((tmp_path / "report.html").as_uri())
     assert page.locator("tbody bdi").all_inner_texts() == AWKWARD
     assert titles(page) == ["Result", "Score over time", "Item control", "<i>", "Learned trees"]
@@ -171,7 +171,7 @@ def test_a_tournaments_report_shows_standings_with_intervals(page, tmp_path):
     results = {"version": 1, "name": "cup", "planned": 2, "played": 2, "head_to_head": [], "maps": [], "weapons": []}
     standings = [standing("<script>", 0.7, 0.6, 0.8), standing("[/x]", 0.3, None, None)]
     (tmp_path / "results.json").write_text(json.dumps(results | {"items": [], "standings": standings}))
-    assert botclient("report", tmp_path).returncode == 0
+    assert run("report", tmp_path).returncode == 0
     page.goto((tmp_path / "report.html").as_uri())
     assert titles(page) == ["Standings"]
     first, second = page.locator("tbody tr").all_inner_texts()

@@ -14,7 +14,8 @@ from botclient.maps.level import load_level
 from botclient.viewer.floor_plan import plan_of_map
 from botclient.viewer.page import write_page
 from botclient.viewer.report import Reporter
-from tests.viewer.commands import RECORDINGS, botclient
+from tests.commands import run
+from tests.recordings import DEMO, expected, path_of
 
 RESULT = {"version": 1, "map": "oa_dm4", "mode": "ffa", "minutes": 1, "players": [{"name": "Visitor"}]}
 
@@ -25,8 +26,8 @@ def reporter(tmp_path):
 
 
 def test_the_deaths_are_those_of_the_servers_log(reporter):
-    logged = json.loads((RECORDINGS / "legacy-ffa.json").read_text())["kills"]
-    (only,) = reporter.report(RECORDINGS / "legacy-ffa.pcap.gz")["rounds"]
+    logged = expected("legacy-ffa")["kills"]
+    (only,) = reporter.report(path_of("legacy-ffa"))["rounds"]
     assert sorted(Counter(victim for _, victim, _ in logged).values()) == sorted(
         player["deaths"] for player in only["players"] if player["deaths"]
     )
@@ -63,7 +64,7 @@ def test_a_bad_result_gets_one_line(reporter, tmp_path, text, words):
 def test_damaged_parts_of_a_folder_cost_only_themselves(reporter, tmp_path):
     (tmp_path / "result.json").write_text(json.dumps(RESULT))
     (tmp_path / "series.json").write_text("{")
-    (tmp_path / "recording.dm_71").write_bytes((RECORDINGS / "oa_dm4.dm_71").read_bytes()[:-100])
+    (tmp_path / "recording.dm_71").write_bytes(DEMO.read_bytes()[:-100])
     report = reporter.report(tmp_path)
     assert report["rounds"][0]["deaths"]
     assert len(report["problems"]) == 2
@@ -71,7 +72,7 @@ def test_damaged_parts_of_a_folder_cost_only_themselves(reporter, tmp_path):
 
 def test_a_recording_of_another_match_is_not_mixed_in(reporter, tmp_path):
     (tmp_path / "result.json").write_text(json.dumps(RESULT | {"map": "aggressor"}))
-    shutil.copy(RECORDINGS / "oa_dm4.dm_71", tmp_path)
+    shutil.copy(DEMO, tmp_path)
     assert "deaths" not in reporter.report(tmp_path)["rounds"][0]
 
 
@@ -84,7 +85,7 @@ def test_nothing_to_read_or_nowhere_to_write_is_explained(reporter, tmp_path):
 
 def test_the_command_does_not_write_over_another_kind_of_file(tmp_path):
     (result := tmp_path / "result.json").write_text(json.dumps(RESULT))
-    assert botclient("report", tmp_path, "--html", result).returncode == 2
+    assert run("report", tmp_path, "--html", result).returncode == 2
     assert json.loads(result.read_text()) == RESULT
 
 

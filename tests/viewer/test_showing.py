@@ -6,12 +6,12 @@ import math
 import numpy as np
 import pytest
 
-from botclient import Brain, Branch, Display, Kill, MapStarted, Mode, Recording, Vec3, make_world
+from botclient import Brain, Branch, Display, Kill, MapStarted, Mode, Recording, Team, Vec3, make_world
 from botclient.bot.registry import make_brain
 from botclient.viewer.camera import Camera
-from botclient.viewer.chronicle import MAX_SAMPLES, Chronicle
+from botclient.viewer.chronicle import MAX_SAMPLES, MAX_SCORE_CHANGES, Chronicle
 from botclient.world import display as limits
-from tests.viewer.commands import RECORDINGS
+from tests.recordings import path_of
 
 
 class Clock(Brain):
@@ -55,6 +55,16 @@ def test_a_long_series_is_thinned_and_still_spans_the_match():
     assert (samples[0], samples[-1]) == ((0, {"seconds": 0}), (3_600_000, {"seconds": 3600}))
 
 
+def test_endless_changes_of_score_keep_the_first_ones_and_the_last():
+    chronicle, world = Chronicle(), make_world(events=[MapStarted(0, "open_ground")])
+    for score in range(MAX_SCORE_CHANGES + 5):
+        world.team_scores = {Team.RED: score}
+        chronicle.note(world)
+        world.events = []
+    kept = [scores[Team.RED] for _, scores in chronicle.close()[0].team_scores]
+    assert kept == [*range(MAX_SCORE_CHANGES - 1), score]
+
+
 def test_players_who_share_a_name_are_kept_apart():
     chronicle, world = Chronicle(), make_world(enemies=[(100, 0, 0), (200, 0, 0)])
     world.players_by_id[1].name = world.players_by_id[2].name = "Grunt"
@@ -88,7 +98,7 @@ def test_scores_follow_kills_between_the_servers_reports():
 def test_shipped_parts_publish_without_changing_what_they_decide(settings, published):
     def play(is_shown):
         brain, intents, titles = make_brain("adaptive", "human", 1, settings, None, None), [], set()
-        for world, _ in Recording(RECORDINGS / "modern-pure.pcap.gz").steps(use_map=False):
+        for world, _ in Recording(path_of("modern-pure")).steps(use_map=False):
             world.mode = Mode.TDM if "commander" in settings else world.mode
             intents.append(repr(brain.step(world)))
             if is_shown:

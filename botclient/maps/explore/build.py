@@ -13,12 +13,13 @@ from scipy.sparse.csgraph import dijkstra
 from botclient.maps.explore.draft import Draft
 from botclient.maps.explore.explorer import Explorer
 from botclient.maps.explore.machinery import Box, Control, Machinery
-from botclient.maps.explore.probe import EYE_HEIGHT, Probe
+from botclient.maps.explore.probe import Probe
 from botclient.maps.explore.survey import find_zones, survey
 from botclient.maps.geometry import Geometry
 from botclient.maps.navgraph import LINK, POINT, SWITCH, NavGraph
 from botclient.world.navigation import Way
 from botclient.world.terrain import Footing
+from botclient.world.things import EYE_HEIGHT
 from botclient.world.vector import Vec3
 
 _EDGE_FACTOR = 1.25  # keeps routes a step away from ledges and lava

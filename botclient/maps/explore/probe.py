@@ -17,7 +17,6 @@ from botclient.maps.triples import NOTHING, Triple
 from botclient.world.terrain import RUN_SPEED, Footing, Style
 from botclient.world.vector import Vec3
 
-EYE_HEIGHT = 26.0
 _MAX_FLIGHT_COMMANDS = 200
 _NO_TRACK = np.zeros((0, 3))
 

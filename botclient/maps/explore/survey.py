@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.maps.explore.probe import EYE_HEIGHT, Probe
+from botclient.maps.explore.probe import Probe
 from botclient.maps.layout import Floats
 from botclient.world.navigation import Way
+from botclient.world.things import EYE_HEIGHT
 
 _ZONES_WANTED = 1500  # zones widen until there are no more than this, as the survey is quadratic in them
 _MAX_HOPS, _MAX_ZONES = 6, 8192

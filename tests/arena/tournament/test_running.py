@@ -6,7 +6,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
@@ -17,6 +16,7 @@ from botclient.arena.tournament.jobs import MatchFailed
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.store import Store
 from botclient.memory.sqlite_memory import SqliteMemory
+from tests.commands import COMMAND, wait_until
 from tests.live import PATIENCE_S
 
 pytestmark = pytest.mark.usefixtures("game_data")
@@ -74,7 +74,7 @@ def folder(tmp_path):
 
 
 def command(folder, *more):
-    return [sys.executable, "-m", "botclient", "tournament", folder / "t.toml", "--out", folder / "out", *more]
+    return [*COMMAND, "tournament", folder / "t.toml", "--out", folder / "out", *more]
 
 
 def run(folder, *more):
@@ -95,13 +95,6 @@ def journal(folder):
     return [tuple(map(int, line.split())) for line in path.read_text().splitlines()] if path.exists() else []
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE_S
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def is_gone(process):
     with contextlib.suppress(psutil.NoSuchProcess):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
@@ -119,10 +112,10 @@ def assert_played_once_each(folder, results):
 def test_killed_halfway_it_resumes_with_nothing_lost_or_counted_twice(folder):
     (folder / "stall-3").touch()
     with started(folder) as process:
-        wait_for(lambda: len(journal(folder)) == 3)
+        wait_until(lambda: len(journal(folder)) == 3)
         family = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(signal.SIGKILL)
-    wait_for(lambda: all(map(is_gone, family)))
+    wait_until(lambda: all(map(is_gone, family)))
     before = {path: path.read_bytes() for path in folder.glob("out/matches/*/result.json")}
     assert len(before) == 2
 
@@ -177,11 +170,11 @@ def test_on_a_dask_cluster_it_survives_the_loss_of_a_worker(folder):
             stack.enter_context(workers[-1])
             stack.callback(workers[-1].kill)
         process = stack.enter_context(started(folder, "--scheduler", address, "--json"))
-        wait_for(lambda: len(journal(folder)) == 2)
+        wait_until(lambda: len(journal(folder)) == 2)
         player = psutil.Process(journal(folder)[-1][1])
         (victim,) = [worker for worker in workers if worker.pid == player.ppid()]
         os.kill(victim.pid, signal.SIGKILL)
-        wait_for(lambda: is_gone(player))
+        wait_until(lambda: is_gone(player))
         (folder / "stall-2").unlink()
         results = json.loads(process.communicate(timeout=PATIENCE_S)[0])
     assert_played_once_each(folder, results)

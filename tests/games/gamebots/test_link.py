@@ -1,6 +1,5 @@
 import asyncio
 import json
-import sys
 
 import pytest
 from structlog.testing import capture_logs
@@ -10,6 +9,7 @@ from botclient.errors import Disconnected, Kicked, Refused, ServerFull, TimedOut
 from botclient.games.gamebots import link
 from botclient.world.intent import Controls
 from protocol.gamebots.line import MAX_LINE_BYTES
+from tests.commands import COMMAND
 from tests.stand_in.driving import driving
 from tests.stand_in.server import StandIn
 
@@ -23,7 +23,7 @@ class Idle(Brain):
 
 async def botclient(*arguments):
     pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
-    process = await asyncio.create_subprocess_exec(sys.executable, "-m", "botclient", *arguments, **pipes)
+    process = await asyncio.create_subprocess_exec(*COMMAND, *arguments, **pipes)
     out, errors = await process.communicate()
     return process.returncode, out.decode(), errors.decode()
 

@@ -46,6 +46,7 @@ async def test_no_stray_datagram_costs_the_session_or_a_chat_line(cvars):
             await play_on(bot, 100)
             assert session._incoming_sequence <= int.from_bytes(relay.history[-1][:4], "little")
         await runs_about(bot)
+        await until(lambda: len(bot.brain.seen(Chat)) >= kinds, bot)
         assert bot.link._connection.session is session
         assert [chat.text for chat in bot.brain.seen(Chat)] == list(map(str, range(kinds)))
 

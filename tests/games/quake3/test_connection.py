@@ -197,7 +197,8 @@ async def test_32_bots_from_one_address_all_join_while_its_status_is_polled():
 async def test_a_loop_of_ones_own():
     async with server_with() as server, connect(server.address) as link:
         await link.advance()
-        assert (link.world.map_name, link.world.me.weapon, link.world.me.health) == ("aggressor", "machinegun", 125)
+        assert (link.world.map_name, link.world.me.weapon) == ("aggressor", "machinegun")
+        assert 100 <= link.world.me.health <= 125  # it counts down from the moment of spawning
 
 
 async def test_info_and_rcon():

@@ -2,15 +2,30 @@
 
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
-from pathlib import Path
 
-RECORDINGS = Path(__file__).parents[1] / "recordings"
+from tests.live import PATIENCE_S
+
 COMMAND = [sys.executable, "-m", "botclient"]
 
 
-def botclient(*arguments, cwd=None):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=600, cwd=cwd)
+def run(*arguments):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=PATIENCE_S)
+
+
+def assert_one_line(done, *words):
+    assert done.returncode != 0
+    assert done.stdout == ""
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    assert all(word in done.stderr for word in words), done.stderr
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 @contextmanager
