@@ -16,18 +16,23 @@ _BOUNDS_CHECKED = os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0"
 unsigned = cast(Callable[[int], int], np.uint64)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, *, inline: bool = False) -> Function:
     """Compile with numba, releasing the GIL, and cached on disk where a cache folder is writable.
 
     Indexes are unchecked and a float division by zero does not raise: a kernel checks its own limits. It cannot
     allocate arrays, since numba's counting of references to them is off: that cost more than the work itself.
     The cache notices edits to the kernel's own file only; `make clean` drops it.
     """
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
+    options = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": inline}
     try:
         return cast(Function, numba.njit(cache=not _BOUNDS_CHECKED, **options)(function))
     except RuntimeError:  # a read-only install with no home folder
         return cast(Function, numba.njit(**options)(function))
+
+
+def inlined_kernel(function: Function) -> Function:
+    """Compile a kernel into each that calls it, for those so short that a call costs as much as their work."""
+    return kernel(function, inline=True)
 
 
 def entry(function: Function, *examples: object) -> Function:

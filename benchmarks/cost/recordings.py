@@ -6,14 +6,16 @@ import subprocess
 import tempfile
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from benchmarks.cost.measuring import apart, cpu_seconds, in_turns, memory_mb, ratios, spread
 from benchmarks.duels import print_table
-from botclient import Recording
+from botclient import GameDataError, Recording
 from botclient.bot.registry import make_brain
 from botclient.games.quake3.recorder import make_recorder
+from botclient.maps.gamedata import GameData
 from protocol.quake3.demo import END_MARKER, DemoRecord, build_record, read_records
 from protocol.quake3.session import Received
 from protocol.quake3.skimming import Skimmer
@@ -22,6 +24,17 @@ from protocol.quake3.stream import ServerStream
 OUR_DEMO = Path(__file__).parents[2] / "tests" / "recordings" / "oa_dm4.dm_71"
 OUR_CAPTURE = OUR_DEMO.with_name("legacy-ffa.pcap.gz")
 _CLIENT_PACKET = bytes(40)
+
+
+def demos_at_hand(folder: Path) -> list[Path]:
+    """Return our short demo, and copies in a folder of those that come with the game, if it is installed."""
+    demos = [OUR_DEMO]
+    with suppress(GameDataError):
+        data = GameData.find()
+        for name in data.names("demos/", OUR_DEMO.suffix):
+            demos.append(folder / Path(name).name)
+            demos[-1].write_bytes(data.read(name))
+    return demos
 
 
 def _records(demo: Path) -> list[DemoRecord]:

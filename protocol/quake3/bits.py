@@ -9,7 +9,7 @@ from typing import Literal, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from protocol.kernels import kernel, unsigned
+from protocol.kernels import inlined_kernel, kernel, unsigned
 from protocol.quake3.errors import MalformedData
 
 Bytes = NDArray[np.uint8]
@@ -52,7 +52,7 @@ _DECODING = _decoding_table()
 _LOW_ZEROS = np.array([(byte & -byte).bit_length() - 1 if byte else 8 for byte in range(256)], np.uint8)
 
 
-@kernel
+@inlined_kernel
 def _peek(data: Bytes, position: int) -> int:
     """Return the next 56 bits as they travel, which hold the widest field (44 bits); past the end, zeros."""
     start = position >> 3
@@ -64,7 +64,7 @@ def _peek(data: Bytes, position: int) -> int:
     return window >> (position & 7)
 
 
-@kernel
+@inlined_kernel
 def read_bits(data: Bytes, position: int, width: int) -> tuple[int, int]:
     """Return an unsigned field of up to 32 bits, and the position after it. `data` must end in PADDING.
 
@@ -84,7 +84,7 @@ def read_bits(data: Bytes, position: int, width: int) -> tuple[int, int]:
     return value, position + used
 
 
-@kernel
+@inlined_kernel
 def next_set_flag(data: Bytes, position: int, flag: int, count: int) -> tuple[int, int]:
     """Read one-bit flags from number `flag` until one is set. Return its number, or `count`, and the position."""
     while flag < count:
@@ -95,7 +95,7 @@ def next_set_flag(data: Bytes, position: int, flag: int, count: int) -> tuple[in
     return count, position
 
 
-@kernel
+@inlined_kernel
 def overran(data: Bytes, position: int) -> bool:
     return position > (len(data) - 8) * 8
 

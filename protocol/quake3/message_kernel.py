@@ -11,7 +11,7 @@ It works in one array of words, its `memory`, which `server_message.py` owns. Th
 import numpy as np
 from numpy.typing import NDArray
 
-from protocol.kernels import kernel, unsigned
+from protocol.kernels import inlined_kernel, kernel, unsigned
 from protocol.quake3.bits import Bytes, next_set_flag, overran, read_bits
 from protocol.quake3.fields import (
     END_OF_ENTITIES,
@@ -67,7 +67,7 @@ MEMORY_WORDS = _FRAMES + KEPT_SNAPSHOTS * _FRAME_WORDS
 _SMALL_FLOAT_BITS = (np.arange(8192, dtype=np.float32) - 4096).view(np.int32)
 
 
-@kernel
+@inlined_kernel
 def _read_float(data: Bytes, at: int) -> tuple[int, int]:
     is_full, at = read_bits(data, at, 1)
     if is_full:
@@ -76,19 +76,19 @@ def _read_float(data: Bytes, at: int) -> tuple[int, int]:
     return int(_SMALL_FLOAT_BITS[biased]), at
 
 
-@kernel
+@inlined_kernel
 def _read_signed(data: Bytes, at: int, width: int) -> tuple[int, int]:
     value, at = read_bits(data, at, width)
     return value - ((value >> (width - 1)) << width), at
 
 
-@kernel
+@inlined_kernel
 def _copy(source: Words, start: int, target: Words, to: int, count: int) -> None:
     for index in range(count):
         target[unsigned(to) + unsigned(index)] = source[unsigned(start) + unsigned(index)]
 
 
-@kernel
+@inlined_kernel
 def _patch_entity(data: Bytes, at: int, words: Words, row: int) -> int:
     changed, at = read_bits(data, at, 1)
     if not changed:
@@ -108,7 +108,7 @@ def _patch_entity(data: Bytes, at: int, words: Words, row: int) -> int:
     return at
 
 
-@kernel
+@inlined_kernel
 def _patch_player(data: Bytes, at: int, frame: Words) -> int:
     count, at = read_bits(data, at, 8)
     if count > len(PLAYER_WIDTHS):
@@ -138,7 +138,7 @@ def _patch_player(data: Bytes, at: int, frame: Words) -> int:
     return at
 
 
-@kernel
+@inlined_kernel
 def _merge_entities(data: Bytes, at: int, base: Words, base_count: int, frame: Words, baselines: Words) -> int:
     """Merge the base's entities with the listed changes. Numbers rise strictly, which bounds the output."""
     old, old_end, new, previous = FRAME_ENTITIES, FRAME_ENTITIES + base_count * ENTITY_WORDS, FRAME_ENTITIES, -1
