@@ -27,9 +27,9 @@ async def test_a_map_change_under_loss_with_an_old_snapshot_arriving_late(cvars)
         server.command("map oa_dm4")
         await until(lambda: bot.brain.seen(MapStarted)[-1].map_name == "oa_dm4", bot)
         relay.inject(of_the_old_map)
+        await until(lambda: link._connection.session.rejected_datagrams, bot)
         await runs_about(bot)
         assert (bot.link, link.world.map_name) == (link, "oa_dm4")
-        assert link._connection.session.rejected_datagrams > 0
 
 
 @FRAMINGS
