@@ -2,7 +2,12 @@
 
 import ctypes
 import gc
+import mmap
 from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for these settings
 
@@ -22,3 +27,13 @@ def release() -> None:
         libc.mallopt(_MMAP_THRESHOLD, 1 << 20)
         libc.mallopt(_TRIM_THRESHOLD, 2 << 20)
         libc.malloc_trim(0)
+
+
+def copy_apart(row: NDArray[Any]) -> NDArray[Any]:
+    """Copy an array to pages of its own, which go back to the system with it.
+
+    On the heap, what a bot learns would settle among the arrays cached for a map, and pin the gaps that they leave.
+    """
+    copy = np.frombuffer(mmap.mmap(-1, row.nbytes, access=mmap.ACCESS_COPY), row.dtype)
+    copy[:] = row
+    return copy

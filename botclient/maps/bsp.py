@@ -44,15 +44,20 @@ LUMPS: dict[str, tuple[int, np.dtype[Any]]] = {
     ),
 }
 
+Models = NDArray[Any]  # the records of that lump
+
 
 @dataclass(frozen=True)
 class Bsp:
-    """A map's lumps as record arrays. A field named after another lump is a range in it: first, count."""
+    """A map's lumps as record arrays. A field named after another lump is a range in it: first, count.
+
+    Each array is a view of the file, and keeps all of it in memory.
+    """
 
     entities: str
     shaders: NDArray[Any]
     planes: NDArray[Any]
-    models: NDArray[Any]
+    models: Models
     brushes: NDArray[Any]
     sides: NDArray[Any]
     vertices: NDArray[Any]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from botclient.maps.bsp import Bsp
+from botclient.maps.bsp import Models
 from botclient.maps.entities import Entity, targets_of
 from botclient.world.vector import ZERO, Vec3
 
@@ -34,15 +34,15 @@ class Mover(NamedTuple):
     entity: Entity
 
 
-def corners(bsp: Bsp, entity: Entity) -> tuple[Vec3, Vec3]:
+def corners(models: Models, entity: Entity) -> tuple[Vec3, Vec3]:
     """Return the corners of an entity's inline model, with the margin that the server gives them."""
-    low, high = bsp.models["bounds"][entity.model].tolist()
+    low, high = models["bounds"][entity.model].tolist()
     return Vec3(*low) - Vec3(1.0, 1.0, 1.0), Vec3(*high) + Vec3(1.0, 1.0, 1.0)
 
 
-def find_triggers(bsp: Bsp, entities: list[Entity], gravity: float) -> Iterator[Trigger]:
-    for entity in _with_models(bsp, entities):
-        low, high = corners(bsp, entity)
+def find_triggers(models: Models, entities: list[Entity], gravity: float) -> Iterator[Trigger]:
+    for entity in _with_models(models, entities):
+        low, high = corners(models, entity)
         trigger = Trigger(entity.model, entity.origin, entity.origin + (low + high) / 2)
         for cause in targets_of(entity) if entity.classname == "trigger_multiple" else [entity]:
             if effect := _with_effect(trigger, cause, targets_of(cause), gravity):
@@ -50,12 +50,12 @@ def find_triggers(bsp: Bsp, entities: list[Entity], gravity: float) -> Iterator[
                 break
 
 
-def find_movers(bsp: Bsp, entities: list[Entity]) -> Iterator[Mover]:
-    for entity in _with_models(bsp, entities):
+def find_movers(models: Models, entities: list[Entity]) -> Iterator[Mover]:
+    for entity in _with_models(models, entities):
         kind = entity.classname.removeprefix("func_")
         if kind not in _MOVER_CLASSES:
             continue
-        low, high = corners(bsp, entity)
+        low, high = corners(models, entity)
         size = high - low
         rest = away = entity.origin
         if kind in ("door", "button"):
@@ -75,9 +75,9 @@ def find_movers(bsp: Bsp, entities: list[Entity]) -> Iterator[Mover]:
         yield Mover(entity.model, kind, rest, away, low, high, entity)
 
 
-def _with_models(bsp: Bsp, entities: list[Entity]) -> list[Entity]:
+def _with_models(models: Models, entities: list[Entity]) -> list[Entity]:
     """Return one entity for each inline model in use."""
-    return list({entity.model: entity for entity in entities if 0 < entity.model < len(bsp.models)}.values())
+    return list({entity.model: entity for entity in entities if 0 < entity.model < len(models)}.values())
 
 
 def _with_effect(trigger: Trigger, cause: Entity, targets: list[Entity], gravity: float) -> Trigger | None:

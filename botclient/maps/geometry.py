@@ -22,8 +22,8 @@ class Geometry:
     def __init__(self, bsp: Bsp, entities: list[Entity], name: str) -> None:
         world = next((entity for entity in entities if entity.classname == "worldspawn"), Entity())
         self.gravity = max(1.0, world.number("gravity", 800.0))
-        triggers = list(find_triggers(bsp, entities, self.gravity))
-        movers = list(find_movers(bsp, entities))
+        triggers = list(find_triggers(bsp.models, entities, self.gravity))
+        movers = list(find_movers(bsp.models, entities))
         parts = [_brushes(bsp, model) for model in (0, *(mover.model for mover in movers))]
         parts.append(_facets(bsp, [0, *(mover.model for mover in movers)], name))
         if not len(parts[0].tree):

@@ -55,9 +55,10 @@ class Level:
         self.name = name
         self.game_type = game_type
         self.checksum = hashlib.sha256(data).hexdigest()[:16]
-        self.bsp = read_bsp(data, name)
-        self.entities = read_entities(self.bsp.entities, game_type)
-        self.geometry = Geometry(self.bsp, self.entities, name)
+        bsp = read_bsp(data, name)
+        self._models = bsp.models.copy()
+        self.entities = read_entities(bsp.entities, game_type)
+        self.geometry = Geometry(bsp, self.entities, name)
         self.item_spawns = list(self._drop_items())
         self.spawn_points = [
             entity.origin.raised(9.0)
@@ -92,7 +93,7 @@ class Level:
 
     def build_graph(self, progress: Progress | None = None) -> NavGraph:
         """Build the nav graph anew, whatever is cached."""
-        machinery = Machinery(self.bsp, self.entities, self.geometry)
+        machinery = Machinery(self._models, self.entities, self.geometry)
         items = [item.position for item in self.item_spawns]
         graph = build_graph(self.geometry, machinery, self.spawn_points, items, self._timed(progress or _ignore))
         if graph is None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
+from botclient import heap
 from botclient.world.navigation import Link, Switch, Way
 from botclient.world.terrain import Footing
 from botclient.world.vector import ZERO, Vec3
@@ -165,7 +166,7 @@ class NavGraph:
     def _search_from(self, start: int) -> NDArray[np.float32]:
         seconds = dijkstra(self._forward, indices=[start])[0].astype(np.float32)
         seconds[~self._returnable & (self._parts != self._parts[start])] = np.inf
-        return _frozen(seconds)
+        return _frozen(heap.copy_apart(seconds))
 
     def _validate(self) -> None:
         points, links = self.point_table, self.link_table
@@ -191,7 +192,7 @@ class NavGraph:
 
 def field_to(backward: csr_array[np.float64], goal: int) -> Field:
     seconds, following = dijkstra(backward, indices=[goal], return_predecessors=True)
-    return Field(_frozen(seconds[0].astype(np.float32)), following[0])
+    return Field(_frozen(heap.copy_apart(seconds[0].astype(np.float32))), heap.copy_apart(following[0]))
 
 
 def _vectors(rows: NDArray[Any]) -> list[Vec3]:

@@ -1,4 +1,6 @@
+import gc
 import math
+import sys
 
 import pytest
 from hypothesis import example, given
@@ -33,6 +35,15 @@ def test_a_damaged_map_is_refused_or_safe_to_use(damage):
 def test_a_cut_map_is_refused(length):
     with pytest.raises(GameDataError, match="'toy'"):
         Level("toy", WHOLE[:length])
+
+
+def test_a_level_lets_go_of_its_file():
+    data = yard().entity("func_door", box=((0, 128, 0), (8, 256, 96))).build()
+    references = sys.getrefcount(data)
+    level = Level("toy", data)
+    gc.collect()
+    assert sys.getrefcount(data) == references
+    assert len(level.build_graph().points)
 
 
 @given(st.text('{}" \nclassnameorigin*-.e019'), st.integers(-1, 20))

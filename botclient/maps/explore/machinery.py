@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from botclient.maps.bsp import Bsp
+from botclient.maps.bsp import Models
 from botclient.maps.collision import FEET
 from botclient.maps.entities import Entity, targets_of
 from botclient.maps.explore.probe import Probe
@@ -56,11 +56,11 @@ class Lift(NamedTuple):
 class Machinery:
     """The movers of a map, and probes of it at rest, with all switched doors opened, and with all lifts raised."""
 
-    def __init__(self, bsp: Bsp, entities: list[Entity], geometry: Geometry) -> None:
+    def __init__(self, models: Models, entities: list[Entity], geometry: Geometry) -> None:
         self.doors: list[Door] = []
         self.lifts: list[Lift] = []
         self.unsteady: list[Box] = []
-        controls = _controls(bsp, entities)
+        controls = _controls(models, entities)
         arrangements: list[list[tuple[Mover, Vec3]]] = [[], [], []]
         for mover in geometry.movers:
             origins = self._classify(mover, controls)
@@ -99,15 +99,15 @@ class Machinery:
         return rest, away if needs else rest, rest
 
 
-def _controls(bsp: Bsp, entities: list[Entity]) -> dict[int, list[Control] | None]:
+def _controls(models: Models, entities: list[Entity]) -> dict[int, list[Control] | None]:
     """Return the controls of each model: None if it opens by itself, and an empty list if no player can open it."""
 
     def control(entity: Entity) -> Control:
-        low, high = corners(bsp, entity)
+        low, high = corners(models, entity)
         shoot = entity.classname != "trigger_multiple" and entity.number("health") > 0
         return Control(Box(entity.origin + low, entity.origin + high), shoot)
 
-    modelled = [entity for entity in entities if 0 < entity.model < len(bsp.models)]
+    modelled = [entity for entity in entities if 0 < entity.model < len(models)]
     found: dict[int, list[Control] | None] = {}
     for entity in modelled:
         if entity.number("health") > 0:
