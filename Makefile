@@ -14,7 +14,7 @@ test: server lint kernels  ## Run every check and test, live-server tests includ
 
 kernels: .venv/installed  # compiled once, and not by each of the parallel tests
 	$(BIN)/python -c 'from botclient.games.quake3.warm_up import warm_up; warm_up()'
-	$(BIN)/python -c 'from botclient.maps.compiled import kernels; kernels()'
+	$(BIN)/python -c 'from botclient.games.quake3.maps.compiled import kernels; kernels()'
 
 lint: .venv/installed
 	$(BIN)/ruff format --check

@@ -9,11 +9,11 @@ from collections import Counter
 from scipy.stats import chi2
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share
-from botclient.arena.server_options import ServerOptions, parse_speed
 from botclient.arena.tour import TourResult, tour
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import load_level
-from botclient.maps.navcache import cache_path, read_graph, write_graph
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.level import load_level
+from botclient.games.quake3.server.options import ServerOptions, parse_speed
+from botclient.navigation.cache import cache_path, read_graph, write_graph
 
 
 def build_and_load_seconds(data: GameData, name: str) -> tuple[float, float]:

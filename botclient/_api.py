@@ -3,8 +3,6 @@
 from botclient.arena.match import Match
 from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.arena.result import MatchResult
-from botclient.arena.server import LocalServer
-from botclient.arena.server_options import ServerOptions
 from botclient.bot.bot import Bot, connect
 from botclient.bot.user_code import load_class
 from botclient.errors import (
@@ -22,6 +20,8 @@ from botclient.errors import (
     UsageError,
 )
 from botclient.games.link import JoinOptions
+from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.quake3.server.process import LocalServer
 from botclient.logs import log
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.replay.decisions import Decision

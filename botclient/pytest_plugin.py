@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pytest
 
 if TYPE_CHECKING:
-    from botclient.arena.server import LocalServer
+    from botclient.games.quake3.server.process import LocalServer
     from botclient.replay.decisions import Decision
     from botclient.world.brain import Brain
 
@@ -46,12 +46,12 @@ def replay(request: pytest.FixtureRequest) -> Callable[..., list[Decision]]:
 @pytest.fixture
 def game_server(request: pytest.FixtureRequest) -> Iterator[LocalServer]:
     """A real server on loopback, ten times as fast as real time. The `game_server` mark changes it."""
-    from botclient.arena.install import find_server
     from botclient.arena.plan import Entrant, MatchPlan, Native, settle
-    from botclient.arena.server import LocalServer
-    from botclient.arena.server_options import ServerOptions
     from botclient.errors import BotclientError
-    from botclient.maps.gamedata import GameData
+    from botclient.games.quake3.files.gamedata import GameData
+    from botclient.games.quake3.server.install import find_server
+    from botclient.games.quake3.server.options import ServerOptions
+    from botclient.games.quake3.server.process import LocalServer
 
     mark = request.node.get_closest_marker("game_server")
     wanted: dict[str, Any] = {"speed": _DEFAULT_SPEED, **(mark.kwargs if mark else {})}

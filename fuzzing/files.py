@@ -22,8 +22,8 @@ from botclient.arena.hosted.match_log import MatchLog
 from botclient.arena.tournament.file import read_tournament
 from botclient.bot.characters import game_bots
 from botclient.bot.registry import make_brain
-from botclient.maps.gamedata import GameData, pak_entries
-from botclient.maps.navcache import read_graph, write_graph
+from botclient.games.quake3.files.gamedata import GameData, pak_entries
+from botclient.navigation.cache import read_graph, write_graph
 from botclient.viewer.chronicle import Chronicle, SeriesFile
 from botclient.viewer.report import Reporter
 from botclient.world.plain_memory import PlainMemory

@@ -7,11 +7,11 @@ from functools import cache
 from botclient import Chat, World
 from botclient.body.body import Body
 from botclient.bot.registry import make_brain
-from botclient.games.gamebots import observer as gamebots_observer
-from botclient.games.gamebots import pilot as gamebots_pilot
+from botclient.games.quake3.maps.level import Level
 from botclient.games.quake3.observer import Observer
-from botclient.games.quake3.pilot import Pilot
-from botclient.maps.level import Level
+from botclient.games.quake3.user_commands import CommandWriter
+from botclient.games.unreal import observer as gamebots_observer
+from botclient.games.unreal import pilot as gamebots_pilot
 from botclient.world.intent import Controls
 from brains.teams.radio import read_order
 from fuzzing import samples
@@ -45,7 +45,7 @@ def small_level() -> Level:
 
 def quake3(data: bytes) -> None:
     stream, observer, player = ServerStream(), Observer(), _Player()
-    pilot = Pilot(observer.world)
+    pilot = CommandWriter(observer.world)
     for piece in samples.split(data):
         try:
             updates = stream.feed(piece[4:], int.from_bytes(piece[:4], "little", signed=True))
@@ -71,7 +71,7 @@ def gamebots(data: bytes) -> None:
     with suppress(PeerError):
         for update in session.receive(data):
             if observer.apply(update) and observer.scene:
-                pilot = gamebots_pilot.Pilot(observer.world, observer.scene)
+                pilot = gamebots_pilot.CommandWriter(observer.world, observer.scene)
                 for command in pilot.commands(player.step(observer.world)):
                     session.send(command)
 

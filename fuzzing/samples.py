@@ -13,7 +13,7 @@ import numpy as np
 
 from botclient.capture.containers import read_frames
 from botclient.capture.network import Datagram, ip_packets, udp_datagrams
-from botclient.maps.bsp import HEADER, LUMPS, PATCH_SURFACE
+from botclient.games.quake3.maps.bsp import HEADER, LUMPS, PATCH_SURFACE
 from protocol.quake3.demo import END_MARKER, build_record, read_records
 
 RECORDINGS = Path(__file__).parents[1] / "tests" / "recordings"

@@ -13,7 +13,7 @@ from botclient.capture.containers import DamagedCapture, Frame, read_frames
 from botclient.capture.network import LINK_TYPES, Endpoint, ip_packets, udp_datagrams
 from botclient.capture.writing import udp_record
 from botclient.errors import GameDataError, UsageError
-from botclient.maps.level import Level
+from botclient.games.quake3.maps.level import Level
 from botclient.replay.decisions import plain_data
 from botclient.replay.recording import Recording
 from brains.breaker.brain import VOCABULARY

@@ -6,9 +6,9 @@ import signal
 import pytest
 from hypothesis import settings
 
-from botclient.arena.install import find_server
 from botclient.errors import BotclientError
-from botclient.maps.gamedata import GameData
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.server.install import find_server
 
 # A background job inherits Ctrl-C ignored, and would pass that on to the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -5,7 +5,7 @@ import contextlib
 import math
 
 from botclient import Bot, Brain, Intent, JoinOptions, LocalServer, Mode, ServerOptions, Vec3
-from botclient.arena.game_log import GameLog
+from botclient.games.quake3.server.game_log import GameLog
 from protocol.quake3.fields import PLAYER
 
 PATIENCE_S = 240  # generous, because kernels may compile and the machine may be busy

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from botclient.maps.bsp import ENTITY_LUMP, HEADER, LUMPS, PATCH_SURFACE
-from botclient.maps.layout import LAVA, PLAYER_CLIP, SOLID, WATER
-from botclient.maps.level import Level
+from botclient.games.quake3.maps.bsp import ENTITY_LUMP, HEADER, LUMPS, PATCH_SURFACE
+from botclient.games.quake3.maps.layout import LAVA, PLAYER_CLIP, SOLID, WATER
+from botclient.games.quake3.maps.level import Level
 from botclient.world.vector import Vec3
 
 CONTENTS = {"solid": SOLID, "lava": LAVA, "water": WATER, "clip": PLAYER_CLIP}

@@ -14,8 +14,8 @@ from benchmarks.cost.measuring import apart, cpu_seconds, in_turns, memory_mb, r
 from benchmarks.duels import print_table
 from botclient import GameDataError, Recording
 from botclient.bot.registry import make_brain
+from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.recorder import make_recorder
-from botclient.maps.gamedata import GameData
 from protocol.quake3.demo import END_MARKER, DemoRecord, build_record, read_records
 from protocol.quake3.session import Received
 from protocol.quake3.skimming import Skimmer

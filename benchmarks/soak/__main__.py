@@ -16,9 +16,9 @@ from benchmarks.soak import crew
 from benchmarks.strength import HELD_OUT_MAPS
 from benchmarks.wandering import DEVELOPMENT_MAPS
 from botclient import STEP_MS, Entrant, LocalServer, Mode, ServerOptions
-from botclient.arena.lockstep import Lockstep
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import load_level
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.level import load_level
+from botclient.games.quake3.server.lockstep import Lockstep
 
 MAX_IDLE_S = 30
 MAX_GROWTH = 1.05  # of any hour's peak memory over that of the first hour, in each process

@@ -9,19 +9,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from botclient.arena.game_log import GameLog, Tally
-from botclient.arena.lockstep import Lockstep, start_server
 from botclient.arena.plan import Entrant, MatchPlan, Native, settle
 from botclient.arena.result import MatchResult, PlayerResult
 from botclient.arena.seat import Seat
-from botclient.arena.server import LocalServer
 from botclient.bot.registry import make_brain
 from botclient.errors import ServerError, UsageError
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.level import Progress, load_level
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.recorder import check_record_path
+from botclient.games.quake3.server.game_log import GameLog, Tally
+from botclient.games.quake3.server.lockstep import Lockstep, start_server
+from botclient.games.quake3.server.process import LocalServer
 from botclient.games.quake3.warm_up import warm_up
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import Progress, load_level
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.world.brain import Brain
 from botclient.world.state import STEP_MS, World

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from botclient.arena.server_options import ServerOptions
 from botclient.bot.registry import DEFAULT_BRAIN
 from botclient.errors import UsageError
-from botclient.maps.gamedata import GameData
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.server.options import ServerOptions
 from botclient.world.state import Mode
 from botclient.world.things import Team
 from characteristics.loader import DEFAULT_CHARACTER

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from botclient.arena.game_log import Tally
-from botclient.arena.server_options import ServerOptions
+from botclient.games.quake3.server.game_log import Tally
+from botclient.games.quake3.server.options import ServerOptions
 from botclient.text import without_passwords
 from botclient.writing import write_whole
 

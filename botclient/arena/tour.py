@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from botclient.arena.server_options import ServerOptions
 from botclient.arena.solo import Solo
 from botclient.body.body import Body
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.level import ItemSpawn, Progress, load_level
 from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import ItemSpawn, Progress, load_level
+from botclient.games.quake3.server.options import ServerOptions
 from botclient.world.events import Kill
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS

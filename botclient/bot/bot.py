@@ -8,9 +8,9 @@ from dataclasses import replace
 from botclient.bot.mind import Mind
 from botclient.errors import Disconnected, Kicked, ServerFull, Unreachable
 from botclient.games.address import Address, parse_address
-from botclient.games.gamebots.link import GameBotsLink
 from botclient.games.link import GameLink, JoinOptions
 from botclient.games.quake3.link import Quake3Link
+from botclient.games.unreal.link import GameBotsLink
 from botclient.logs import log
 from botclient.world.brain import Brain
 from botclient.world.events import Kill

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from botclient.errors import GameDataError, UsageError
-from botclient.maps.gamedata import GameData
+from botclient.games.quake3.files.gamedata import GameData
 from characteristics import Character, InvalidFile, load_character, shipped_characters
 from characteristics.quake3.folder import botfiles_root, folder_reader
 from characteristics.quake3.mapping import read_bot

@@ -46,9 +46,9 @@ def connect(
     from botclient.bot.bot import Bot
     from botclient.bot.registry import DEFAULT_BRAIN, make_brain
     from botclient.games.address import parse_address
-    from botclient.games.gamebots.transcript import check_transcript_path
     from botclient.games.link import JoinOptions
     from botclient.games.quake3.recorder import check_record_path
+    from botclient.games.unreal.transcript import check_transcript_path
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
 
     watch = watching.wants_viewer(watch, watch_port)

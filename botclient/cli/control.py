@@ -27,8 +27,8 @@ def control(
 ) -> None:
     """Run an Unreal Tournament server through GameBots, and show its map and players."""
     from botclient.games.address import parse_address
-    from botclient.games.gamebots.control import SKILLS, SPEEDS, Control
-    from botclient.games.gamebots.roster import TEAMS, clean_name
+    from botclient.games.unreal.control import SKILLS, SPEEDS, Control
+    from botclient.games.unreal.roster import TEAMS, clean_name
     from protocol.gamebots.session import Role
 
     target = parse_address(address if "://" in address else f"gamebots://{address}")

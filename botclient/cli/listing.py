@@ -61,7 +61,7 @@ def _brains(data: Path | None) -> Rows:
 
 def _characters(data: Path | None) -> Rows:
     from botclient.bot.characters import game_bots
-    from botclient.maps.gamedata import GameData
+    from botclient.games.quake3.files.gamedata import GameData
     from characteristics import load_character, shipped_characters
 
     described = [(name, load_character(name).description) for name in shipped_characters()]
@@ -77,14 +77,14 @@ def _characters(data: Path | None) -> Rows:
 
 
 def _maps(data: Path | None) -> Rows:
-    from botclient.maps.gamedata import GameData
+    from botclient.games.quake3.files.gamedata import GameData
 
     return [dict(info._asdict()) for info in GameData.find(data).maps()]
 
 
 def _natives(data: Path | None) -> Rows:
     from botclient.arena.plan import built_in_bots
-    from botclient.maps.gamedata import GameData
+    from botclient.games.quake3.files.gamedata import GameData
 
     return [{"name": name} for name in built_in_bots(GameData.find(data))]
 

@@ -17,7 +17,7 @@ def setup(
     force: Annotated[bool, typer.Option("--force", help="Download even if a server is already here.")] = False,
 ) -> None:
     """Get the OpenArena server and its data, unless they are here. Needs no root, and starts no service."""
-    from botclient.arena.install import find_server, install_server
+    from botclient.games.quake3.server.install import find_server, install_server
 
     try:
         if not force:
@@ -64,14 +64,14 @@ def _check_cache() -> str:
 
 
 def _check_data(folder: Path | None) -> str:
-    from botclient.maps.gamedata import GameData
+    from botclient.games.quake3.files.gamedata import GameData
 
     data = GameData.find(folder)
     return f"{len(data.maps())} maps in {len(data.paks)} pk3 files, in {data.folder}"
 
 
 def _check_server(program: Path | None) -> str:
-    from botclient.arena.install import find_server
+    from botclient.games.quake3.server.install import find_server
 
     return str(find_server(program).path)
 
@@ -79,8 +79,8 @@ def _check_server(program: Path | None) -> str:
 def _check_match(program: Path | None, folder: Path | None) -> str:
     from botclient.arena.match import Match
     from botclient.arena.plan import Entrant, MatchPlan
-    from botclient.arena.server_options import ServerOptions
-    from botclient.maps.gamedata import GameData
+    from botclient.games.quake3.files.gamedata import GameData
+    from botclient.games.quake3.server.options import ServerOptions
 
     maps = [info.name for info in GameData.find(folder).maps() if "ffa" in info.modes] or [ServerOptions.map]
     plan = MatchPlan([Entrant()], 0.1, server=ServerOptions(maps[0], speed=10, program=program, data=folder))

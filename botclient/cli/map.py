@@ -14,8 +14,8 @@ from botclient.text import plain
 
 if TYPE_CHECKING:
     from botclient.arena.tour import TourResult
-    from botclient.maps.gamedata import MapInfo
-    from botclient.maps.level import Level
+    from botclient.games.quake3.files.gamedata import MapInfo
+    from botclient.games.quake3.maps.level import Level
 
 _HOTSPOTS_SHOWN = 30
 
@@ -35,11 +35,11 @@ def show_map(
 ) -> None:
     """Show a map's facts, draw it, or tour it. The first use builds its nav graph."""
     from botclient.arena import tour as touring
-    from botclient.arena.server_options import ServerOptions
+    from botclient.games.quake3.files.gamedata import GameData
+    from botclient.games.quake3.maps.level import load_level
+    from botclient.games.quake3.maps.picture import draw_map
     from botclient.games.quake3.numbering import GAME_TYPES
-    from botclient.maps.gamedata import GameData
-    from botclient.maps.level import load_level
-    from botclient.maps.picture import draw_map
+    from botclient.games.quake3.server.options import ServerOptions
     from botclient.memory.archive import Archive
     from botclient.memory.sqlite_memory import default_file
     from characteristics.toml_files import nearest_name

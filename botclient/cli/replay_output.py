@@ -11,10 +11,10 @@ from typing import Any
 
 from botclient.cli import output
 from botclient.errors import UsageError
+from botclient.games.recordings.summary import FORMAT_VERSION, Summary
 from botclient.replay.decisions import Decision, plain_data
 from botclient.replay.positions import write_csv, write_npy
 from botclient.replay.recording import Recording
-from botclient.replay.summary import FORMAT_VERSION, Summary
 from botclient.text import clock, printable
 from botclient.world.events import Event
 

@@ -10,11 +10,11 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from botclient.arena.game_log import Tally
 from botclient.arena.match import Match
 from botclient.arena.result import MatchResult, PlayerResult
 from botclient.cli import output
 from botclient.errors import BrainError
+from botclient.games.quake3.server.game_log import Tally
 from botclient.text import clock
 
 _REDRAW_S = 0.25

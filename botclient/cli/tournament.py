@@ -38,12 +38,12 @@ def tournament(
 
     Each match is stored as it ends. Run the same command again to resume, or after adding rounds or seeds.
     """
-    from botclient.arena.install import find_server
-    from botclient.arena.server_options import ServerOptions
     from botclient.arena.tournament.jobs import MatchFailed
     from botclient.arena.tournament.pool import PoolOptions
     from botclient.arena.tournament.tournament import Tournament
     from botclient.cli.standings import show_tables
+    from botclient.games.quake3.server.install import find_server
+    from botclient.games.quake3.server.options import ServerOptions
 
     game = Tournament(file, out or Path("results", file.stem), ServerOptions(program=server, data=data))
     if check:

@@ -11,7 +11,6 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from botclient.arena.plan import MAX_MINUTES, Entrant, MatchPlan, Native
-from botclient.arena.server_options import ServerOptions
 from botclient.bot.registry import registered_brains
 from botclient.envs.actions import ACTIONS, IntentActions, RawActions
 from botclient.envs.drawing import Drawing
@@ -19,6 +18,7 @@ from botclient.envs.observations import OBSERVATION_NAMES, observe
 from botclient.envs.rewards import Rewards
 from botclient.envs.session import AGENT, Session
 from botclient.errors import UsageError
+from botclient.games.quake3.server.options import ServerOptions
 from botclient.world.events import Event, Kill
 from botclient.world.state import STEP_MS, Mode, World
 from botclient.world.things import Team

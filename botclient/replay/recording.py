@@ -10,18 +10,20 @@ from numpy.typing import NDArray
 
 from botclient.body.body import Body
 from botclient.errors import GameDataError, UsageError
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.level import Level, Progress, load_level
 from botclient.games.quake3.observer import MapChoice
+from botclient.games.quake3.replay import worlds as quake3_worlds
+from botclient.games.quake3.replay.dump import dump
+from botclient.games.quake3.replay.summariser import Summariser
+from botclient.games.recordings.summary import Summary
+from botclient.games.unreal.replay import lines as gamebots_sources
+from botclient.games.unreal.replay import worlds as gamebots_worlds
 from botclient.logs import log
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import Level, Progress, load_level
 from botclient.memory.sqlite_memory import SqliteMemory
-from botclient.replay import gamebots_sources, gamebots_worlds, quake3_worlds
 from botclient.replay.decisions import Decision
 from botclient.replay.positions import POSITION, Row, position_rows
-from botclient.replay.quake3_dump import dump
-from botclient.replay.quake3_summary import Summariser
 from botclient.replay.source import Source
-from botclient.replay.summary import Summary
 from botclient.world.brain import Brain
 from botclient.world.events import Event
 from botclient.world.intent import Intent

@@ -7,11 +7,12 @@ from typing import IO
 from botclient.capture.containers import DamagedCapture, Frame, container_of, read_frames
 from botclient.capture.network import LINK_TYPES, Datagram, IpPacket, ip_packets, udp_datagrams
 from botclient.errors import UsageError
-from botclient.replay import gamebots_sources, gamebots_worlds
-from botclient.replay.files import Damage, open_recording
-from botclient.replay.quake3_clients import CapturedClient, find_clients
-from botclient.replay.quake3_messages import Entry, capture_entries, demo_entries, updates_of
-from botclient.replay.quake3_summary import Summariser
+from botclient.games.quake3.replay.clients import CapturedClient, find_clients
+from botclient.games.quake3.replay.messages import Entry, capture_entries, demo_entries, updates_of
+from botclient.games.quake3.replay.summariser import Summariser
+from botclient.games.recordings.files import Damage, open_recording
+from botclient.games.unreal.replay import lines as gamebots_sources
+from botclient.games.unreal.replay import worlds as gamebots_worlds
 from protocol.gamebots.stream import Update as GameBotsUpdate
 from protocol.quake3.demo import starts_like_demo
 from protocol.quake3.stream import Update

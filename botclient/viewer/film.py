@@ -8,8 +8,8 @@ from typing import Any
 
 from botclient.body.body import Body
 from botclient.errors import BrainError
+from botclient.games.quake3.maps.level import Progress
 from botclient.logs import log
-from botclient.maps.level import Progress
 from botclient.replay.recording import Recording
 from botclient.viewer.camera import Camera, View
 from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from botclient.errors import GameDataError
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.level import Level, Progress, load_level
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.logs import log
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import Level, Progress, load_level
 from botclient.world.navigation import Way
 from botclient.world.state import Mode
 from botclient.world.terrain import ORIGIN_HEIGHT, Footing, Terrain

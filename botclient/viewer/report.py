@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from botclient.errors import UsageError
+from botclient.games.quake3.maps.level import Progress
 from botclient.games.quake3.tables import ITEMS
-from botclient.maps.level import Progress
 from botclient.replay.recording import Recording
 from botclient.viewer.chronicle import DISTANCE_BANDS, SERIES_FILE, Account, Chronicle, Death, SeriesFile
 from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from botclient.arena.game_log import GameLog
+from botclient.games.quake3.server.game_log import GameLog
 
 START = r"""  0:00 InitGame: \mapname\x
   0:00 ClientUserinfoChanged: 0 n\^1A killed B by MOD_X\t\0\skill\3

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from benchmarks import movement, traces
-from botclient.arena.server_options import ServerOptions
 from botclient.arena.tour import tour
+from botclient.games.quake3.server.options import ServerOptions
 from tests.commands import run
 
 pytestmark = pytest.mark.usefixtures("game_data")

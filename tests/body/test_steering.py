@@ -6,7 +6,7 @@ import pytest
 
 from botclient.body.safety import keep_safe
 from botclient.body.steering import PathFollower
-from botclient.maps.navigator import Navigator
+from botclient.navigation.navigator import Navigator
 from botclient.world.navigation import TripStatus
 from botclient.world.terrain import Motion
 from botclient.world.vector import ZERO, Vec3

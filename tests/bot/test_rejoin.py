@@ -3,10 +3,10 @@ import socket
 import pytest
 
 from botclient import JoinOptions
-from botclient.arena.server import LocalServer
-from botclient.arena.server_options import ServerOptions
 from botclient.bot import bot as bot_module
 from botclient.errors import Unreachable
+from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.quake3.server.process import LocalServer
 from botclient.world.events import MapStarted
 from tests.live import Scripted, playing, until
 

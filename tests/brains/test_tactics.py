@@ -4,7 +4,7 @@ import pytest
 
 from botclient import Character, DamageTaken, Item, ItemKind, Kill, Player, Projectile, Vec3, item_worth
 from botclient.body.body import Body
-from botclient.maps.level import load_level
+from botclient.games.quake3.maps.level import load_level
 from brains.adaptive import Adaptive
 from brains.navigation.places import find_cover
 from brains.sqlitebot import Sqlitebot

@@ -24,7 +24,7 @@ from botclient import (
     make_world,
 )
 from botclient.body.body import Body
-from botclient.maps.level import load_level
+from botclient.games.quake3.maps.level import load_level
 from brains import Adaptive
 from brains.teams.duties import flank_point
 from tests.commands import COMMAND

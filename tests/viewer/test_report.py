@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from botclient import Mode, UsageError
-from botclient.maps.level import load_level
+from botclient.games.quake3.maps.level import load_level
 from botclient.viewer.floor_plan import plan_of_map
 from botclient.viewer.page import write_page
 from botclient.viewer.report import Reporter

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from botclient.arena.game_log import Tally
 from botclient.arena.hosted.lobby import GUEST_NAMES, POLL_S, Lobby, Notice, Report
 from botclient.arena.plan import Entrant
 from botclient.arena.result import PlayerResult
@@ -17,10 +16,11 @@ from botclient.bot.registry import make_brain
 from botclient.errors import BotclientError, ServerError, Unreachable
 from botclient.games.address import Address
 from botclient.games.link import JoinOptions
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.games.quake3.server.game_log import Tally
 from botclient.games.quake3.warm_up import warm_up
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import load_level
 from botclient.world.events import MapStarted
 from botclient.world.memory import Memory
 from botclient.world.state import STEP_MS, World

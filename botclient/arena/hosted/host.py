@@ -8,15 +8,15 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
 
-from botclient.arena.game_log import GameLog, Tally
 from botclient.arena.hosted.lobby import GUEST_NAMES, POLL_S, Lobby, Notice, Report
 from botclient.arena.hosted.match_log import MatchLog
 from botclient.arena.match import make_folder
 from botclient.arena.plan import Entrant, MatchPlan, Native, settle
 from botclient.arena.result import MatchResult, PlayerResult
-from botclient.arena.server import LocalServer
 from botclient.errors import BrainError, ServerError, UsageError
-from botclient.maps.gamedata import GameData
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.server.game_log import GameLog, Tally
+from botclient.games.quake3.server.process import LocalServer
 from botclient.text import clock
 from botclient.world.state import Mode
 from botclient.world.things import Team

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from botclient.arena.game_log import GameLog
+from botclient.games.quake3.server.game_log import GameLog
 from protocol.quake3.text import to_int
 
 _STAMP = re.compile(rb"\s*([0-9]{1,6}):([0-9]{2}) ?(InitGame:)?")

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from botclient.arena.server_options import ServerOptions
 from botclient.arena.tournament.export import save_results
 from botclient.arena.tournament.file import read_tournament
 from botclient.arena.tournament.jobs import match_keys
@@ -15,6 +14,7 @@ from botclient.arena.tournament.schedule import schedule
 from botclient.arena.tournament.store import Store
 from botclient.arena.tournament.summary import Row, summarize
 from botclient.errors import UsageError
+from botclient.games.quake3.server.options import ServerOptions
 from botclient.text import without_passwords
 
 

@@ -9,14 +9,14 @@ from botclient.errors import Disconnected, TimedOut
 from botclient.games.address import Address
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.connection import Connection
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.pure import missing_paks_error, pure_proof
+from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.observer import Observer, map_of
-from botclient.games.quake3.paks import missing_paks_error, pure_proof
-from botclient.games.quake3.pilot import Pilot
 from botclient.games.quake3.tables import WEAPON_NAMES
+from botclient.games.quake3.user_commands import CommandWriter
 from botclient.games.quake3.warm_up import warm_up
 from botclient.logs import log
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import load_level
 from botclient.world.intent import Controls
 from botclient.world.state import Mode, World
 from botclient.world.things import NEVER, Team
@@ -53,7 +53,7 @@ class Quake3Link:
         }
         self._connection = Connection(address, userinfo, options)
         self._observer = Observer(options.omniscient)
-        self._pilot = Pilot(self.world)
+        self._pilot = CommandWriter(self.world)
         self._outbox: deque[str] = deque()
         self._missing_paks: list[str] = []
         self._game_speed = 1.0
@@ -139,7 +139,7 @@ class Quake3Link:
             self._connection.session.queue_command(proof)
         self._game_speed = max(1, to_int(system_info.get("timescale")))
         self._observer.start_map(gamestate, level)
-        self._pilot = Pilot(self.world)
+        self._pilot = CommandWriter(self.world)
         self._last_score_ms = self._last_team_ms = NEVER
         self._waiting_since = time.monotonic()
         self._knock()

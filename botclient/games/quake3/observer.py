@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from botclient.games.quake3 import numbering as game
+from botclient.games.quake3.maps.level import Level
 from botclient.games.quake3.scene import Scene
 from botclient.games.quake3.tables import weapon_table
-from botclient.maps.level import Level
 from botclient.text import printable
 from botclient.world.state import STEP_MS, Mode, World
 from protocol.quake3.server_message import Gamestate, Snapshot

@@ -8,7 +8,7 @@ from typing import Any
 
 from botclient.capture.writing import PCAP_HEADER, endpoint_of, udp_record
 from botclient.errors import UsageError
-from botclient.games.record_file import RecordFile, check_writable
+from botclient.games.recordings.record_file import RecordFile, check_writable
 from protocol.quake3 import connectionless, demo
 from protocol.quake3.session import Received
 from protocol.quake3.stream import ServerCommand

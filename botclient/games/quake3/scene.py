@@ -8,12 +8,12 @@ from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.digest import ITEM_EVENTS, NOBODY, Digester, Entity
 from botclient.games.quake3.flags import FlagWatcher
 from botclient.games.quake3.items import ItemWatcher
+from botclient.games.quake3.maps.level import Level
 from botclient.games.quake3.myself import Myself, powerup_names
 from botclient.games.quake3.roster import Roster
 from botclient.games.quake3.senses import Noise, Senses, Sighting
 from botclient.games.quake3.shots import ShotTracker
 from botclient.games.quake3.tables import SPAWN_HEALTH, WEAPON_NAMES, weapon_of_means
-from botclient.maps.level import Level
 from botclient.world.events import Kill, MapStarted, Pickup, Sound
 from botclient.world.open_ground import OpenGround
 from botclient.world.state import World

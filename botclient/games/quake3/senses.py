@@ -11,6 +11,10 @@ from typing import Any
 import numpy as np
 
 from botclient.games.quake3.digest import FLAGS, NUMBER, PARM, TYPE, WEAPON, Longs, source_of
+from botclient.games.quake3.maps.collision import is_clear
+from botclient.games.quake3.maps.layout import MOVER, NODE, Floats
+from botclient.games.quake3.maps.terrain import MapTerrain
+from botclient.games.quake3.maps.triples import NOTHING, UP, Triple, along, dot, norm
 from botclient.games.quake3.numbering import (
     EF_DEAD,
     EF_FIRING,
@@ -23,10 +27,6 @@ from botclient.games.quake3.numbering import (
     SOUNDS,
 )
 from botclient.games.quake3.trajectories import ANGLES, POSITION, follow
-from botclient.maps.collision import is_clear
-from botclient.maps.layout import MOVER, NODE, Floats
-from botclient.maps.terrain import MapTerrain
-from botclient.maps.triples import NOTHING, UP, Triple, along, dot, norm
 from botclient.world.state import World
 from botclient.world.vector import ZERO, Vec3
 from protocol.kernels import entry, kernel

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from botclient.maps.triples import Triple
+from botclient.games.quake3.maps.triples import Triple
 from protocol.kernels import kernel
 from protocol.quake3.fields import ENTITY
 from protocol.quake3.message_kernel import Words

@@ -10,13 +10,13 @@ import pytest
 from botclient import Bot, Disconnected, GameDataError, JoinOptions, Refused, TimedOut, connect
 from botclient.games.address import Address
 from botclient.games.quake3 import connection
-from botclient.maps import navcache
-from botclient.maps.entities import KNOWN_GAME_TYPES
-from botclient.maps.gamedata import GameData
-from botclient.maps.level import load_level
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.entities import KNOWN_GAME_TYPES
+from botclient.games.quake3.maps.level import load_level
+from botclient.navigation import cache as navcache
 from protocol.quake3 import connectionless
+from tests.games.quake3.maps.test_gamedata import write_pak
 from tests.live import Scripted, until
-from tests.maps.test_gamedata import write_pak
 from tests.protocol.quake3.wire import CHALLENGE, command, from_server, gamestate, message, snapshot
 from tests.toy_maps import yard
 

@@ -17,8 +17,8 @@ from botclient import (
     ShotResolved,
     Sound,
 )
-from botclient.arena.game_log import GameLog
 from botclient.games.quake3.senses import FIELD_OF_VIEW_DEG, HEARING_RANGE, TOUCH_RANGE
+from botclient.games.quake3.server.game_log import GameLog
 
 pytestmark = pytest.mark.usefixtures("game_data")
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from botclient.games.gamebots import tables, units
+from botclient.games.unreal import tables, units
 from protocol.gamebots import commands, exports, messages
 from protocol.gamebots.errors import LimitExceeded, LoginRefused, NoRoom, UnknownDialect, UnsendableText
 from protocol.gamebots.line import MAX_LINE_BYTES, Line, build_line, parse_line, sendable

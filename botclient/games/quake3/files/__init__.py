@@ -1,0 +1,1 @@
+"""The game's files: finding them, reading them, and proving them to a server."""

@@ -1,0 +1,113 @@
+"""A map's entity list, as the game spawns it for one game type."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+from botclient.games.quake3.maps.bsp import MAX_COORDINATE
+from botclient.world.vector import Vec3
+
+MAX_ENTITIES, MAX_TARGETS = 4096, 64
+_TOKEN = re.compile(r'"([^"]*)"|([{}])')
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_GAME_TYPE_WORDS = (
+    *("ffa", "tournament", "single", "team", "ctf", "oneflag", "obelisk"),
+    *("harvester", "elimination", "ctf", "lms", "dd", "dom"),
+)
+KNOWN_GAME_TYPES = len(_GAME_TYPE_WORDS)
+_SINGLE_PLAYER, _FIRST_TEAM_GAME, _LAST_MAN_STANDING = 2, 3, 10
+
+
+class Entity(dict[str, str]):
+    """The keys of one entity. As in the game, a value that is no number counts as zero."""
+
+    targets: Sequence["Entity"] = ()
+
+    @property
+    def classname(self) -> str:
+        return self.get("classname", "").lower()
+
+    @property
+    def origin(self) -> Vec3:
+        return self.vector("origin")
+
+    @property
+    def model(self) -> int:
+        """The number of its inline model, or 0."""
+        match = re.fullmatch(r"\*([0-9]{1,5})", self.get("model", ""))
+        return int(match[1]) if match else 0
+
+    @property
+    def angles(self) -> Vec3:
+        """The engine's pitch (positive downward), yaw and roll."""
+        return self.vector("angles") if "angles" in self else Vec3(0.0, self.number("angle"), 0.0)
+
+    @property
+    def direction(self) -> Vec3:
+        """Where it faces or moves. The yaws -1 and -2 stand for up and down."""
+        pitch, yaw, _ = self.angles
+        if pitch == 0 and yaw in (-1, -2):
+            return Vec3(0.0, 0.0, 1.0 if yaw == -1 else -1.0)
+        return Vec3.from_angles(yaw, -pitch)
+
+    def number(self, key: str, default: float = 0.0) -> float:
+        return _number(self[key]) if key in self else default
+
+    def vector(self, key: str) -> Vec3:
+        return Vec3(*map(_number, [*self.get(key, "").split(), "", "", ""][:3]))
+
+    def flag(self, bit: int) -> bool:
+        return bool(int(self.number("spawnflags")) & bit)
+
+
+def read_entities(text: str, game_type: int) -> list[Entity]:
+    """Return the entities that exist in this game type, at most MAX_ENTITIES."""
+    entities = [entity for entity in itertools.islice(_parse(text), MAX_ENTITIES) if _spawns(entity, game_type)]
+    by_name: dict[str, list[Entity]] = {}
+    for entity in entities:
+        by_name.setdefault(entity.get("targetname", "").lower(), []).append(entity)
+    for entity in entities:
+        entity.targets = by_name.get(entity["target"].lower(), ()) if entity.get("target") else ()
+    return entities
+
+
+def targets_of(source: Entity) -> list[Entity]:
+    """Return what `source` sets off, through any relays and delays, up to MAX_TARGETS."""
+    found: list[Entity] = []
+    pending, seen = [source], {""}
+    while pending and len(found) < MAX_TARGETS:
+        cause = pending.pop()
+        if (name := cause.get("target", "").lower()) not in seen:
+            seen.add(name)
+            named = cause.targets[: MAX_TARGETS - len(found)]
+            found += named
+            pending += [entity for entity in named if entity.classname in ("target_relay", "target_delay")]
+    return found
+
+
+def _number(text: str) -> float:
+    match = _NUMBER.match(text)
+    return max(-MAX_COORDINATE, min(MAX_COORDINATE, float(match[0]))) if match else 0.0
+
+
+def _parse(text: str) -> Iterator[Entity]:
+    words: list[str] = []
+    for word, brace in _TOKEN.findall(text):
+        if brace == "}":
+            yield Entity(zip(map(str.lower, words[::2]), words[1::2], strict=False))
+        if brace:
+            words = []
+        else:
+            words.append(word)
+
+
+def _spawns(entity: Entity, game_type: int) -> bool:
+    in_teams = game_type >= _FIRST_TEAM_GAME and game_type != _LAST_MAN_STANDING
+    if entity.number("notteam" if in_teams else "notfree") or entity.number("notq3a"):
+        return False
+    if game_type == _SINGLE_PLAYER and entity.number("notsingle"):
+        return False
+    if not 0 <= game_type < KNOWN_GAME_TYPES:
+        return True
+    word = _GAME_TYPE_WORDS[game_type]
+    return word in entity.get("gametype", word) and word not in entity.get("!gametype", "")

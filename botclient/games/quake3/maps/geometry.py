@@ -1,0 +1,128 @@
+"""Turns a map's brushes, patches, triggers and movers into the arrays that `layout` describes."""
+
+import math
+
+import numpy as np
+
+from botclient.errors import GameDataError
+from botclient.games.quake3.maps import patches
+from botclient.games.quake3.maps.boxtree import Ints, Pieces, pack
+from botclient.games.quake3.maps.bsp import PATCH_SURFACE, Bsp, spread
+from botclient.games.quake3.maps.entities import Entity
+from botclient.games.quake3.maps.fixtures import Mover, find_movers, find_triggers
+from botclient.games.quake3.maps.layout import (
+    AXES,
+    BLOCKS_PLAYER,
+    EFFECT_SIZE,
+    HURT,
+    LAUNCH,
+    LIQUID,
+    MOVER,
+    ORIGIN,
+    ROOT,
+    Floats,
+)
+from botclient.world.vector import ZERO, Vec3
+
+MAX_PATCH_CELLS = 200_000
+
+
+class Geometry:
+    """All that a player or a shot can touch on one map. It never changes, so bots share it."""
+
+    def __init__(self, bsp: Bsp, entities: list[Entity], name: str) -> None:
+        world = next((entity for entity in entities if entity.classname == "worldspawn"), Entity())
+        self.gravity = max(1.0, world.number("gravity", 800.0))
+        triggers = list(find_triggers(bsp.models, entities, self.gravity))
+        movers = list(find_movers(bsp.models, entities))
+        parts = [_brushes(bsp, model) for model in (0, *(mover.model for mover in movers))]
+        parts.append(_facets(bsp, [0, *(mover.model for mover in movers)], name))
+        if not len(parts[0].tree):
+            raise GameDataError(f"Map {name!a} has nothing solid in it: fetch its pk3 again")
+        effects = np.zeros((len(triggers), EFFECT_SIZE))
+        for index, trigger in enumerate(triggers):
+            part = _brushes(bsp, trigger.model, HURT if trigger.velocity is None else LAUNCH)
+            part.tree[:] = 0
+            part.bounds += np.tile(trigger.origin, 2)
+            part.planes[:, 3] += part.planes[:, :3] @ trigger.origin
+            if trigger.velocity is not None:
+                part.effect[:] = index + 1
+                effects[index] = *trigger.velocity, trigger.destination is not None, *(trigger.destination or ZERO)
+            parts.append(part)
+        self.shapes, self._roots, offsets = pack(Pieces.join(parts), effects)
+        self.triggers = dict(zip(offsets.tolist(), triggers, strict=True))  # by the offset of their effect
+        self.movers = [mover for mover in movers if mover.model in self._roots]
+
+    def movers_at_rest(self) -> Floats:
+        """Return a new `movers` array."""
+        rows = [self.mover_row(mover, mover.rest) for mover in self.movers]
+        return np.array(rows, np.float64).reshape(-1, MOVER)
+
+    def mover_row(self, mover: Mover, origin: Vec3, angles: Vec3 = ZERO) -> list[float]:
+        """Return a row of a `movers` array. The angles are the engine's pitch, yaw and roll."""
+        row = [0.0] * MOVER
+        low, high = mover.low, mover.high
+        if any(angles):
+            radius = math.hypot(*map(max, -low, high))
+            high = Vec3(radius, radius, radius)
+            low = -high
+        row[:ROOT] = *(origin + low), *(origin + high)
+        row[ROOT] = self._roots[mover.model]
+        row[ORIGIN:AXES] = origin
+        row[AXES:] = _axes(angles)
+        return row
+
+
+def _axes(angles: Vec3) -> tuple[float, ...]:
+    """Return a model's forward, left and up directions."""
+    forward = Vec3.from_angles(angles.y, -angles.x)
+    left, up = Vec3.from_angles(angles.y + 90.0), Vec3.from_angles(angles.y, 90.0 - angles.x)
+    cos, sin = math.cos(math.radians(angles.z)), math.sin(math.radians(angles.z))
+    return *forward, *(left * cos + up * sin), *(up * cos - left * sin)
+
+
+def _brushes(bsp: Bsp, model: int, trigger_contents: int | None = None) -> Pieces:
+    first, count = bsp.models["brushes"][model]
+    brushes = bsp.brushes[first : first + count]
+    contents = bsp.shaders["contents"][brushes["shader"]].astype(np.int64) & (BLOCKS_PLAYER | LIQUID)
+    if trigger_contents is not None:
+        contents[:] = trigger_contents
+    keep = (contents != 0) & (brushes["sides"][:, 1] >= 6)
+    ranges = brushes["sides"][keep].astype(np.int64)
+    sides = bsp.sides[spread(ranges)]
+    planes = bsp.planes[sides["plane"]]
+    # The map compiler puts the six axial sides first: -x, +x, -y, +y, -z, +z.
+    axial = bsp.planes["distance"][bsp.sides["plane"][ranges[:, :1] + [0, 2, 4, 1, 3, 5]]]
+    rows = np.column_stack([planes["normal"], planes["distance"], bsp.shaders["surface"][sides["shader"]]])
+    zeros = np.zeros(len(ranges), np.int64)
+    bounds = axial * np.array([-1.0, -1, -1, 1, 1, 1])
+    return Pieces(zeros + model, bounds, contents[keep], zeros, zeros.copy(), ranges[:, 1], rows.astype(np.float64))
+
+
+def _facets(bsp: Bsp, models: list[int], name: str) -> Pieces:
+    cells: list[Floats] = [np.zeros((0, 4, 3))]
+    owners: list[tuple[int, int]] = []
+    for model in models:
+        first, count = bsp.models["surfaces"][model]
+        surfaces = bsp.surfaces[first : first + count]
+        surfaces = surfaces[surfaces["type"] == PATCH_SURFACE]
+        for surface in surfaces[bsp.shaders["contents"][surfaces["shader"]] & BLOCKS_PLAYER != 0]:
+            (first, count), (width, height) = surface["vertices"], surface["size"]
+            controls = bsp.vertices["position"][first : first + count].astype(np.float64)
+            cells.append(patches.grid_cells(controls.reshape(height, width, 3)))
+            owners += [(model, surface["shader"])] * len(cells[-1])
+            if len(owners) > MAX_PATCH_CELLS:
+                raise GameDataError(f"Map {name!a} has more than {MAX_PATCH_CELLS} curved faces: choose another map")
+    polygons, cell = patches.facets(np.concatenate(cells))
+    planes, plane_count = patches.facet_planes(polygons)
+    tree, shader = np.array(owners, np.int64).reshape(-1, 2)[cell].T
+    ones: Ints = np.ones(len(polygons), np.int64)
+    return Pieces(
+        tree,
+        np.column_stack([polygons.min(axis=1), polygons.max(axis=1)]),
+        bsp.shaders["contents"][shader].astype(np.int64) & BLOCKS_PLAYER,
+        ones,
+        ones * 0,
+        plane_count,
+        np.column_stack([planes, np.repeat(bsp.shaders["surface"][shader], plane_count)]),
+    )

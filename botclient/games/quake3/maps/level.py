@@ -1,0 +1,188 @@
+"""A loaded map: its geometry, where things spawn, and its nav graph."""
+
+import hashlib
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from botclient import heap
+from botclient.errors import GameDataError
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.maps.bsp import read_bsp
+from botclient.games.quake3.maps.collision import TRAPPED
+from botclient.games.quake3.maps.compiled import kernels
+from botclient.games.quake3.maps.entities import KNOWN_GAME_TYPES, read_entities
+from botclient.games.quake3.maps.explore.build import build_graph
+from botclient.games.quake3.maps.explore.machinery import Machinery
+from botclient.games.quake3.maps.geometry import Geometry
+from botclient.games.quake3.maps.layout import SOLID
+from botclient.games.quake3.maps.terrain import MapTerrain
+from botclient.navigation.cache import cache_path, read_graph, write_graph
+from botclient.navigation.graph import NavGraph
+from botclient.navigation.navigator import Navigator
+from botclient.world.vector import Vec3
+
+Progress = Callable[[str, float], None]
+
+MAX_LEVELS_KEPT = 4
+MAX_BUILD_S = 600.0  # of CPU time
+_REPORT_INTERVAL_S = 0.05
+_ITEM_PREFIXES = ("weapon_", "ammo_", "item_", "holdable_", "team_ctf_redflag", "team_ctf_blueflag")
+_SPAWN_CLASSES = ("info_player_deathmatch", "info_player_start")
+_TEAM_SPAWN_CLASSES = ("team_ctf_redspawn", "team_ctf_bluespawn", "team_ctf_redplayer", "team_ctf_blueplayer")
+_ITEM_HALF_SIZE = (15.0, 15.0, 15.0)
+
+
+class ItemSpawn(NamedTuple):
+    """Where an item appears. `wait` and `random` are the map's own respawn seconds, 0 if it sets none.
+
+    Items with the same `team` take turns, so only one of them is there at a time.
+    """
+
+    classname: str
+    position: Vec3
+    wait: float
+    random: float
+    team: str = ""
+
+
+class Level:
+    """One map in one game type, shared by the bots of a process. `checksum` is a hash of the BSP file."""
+
+    def __init__(self, name: str, data: bytes, game_type: int = 0) -> None:
+        self.name = name
+        self.game_type = game_type
+        self.checksum = hashlib.sha256(data).hexdigest()[:16]
+        bsp = read_bsp(data, name)
+        self._models = bsp.models.copy()
+        self.entities = read_entities(bsp.entities, game_type)
+        self.geometry = Geometry(bsp, self.entities, name)
+        self.item_spawns = list(self._drop_items())
+        self.spawn_points = [
+            entity.origin.raised(9.0)
+            for entity in self.entities
+            if entity.classname in _SPAWN_CLASSES + _TEAM_SPAWN_CLASSES
+        ]
+        self._graph: NavGraph | None = None
+        self._graph_lock = threading.Lock()
+
+    @property
+    def has_graph(self) -> bool:
+        """Whether the nav graph is in memory, so that `navigation` will not block."""
+        return self._graph is not None
+
+    def terrain(self) -> MapTerrain:
+        """Return a new view of the geometry for one bot."""
+        return MapTerrain(self.geometry)
+
+    def navigation(self) -> Navigator:
+        """Return a new view of the nav graph for one bot. It blocks if the level was loaded without navigation."""
+        return Navigator(self.graph(), self.terrain().line_of_sight)
+
+    def graph(self, progress: Progress | None = None) -> NavGraph:
+        """Return the nav graph: from memory, from the cache on disk, or else newly built."""
+        with self._graph_lock:
+            path = cache_path(self.checksum, self.game_type)
+            self._graph = self._graph or read_graph(path)
+            if self._graph is None:
+                self._graph = self.build_graph(progress)
+                write_graph(path, self._graph)
+            return self._graph
+
+    def build_graph(self, progress: Progress | None = None) -> NavGraph:
+        """Build the nav graph anew, whatever is cached."""
+        machinery = Machinery(self._models, self.entities, self.geometry)
+        items = [item.position for item in self.item_spawns]
+        graph = build_graph(self.geometry, machinery, self.spawn_points, items, self._timed(progress or _ignore))
+        if graph is None:
+            raise GameDataError(f"Map {self.name!a} has no spawn point over a floor in this mode: choose another mode")
+        return graph
+
+    def _timed(self, progress: Progress) -> Progress:
+        """Pass progress on now and then, and end a build that a hostile map would make endless."""
+        started_s = reported_s = time.thread_time()
+
+        def report(stage: str, done: float) -> None:
+            nonlocal reported_s
+            now_s = time.thread_time()
+            if now_s - started_s > MAX_BUILD_S:
+                raise GameDataError(f"Map {self.name!a} takes over {MAX_BUILD_S:g} s to explore: choose another map")
+            if done in (0.0, 1.0) or now_s - reported_s > _REPORT_INTERVAL_S:
+                reported_s = now_s
+                progress(stage, done)
+
+        return report
+
+    def _drop_items(self) -> Iterator[ItemSpawn]:
+        movers = self.geometry.movers_at_rest()
+        for entity in self.entities:
+            # An item that has a name is hidden until something gives it away.
+            hidden = "targetname" in entity or entity.classname == "item_botroam"
+            if hidden or not entity.classname.startswith(_ITEM_PREFIXES):
+                continue
+            position = entity.origin
+            if not entity.flag(1):  # which keeps it in the air
+                fraction, _, surface = kernels().sweep(
+                    self.geometry.shapes, movers, position, position.raised(-4096.0), _ITEM_HALF_SIZE, SOLID
+                )
+                if TRAPPED in (
+                    surface,
+                    kernels().sweep(self.geometry.shapes, movers, position, position, _ITEM_HALF_SIZE, SOLID)[2],
+                ):
+                    continue  # the game removes it
+                position = position.raised(-4096.0 * fraction)
+            yield ItemSpawn(
+                entity["classname"], position, entity.number("wait"), entity.number("random"), entity.get("team", "")
+            )
+
+
+def _ignore(stage: str, done: float) -> None:
+    pass
+
+
+_lock = threading.Lock()
+_levels: OrderedDict[tuple[object, ...], Level] = OrderedDict()
+
+
+def _make_room() -> None:
+    """The maps loaded so far have most likely been left."""
+    if len(_levels) >= MAX_LEVELS_KEPT:
+        _levels.popitem(last=False)
+    for level in _levels.values():
+        if level.has_graph:
+            level.graph().forget_searches()
+    if _levels:
+        heap.release()
+
+
+def load_level(
+    data: GameData, name: str, game_type: int = 0, progress: Progress | None = None, navigation: bool = True
+) -> Level:
+    """Load a map, or return the one that this process already has. It blocks, and any thread may call it.
+
+    `progress` gets the name of each stage and how much of it is done, from 0 to 1.
+    """
+    report = progress or _ignore
+    name, game_type = name.lower(), min(max(game_type, -1), KNOWN_GAME_TYPES)  # each has a graph of its own on disk
+    key = (*data.paks, name, game_type)
+    with _lock:
+        if is_new := key not in _levels:
+            path = f"maps/{name}.bsp"
+            if path not in data.names(path):
+                raise GameDataError(
+                    f"Map {name!a} is missing: put its pk3 in {data.folder}, or see `botclient list maps`"
+                )
+            report("Compiling kernels", 0.0)
+            kernels()
+            report("Compiling kernels", 1.0)
+            _make_room()
+            _levels[key] = Level(name, data.read(path), game_type)
+        _levels.move_to_end(key)
+        level = _levels[key]
+    if navigation:
+        level.graph(progress)
+    if is_new:
+        heap.settle()
+    return level

@@ -1,0 +1,75 @@
+"""The maps and kills of a Quake III recording. The world model gives the same, at many times the cost."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import IO
+
+from botclient.games.quake3 import numbering as game
+from botclient.games.quake3.observer import map_of
+from botclient.games.quake3.replay.messages import demo_entries, updates_of
+from botclient.games.recordings.files import Damage
+from botclient.games.recordings.summary import KillRecord, Round, Summary
+from botclient.text import plain
+from protocol.quake3.server_message import Gamestate, Snapshot
+from protocol.quake3.skimming import RESTART, Find, Skimmer
+from protocol.quake3.stream import ConfigstringChanged, ServerStream, Update
+from protocol.quake3.text import parse_info
+
+_PLAYERS = range(game.CS_PLAYERS, game.CS_PLAYERS + game.MAX_CLIENTS)
+
+
+class Summariser:
+    def __init__(self, summary: Summary) -> None:
+        self._summary = summary
+        self._skimmer = Skimmer(game.ET_EVENTS + game.EV_OBITUARY, game.EVENT_LINGERS_MS, _PLAYERS)
+        self._dialect = game.BASEQ3
+        self._configstrings: dict[int, str] = {}
+
+    def demo_updates(self, file: IO[bytes], damage: Damage) -> Iterable[Update]:
+        """Yield the updates for `take`. Those of most messages are taken on the way, in bulk."""
+        stream = ServerStream()
+
+        def skim(block: bytes, at: int) -> int:
+            if self._summary.maps:
+                at, finds = self._skimmer.skim(stream, block, at)
+                self._record(finds)
+            return at
+
+        return updates_of(demo_entries(file, damage, stream, skim), damage)
+
+    def take(self, updates: Iterable[Update]) -> None:
+        summary = self._summary
+        for update in updates:
+            if isinstance(update, Snapshot):
+                self._record(self._skimmer.note(update))
+            elif isinstance(update, ConfigstringChanged):
+                self._configstrings[update.number] = update.value
+            elif isinstance(update, Gamestate):
+                summary.maps.append(map_of(update).name)
+                summary.check_size()
+                self._configstrings = dict(update.configstrings)
+                self._dialect = game.detect_dialect(update.configstrings)
+                self._skimmer.start_map()
+        summary.snapshots, summary.duration_ms = self._skimmer.snapshots, self._skimmer.duration_ms
+
+    def _record(self, finds: list[Find]) -> None:
+        rounds, kills = self._summary.rounds, self._summary.kills
+        self._summary.check_size()
+        for time_ms, means, victim, other in finds:
+            if means == RESTART:
+                rounds.append(Round(self._summary.maps[-1], time_ms))
+                continue
+            killer = other if other < game.MAX_CLIENTS else None
+            names = None if killer is None else self._name_of(killer), self._name_of(victim)
+            kills.append(KillRecord(time_ms, killer, victim, self._dialect.means_name(means), *names, len(rounds) - 1))
+
+    def _name_of(self, player: int) -> str:
+        info = self._configstrings.get(game.CS_PLAYERS + player, "") if player < game.MAX_CLIENTS else ""
+        name = _name_in(info)
+        return f"player {player}" if name is None else name
+
+
+@lru_cache(maxsize=256)
+def _name_in(configstring: str) -> str | None:
+    info = parse_info(configstring)
+    return plain(info.get("n", "")) if info else None

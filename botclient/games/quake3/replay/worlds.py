@@ -1,0 +1,28 @@
+"""Quake III updates into worlds, through the observer that live play uses."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from botclient.games.quake3.maps.level import Level
+from botclient.games.quake3.observer import MapChoice, Observer, map_of
+from botclient.games.quake3.user_commands import CommandWriter
+from botclient.world.state import World
+from protocol.quake3.server_message import Gamestate
+from protocol.quake3.stream import Update
+
+
+def worlds(
+    updates: Iterable[Update], find_level: Callable[[MapChoice], Level | None], omniscient: bool
+) -> Iterator[World]:
+    """Yield the one world at each step that falls due, and once more if events follow the last."""
+    observer = Observer(omniscient)
+    world, pilot = observer.world, CommandWriter(observer.world)
+    for update in updates:
+        if isinstance(update, Gamestate):
+            observer.start_map(update, find_level(map_of(update)))
+        elif observer.apply(update) and (scene := observer.scene):
+            # With no moves on their way, this only sets the latency of a link with no lag.
+            pilot.predict(scene.myself.state, observer.server_info, scene.dialect.is_unlagged, 1.0)
+            yield world
+            world.events = []
+    if world.events:
+        yield world

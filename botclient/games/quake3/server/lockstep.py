@@ -1,0 +1,133 @@
+"""Lockstep with an unmodified server: it runs a frame only when told to, and then as fast as it can.
+
+The console's `writeconfig` blocks while its file is a FIFO with no reader, which gates the server's main loop.
+Two gates alternate, because with one the server could slip through twice. The loop reads packets before it runs
+console commands, so after the gate comes an idle loop of 1 ms: our moves are read next, and only then does a loop
+with the rest of the 50 ms run the game. The built-in bots are paused in idle loops, or they would think more than
+once a frame and play far worse.
+"""
+
+import asyncio
+import os
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from typing import Self
+
+from botclient.errors import ServerError
+from botclient.games.quake3.server.process import LocalServer
+from botclient.logs import log
+from botclient.world.state import STEP_MS
+
+FALLBACK_SPEED = 10
+PARK_TIMEOUT_S = 60.0
+FIRST_PARK_TIMEOUT_S = 10.0
+MAX_IDLE_LOOPS = STEP_MS - 2  # between two frames, whose time they use up
+_POLL_S = 0.25
+_GATE = "writeconfig gate{gate}.cfg;bot_pause 1;fixedtime 1"
+_FRAME = "bot_pause 0;fixedtime {rest_ms};wait;"
+_PARKED = "Writing gate"  # printed just before it blocks
+
+
+class LockstepUnavailable(ServerError):
+    """This system or server cannot be gated."""
+
+
+class Lockstep:
+    """Gates a server that was started with `speed="max"` and `async with`. Leaving ends the server.
+
+    A line given to the server's console between steps runs before the next frame.
+    """
+
+    def __init__(self, server: LocalServer) -> None:
+        self._server = server
+        self._gate = 0
+        self._open_gate: int | None = None
+        self._parked = asyncio.Event()
+        self._watch: asyncio.TimerHandle | None = None
+        self._polls_left = 0
+        self._idle_loops = 0
+
+    async def __aenter__(self) -> Self:
+        try:
+            for gate in (0, 1):
+                os.mkfifo(self._server.folder / f"gate{gate}.cfg")
+        except (AttributeError, OSError) as error:
+            raise LockstepUnavailable(f"this system has no FIFOs ({error})") from None
+        self._server.listeners.append(self._hear)
+        self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
+        # Frames so far took one 50 ms loop each, so the gate falls at the start of a frame. The .5 ends all sleeping.
+        try:
+            self._server.command("sv_fps 1000.5;" + _GATE.format(gate=0))
+            if not await self._parks_within(FIRST_PARK_TIMEOUT_S):
+                raise LockstepUnavailable("this server does not stop at the gate")
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        if self._watch:
+            self._watch.cancel()
+        self._server.kill()  # it cannot shut down by itself from inside a gate
+        self._close_gate()
+
+    async def step(self) -> None:
+        """Run one frame. On return its snapshots have been sent, and the server waits again."""
+        rest_ms, self._idle_loops = STEP_MS - 1 - self._idle_loops, 0
+        await self._release(_FRAME.format(rest_ms=rest_ms))
+
+    async def idle(self) -> bool:
+        """Let the server send and read packets while the game stands still, or return False if a frame is due.
+
+        It sends only one fragment of a long snapshot in a loop, and at most one in a millisecond.
+        """
+        if self._idle_loops >= MAX_IDLE_LOOPS:
+            return False
+        self._idle_loops += 1
+        await self._release("")
+        return True
+
+    async def _release(self, commands: str) -> None:
+        self._parked.clear()
+        self._server.command(commands + _GATE.format(gate=1 - self._gate))
+        self._open_gate = os.open(f"{self._server.folder}/gate{self._gate}.cfg", os.O_RDONLY | os.O_NONBLOCK)
+        self._gate = 1 - self._gate
+        if not await self._parks_within(PARK_TIMEOUT_S):
+            raise ServerError(f"The server did not finish a frame in {PARK_TIMEOUT_S:g} s.")
+        self._close_gate()
+
+    async def _parks_within(self, seconds: float) -> bool:
+        self._polls_left = round(seconds / _POLL_S)
+        await self._parked.wait()
+        self._server.check()
+        return self._polls_left > 0
+
+    def _poll(self) -> None:
+        """Put a deadline on every wait, for less than a timer for each would cost."""
+        self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
+        self._polls_left -= not self._parked.is_set()
+        if self._server.stopped or self._polls_left <= 0:
+            self._parked.set()
+
+    def _hear(self, line: str) -> bool:
+        if is_ours := line.startswith(_PARKED):
+            self._parked.set()
+        return is_ours
+
+    def _close_gate(self) -> None:
+        if self._open_gate is not None:
+            os.close(self._open_gate)
+            self._open_gate = None
+
+
+async def start_server(server: LocalServer, stack: AsyncExitStack) -> tuple[LocalServer, Lockstep | None]:
+    """Start a server, gated if its speed is "max". If it cannot be gated, return another that has a fixed speed."""
+    await stack.enter_async_context(server)
+    if server.options.speed != "max":
+        return server, None
+    try:
+        return server, await stack.enter_async_context(Lockstep(server))
+    except LockstepUnavailable as cause:
+        log.warning(f"no lockstep, so the game runs at speed {FALLBACK_SPEED}", cause=str(cause))
+    server.kill()
+    return await stack.enter_async_context(LocalServer(replace(server.options, speed=FALLBACK_SPEED))), None

@@ -1,0 +1,209 @@
+"""A dedicated server of our own: on loopback, announced to nobody, and dead when we are."""
+
+import asyncio
+import contextlib
+import os
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from botclient.errors import ServerError, UsageError
+from botclient.games.address import Address
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.server.install import ServerProgram, find_server
+from botclient.games.quake3.server.options import ServerOptions, command_line, configuration
+from botclient.text import printable
+
+START_TIMEOUT_S = 60.0
+# The server reads 256 bytes at a time, and runs each piece as a line. Padded to that size, ours are never cut.
+MAX_CONSOLE_LINE = 255
+KEPT_CONSOLE_LINES = 2000
+_STOP_TIMEOUT_S = 2.0
+_READY = "botclient: the server is up"
+_BOUND = re.compile(r"Opening IP socket: .*:([0-9]+)")
+_FAILED = re.compile(r"(?:ERROR: |Sys_Error: |----- Server Shutdown \(Server crashed: |Can't find map )")
+
+
+class LocalServer:
+    """Use with `with` or `async with`. It is up on entering, and gone, with its folder, on leaving."""
+
+    address: Address
+    folder: Path
+    """Its own game folder, which holds `games.log`."""
+
+    def __init__(self, options: ServerOptions | None = None) -> None:
+        self.options = options or ServerOptions()
+        self.console: deque[str] = deque(maxlen=KEPT_CONSOLE_LINES)
+        self.listeners: list[Callable[[str], bool | None]] = []
+        """Given each console line, on any thread. One that returns True keeps the line out of `console`."""
+        self._failure: str | None = None
+        self._ready = threading.Event()
+        self._partial_line = b""
+        self._cleanup = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as self._cleanup:
+            self._launch()
+            threading.Thread(target=self._read_until_closed, daemon=True).start()
+            self._ready.wait(START_TIMEOUT_S)
+            return self._started()
+
+    async def __aenter__(self) -> Self:
+        if os.name != "posix":  # its event loops cannot watch a pipe
+            return await asyncio.to_thread(self.__enter__)
+        with contextlib.ExitStack() as self._cleanup:
+            self._launch()
+            loop = asyncio.get_running_loop()
+            loop.add_reader(self._output, lambda: self._read_some() or loop.remove_reader(self._output))
+            self._cleanup.callback(loop.remove_reader, self._output)
+            deadline = loop.time() + START_TIMEOUT_S
+            while not self._ready.is_set() and loop.time() < deadline:
+                await asyncio.sleep(0.005)
+            return self._started()
+
+    def __exit__(self, *exception: object) -> None:
+        self._cleanup.close()
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._cleanup.close()
+
+    @property
+    def log_path(self) -> Path:
+        return self.folder / "games.log"
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def stopped(self) -> bool:
+        return self._failure is not None
+
+    def command(self, line: str) -> None:
+        """Type a line into the server's console."""
+        if len(line) > MAX_CONSOLE_LINE or re.search(r"[\r\n\0]", line):
+            raise UsageError(f"A console command is one line of at most {MAX_CONSOLE_LINE} characters.")
+        try:
+            os.write(self._input, line.encode("latin-1", "replace").ljust(MAX_CONSOLE_LINE) + b"\n")
+        except OSError:
+            self._failure = self._failure or "it has exited"
+            self.check()
+
+    def check(self) -> None:
+        """Raise ServerError if the server has stopped."""
+        if self._failure:
+            raise ServerError(f"The server stopped on {self.options.map} ({self.options.mode}): {self._failure}")
+
+    def kill(self) -> None:
+        """End the server at once, with no goodbye to its clients."""
+        self._process.kill()
+        self._process.wait()
+
+    def _started(self) -> Self:
+        self.check()
+        if not self._ready.is_set():
+            raise ServerError(f"The server did not start in {START_TIMEOUT_S:g} s; try `botclient doctor`.")
+        self._cleanup = self._cleanup.pop_all()
+        return self
+
+    def _launch(self) -> None:
+        options = self.options
+        program, data = find_server(options.program), GameData.find(options.data)
+        home = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="botclient-server-")))
+        self.folder = home / ("baseq3" if data.folder.name.lower() == "baseq3" else "baseoa")
+        self.folder.mkdir()
+        (self.folder / "match.cfg").write_text(configuration(options), "latin-1", "replace")
+        _lend_paks(data, program, self.folder)
+        self.address = Address("127.0.0.1", options.port or _free_port())
+        try:
+            self._process = subprocess.Popen(
+                command_line(program, options, self.folder, self.address.port),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                cwd=home,
+                start_new_session=True,  # Ctrl-C is for us, so that the bots leave first
+            )
+        except OSError as error:
+            raise ServerError(f"{program.path} cannot be run ({error.strerror}); try `botclient doctor`.") from None
+        self._cleanup.enter_context(self._process)
+        self._input, self._output = (pipe.fileno() for pipe in (self._process.stdin, self._process.stdout) if pipe)
+        self._cleanup.callback(self._stop)
+        if os.name == "posix":
+            self._start_watchdog(home)
+        self.command(f"echo {_READY}")
+
+    def _start_watchdog(self, home: Path) -> None:
+        """Leave a shell waiting on a pipe from us. The pipe closes however we die, even by `kill -9`."""
+        script = 'read _; kill -9 "$1"; rm -rf "$2"'
+        watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", script, "botclient-watchdog", str(self.pid), str(home)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._cleanup.enter_context(watchdog)
+        self._cleanup.callback(watchdog.kill)
+
+    def _stop(self) -> None:
+        self._process.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(_STOP_TIMEOUT_S)
+        self.kill()
+
+    def _read_until_closed(self) -> None:
+        output = os.dup(self._output)  # our own, as the other is closed under us on leaving
+        try:
+            while self._read_some(output):
+                pass
+        finally:
+            os.close(output)
+
+    def _read_some(self, output: int | None = None) -> bool:
+        chunk = os.read(self._output if output is None else output, 1 << 16)
+        *lines, self._partial_line = (self._partial_line[-4096:] + chunk).split(b"\n")
+        for line in lines:
+            self._read_line(line.decode("latin-1"))
+        if not chunk:
+            self._failure = self._failure or printable(self.console[-1] if self.console else "it printed nothing")
+            self._ready.set()
+        return bool(chunk)
+
+    def _read_line(self, line: str) -> None:
+        if any([listener(line) for listener in self.listeners]):  # noqa: C419 - every listener must hear it
+            return
+        self.console.append(line)
+        if _FAILED.match(line):
+            self._failure = self._failure or printable(line)
+        elif self._ready.is_set():
+            return
+        elif bound := _BOUND.match(line):  # it moves on by itself if the port is taken
+            self.address = Address("127.0.0.1", int(bound[1]))
+        if self._failure or line.startswith(_READY):
+            self._ready.set()
+
+
+def _free_port() -> int:
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def _lend_paks(data: GameData, program: ServerProgram, folder: Path) -> None:
+    """Give the server the same files as the bots, custom maps included."""
+    own = {path.name for path in (program.debian_base / folder.name).glob("*.pk3")} if program.debian_base else set()
+    for pak in data.paks:
+        if pak.name not in own:
+            own.add(pak.name)
+            try:
+                (folder / pak.name).symlink_to(pak.resolve())
+            except OSError:
+                shutil.copyfile(pak, folder / pak.name)

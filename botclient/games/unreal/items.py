@@ -1,0 +1,125 @@
+"""Item knowledge: the handshake lists the places, and batches tell what is there now."""
+
+import itertools
+import math
+
+from botclient.games import knowledge
+from botclient.games.unreal import units
+from botclient.games.unreal.roster import TEAMS, Roster
+from botclient.games.unreal.tables import ItemType, item_type_of
+from botclient.world.events import Pickup, Sound, SoundKind
+from botclient.world.state import World
+from botclient.world.things import Item, ItemKind
+from botclient.world.vector import Vec3
+from protocol.gamebots import exports, messages
+from protocol.gamebots.stream import Handshake
+
+MAX_ITEMS = 2048
+_ALL_ROUND = units.length(250)  # the server lists what is within 300, whatever the view
+_PICKUP_REACH = 96.0
+_DROPPED_LIFETIME_MS = 16_000
+
+
+class ItemWatcher:
+    """Keeps `world.items_by_id` current for one map."""
+
+    def __init__(self, world: World, roster: Roster, handshake: Handshake) -> None:
+        self._world = world
+        self._roster = roster
+        self._numbers = itertools.count()
+        self._items: dict[str, Item] = {}
+        self._spots = {point.id: point.item for point in handshake.nav_points.values() if point.item}
+        self._weapons_stay = handshake.info.weapon_stay
+        self._flag_bases = {0: handshake.info.red_base_location, 1: handshake.info.blue_base_location}
+        self._flags: dict[int, Item] = {}
+        self.own_flags: frozenset[str] = frozenset()
+        world.items_by_id = {}
+        for listed in handshake.others:
+            if isinstance(listed, exports.Item) and not listed.dropped:
+                self._track(listed)
+                self._spots.setdefault(listed.nav_point_id, listed.id)
+
+    def begin_batch(self) -> None:
+        for item in self._world.items_by_id.values():
+            item.visible = False
+
+    def see(self, seen: exports.Item) -> None:
+        if item := self._track(seen):
+            item.visible = True
+            knowledge.note_present(item, self._world.time_ms)
+
+    def see_spot(self, spot: exports.NavPoint) -> None:
+        item = self._items.get(self._spots.get(spot.id, ""))
+        if item and spot.item_spawned:
+            knowledge.note_present(item, self._world.time_ms)
+        elif item and spot.item_spawned is not None:
+            knowledge.note_missing(item, self._world.time_ms)
+
+    def see_flag(self, flag: messages.Flag) -> None:
+        if flag.team not in TEAMS:
+            return
+        name, state = f"{TEAMS[flag.team]}_flag", flag.state.lower()
+        location = flag.location or (self._flag_bases[flag.team] if state == "home" else None)
+        if location and flag.team not in self._flags:
+            self._flags[flag.team] = self._add(ItemType(name, ItemKind.OBJECTIVE, 0), units.origin(location), 1, False)
+        if item := self._flags.get(flag.team):
+            item.position = units.origin(location) if location else item.position
+            item.available = state != "held"
+            item.visible = flag.visible and item.available
+        holder = self._roster.number_of(flag.holder) if state == "held" else None
+        self.own_flags = self.own_flags | {name} if holder == self._world.me.id else self.own_flags - {name}
+        for player in self._world.players_by_id.values():
+            if player.id == holder:
+                player.powerups |= {name}
+            elif state != "held":
+                player.powerups -= {name}
+
+    def hear(self, noise: messages.PickupNoise) -> None:
+        world, item = self._world, self._items.get(noise.source)
+        if item is None or item.visible or (item.timed and item.returns_at_ms > world.time_ms):
+            return
+        knowledge.note_taken(item, world.time_ms)
+        taker = world.players.visible().within(_PICKUP_REACH, item.position).nearest(item.position)
+        if taker:
+            knowledge.note_pickup(taker, item)
+        number = taker.id if taker else None
+        world.events.append(Pickup(world.time_ms, number, item.name, item.kind, item.position))
+        world.events.append(Sound(world.time_ms, SoundKind.PICKUP, item.position, number))
+
+    def end_batch(self) -> None:
+        now, here = self._world.time_ms, self._world.me.position
+        for server_id, item in list(self._items.items()):
+            if item.dropped and not item.visible:
+                is_gone = not item.available or math.dist(here, item.position) < _ALL_ROUND
+                if is_gone or now - item.last_checked_ms > _DROPPED_LIFETIME_MS:
+                    item.available = False
+                    del self._items[server_id], self._world.items_by_id[item.id]
+            elif not item.available and item.returns_at_ms <= now:
+                item.available = True
+
+    def taken(self, pickup: messages.PickedUp) -> None:
+        world, item_type = self._world, item_type_of(pickup.type)
+        if item_type is None:
+            return
+        # UT3 names the pickup differently here and in its list.
+        alike = world.items.where(lambda item: item.name == item_type.name).within(_PICKUP_REACH)
+        item = self._items.get(pickup.id) or alike.nearest()
+        if item and (item.dropped or item.kind is not ItemKind.WEAPON or not self._weapons_stay):
+            knowledge.note_taken(item, world.time_ms)
+        position = item.position if item else world.me.position
+        world.events.append(Pickup(world.time_ms, world.me.id, item_type.name, item_type.kind, position))
+
+    def _track(self, listed: exports.Item) -> Item | None:
+        item, item_type, position = self._items.get(listed.id), item_type_of(listed.type), units.vector(listed.location)
+        if item is None and item_type and len(self._items) < MAX_ITEMS:
+            item = self._items[listed.id] = self._add(item_type, position, listed.amount, listed.dropped)
+        if item:
+            item.position = position
+        return item
+
+    def _add(self, item_type: ItemType, position: Vec3, amount: int, dropped: bool) -> Item:
+        name, kind, respawn_s, weapon, exceeds_max = item_type
+        respawn_ms = 0 if dropped else respawn_s * 1000
+        item = Item(next(self._numbers), name, kind, position, amount, weapon, exceeds_max, respawn_ms, dropped)
+        self._world.items_by_id[item.id] = item
+        return item

@@ -1,0 +1,1 @@
+"""Transcripts and captures of GameBots, read through the observer that live play uses."""

@@ -1,0 +1,153 @@
+"""The other players: who they are, what we see and hear of them, their scores, chat and deaths."""
+
+import itertools
+
+from botclient.games import knowledge
+from botclient.games.unreal import units
+from botclient.games.unreal.tables import SPAWN_HEALTH, weapon_of
+from botclient.text import plain
+from botclient.world.events import Chat, Kill, PlayerJoined, PlayerLeft, Sound, SoundKind
+from botclient.world.state import World
+from botclient.world.things import Player, Team
+from botclient.world.vector import ZERO, Vec3
+from protocol.gamebots import exports, messages
+
+MAX_PLAYERS = 256
+MAX_NAME_CHARS = 64
+TEAMS = {0: Team.RED, 1: Team.BLUE}
+NOBODY = ("", "None")
+
+_HEARING_GRID = 32.0
+_OWN_NOISE = 40.0
+_RESPAWN_MS = 1000
+_PRIVATE = "Private:"
+
+
+def clean_name(name: str) -> str:
+    return plain(name)[:MAX_NAME_CHARS]
+
+
+def is_on_ground(velocity: Vec3) -> bool:
+    """The engine gives a walker no vertical speed, even on a slope or a lift."""
+    return velocity.z == 0.0
+
+
+class Roster:
+    """The server's ids are text. Ours are numbers in order of appearance, and we are 0."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.own_id = ""
+        self._players: dict[str, Player] = {}
+        self._numbers = itertools.count(1)
+        self._died_ms: dict[Player, int] = {}
+        world.players_by_id = {}
+
+    def number_of(self, server_id: str) -> int | None:
+        if server_id == self.own_id and server_id:
+            return self._world.me.id
+        player = self._players.get(server_id)
+        return player.id if player else None
+
+    def recognise_self(self, server_id: str) -> None:
+        """The server announces our own arrival before it tells us our id."""
+        self.own_id = server_id
+        if mistaken := self._players.pop(server_id, None):
+            del self._world.players_by_id[mistaken.id]
+            joined = self._world.events_of(PlayerJoined)
+            self._world.events = [
+                each for each in self._world.events if each not in joined or each.player != mistaken.id
+            ]
+
+    def meet(self, server_id: str, name: str = "", announce: bool = True) -> Player | None:
+        """Return another player, new or known."""
+        player, name = self._players.get(server_id), clean_name(name)
+        if player is None:
+            if server_id in NOBODY or server_id == self.own_id or len(self._players) >= MAX_PLAYERS:
+                return None
+            number = next(self._numbers)
+            player = Player(number, f"player {number}", is_bot="gbxbot" in server_id.lower(), health=SPAWN_HEALTH)
+            self._players[server_id] = self._world.players_by_id[number] = player
+            if announce:
+                self._world.events.append(PlayerJoined(self._world.time_ms, number, name or player.name))
+        player.name = name or player.name
+        return player
+
+    def leave(self, server_id: str) -> None:
+        if player := self._players.pop(server_id, None):
+            player.visible = player.alive = False
+            del self._world.players_by_id[player.id]
+            self._world.events.append(PlayerLeft(self._world.time_ms, player.id, player.name))
+
+    def begin_batch(self) -> None:
+        for player in self._players.values():
+            player.visible = player.firing = False
+        for player, died_ms in list(self._died_ms.items()):
+            if self._world.time_ms - died_ms >= _RESPAWN_MS:  # nobody's return is announced
+                player.alive = True
+                del self._died_ms[player]
+
+    def see(self, seen: exports.Player, announce: bool = True) -> None:
+        player = self.meet(seen.id, seen.name, announce)
+        if player is None:
+            return
+        teams = TEAMS if self._world.mode.has_teams else {}
+        player.team = Team.SPECTATOR if seen.spectator else teams.get(seen.team, Team.FREE)
+        if seen.location is None or seen.spectator:
+            return
+        player.alive, player.position = True, units.origin(seen.location)
+        player.velocity = units.vector(seen.velocity) if seen.velocity else ZERO
+        if seen.rotation:
+            player.yaw_deg, player.pitch_deg = units.angles_deg(seen.rotation)
+        player.on_ground, player.crouched = is_on_ground(player.velocity), seen.crouched
+        player.firing, player.weapon = bool(seen.firing), weapon_of(seen.weapon) or ""
+        knowledge.note_sighting(player, self._world.time_ms)
+
+    def hear(self, noise: messages.Noise) -> None:
+        world = self._world
+        if noise.distance is None or noise.source == self.own_id or units.length(noise.distance) < _OWN_NOISE:
+            return
+        exact = world.me.position + Vec3.from_angles(*units.angles_deg(noise.rotation)) * units.length(noise.distance)
+        place = Vec3(*(round(part / _HEARING_GRID) * _HEARING_GRID for part in exact))
+        if player := self._players.get(noise.source):
+            world.events.append(Sound(world.time_ms, SoundKind.FOOTSTEP, place, player.id))
+            if player.alive and not player.visible:
+                player.position, player.velocity, player.last_sensed_ms = place, ZERO, world.time_ms
+        elif weapon_of(noise.type):
+            kind = SoundKind.EXPLOSION if "ProID" in noise.source else SoundKind.SHOT
+            world.events.append(Sound(world.time_ms, kind, place))
+
+    def score(self, score: messages.PlayerScore) -> None:
+        if score.id == self.own_id:
+            self._world.me.score = score.score
+        elif player := self.meet(score.id):
+            player.score, player.deaths = score.score, score.deaths
+
+    def chat(self, line: messages.GlobalChat | messages.TeamChat) -> None:
+        team_only = isinstance(line, messages.TeamChat) and not line.text.startswith(_PRIVATE)
+        self.say(self.number_of(line.id), clean_name(line.name), line.text, team_only)
+
+    def say(self, speaker: int | None, name: str, text: str, team_only: bool) -> None:
+        chat = Chat(self._world.time_ms, speaker, name, plain(text), team_only)
+        self._world.events.append(chat)
+        self._world.chat.append(chat)
+
+    def kill(self, killer_id: str, victim_id: str, damage_type: str) -> Kill | None:
+        world = self._world
+        killer, victim = self.meet(killer_id), self.meet(victim_id)
+        killer_number, victim_number = self.number_of(killer_id), self.number_of(victim_id)
+        if victim_number is None:
+            return None
+        position: Vec3 | None = world.me.position
+        if victim:
+            knows_where = victim.visible or (killer_number == world.me.id and victim.located)
+            position = victim.position if knows_where else None
+            victim.deaths += 1
+            knowledge.note_death(victim, SPAWN_HEALTH)
+            self._died_ms[victim] = world.time_ms
+        if killer and killer is not victim:
+            killer.kills += 1
+        means = clean_name(damage_type) or "unseen"
+        kill = Kill(world.time_ms, killer_number, victim_number, means, weapon_of(damage_type), position)
+        world.events.append(kill)
+        return kill
