@@ -36,7 +36,7 @@ def measure(path: Path) -> dict[str, float]:
             spent_ns[job] += times[job] - before
         steps += 1
     started = time.process_time()
-    plan_of_map(world.map_name, world.mode)
+    plan_of_map(world.game, world.map_name, world.mode)
     once = {f"the floor plan of {world.map_name}, once": (time.process_time() - started) * 1e6}
     return {job: total / steps / 1000 for job, total in spent_ns.items()} | once
 

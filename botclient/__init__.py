@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 __all__ = [
     "RUN_SPEED",
     "STEP_MS",
+    "Address",
     "Bot",
     "BotclientError",
     "Brain",
@@ -31,7 +32,9 @@ __all__ = [
     "FlagAction",
     "FlagEvent",
     "FlagState",
+    "Game",
     "GameDataError",
+    "GameLink",
     "HitMade",
     "Hotspot",
     "Intent",
@@ -57,7 +60,10 @@ __all__ = [
     "PlayerLeft",
     "Projectile",
     "Recording",
+    "RecordingFile",
+    "RecordingReader",
     "Refused",
+    "ReplayOptions",
     "ServerError",
     "ServerFull",
     "ServerOptions",
@@ -84,6 +90,7 @@ __all__ = [
     "log",
     "make_world",
     "read_memory",
+    "tune_process",
     "turn_deg",
 ]
 

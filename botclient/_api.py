@@ -19,11 +19,16 @@ from botclient.errors import (
     Unreachable,
     UsageError,
 )
-from botclient.games.link import JoinOptions
+from botclient.games.address import Address
+from botclient.games.game import Game
+from botclient.games.link import GameLink, JoinOptions
 from botclient.games.quake3.server.options import ServerOptions
 from botclient.games.quake3.server.process import LocalServer
+from botclient.games.recordings.files import RecordingFile
+from botclient.games.recordings.reader import RecordingReader, ReplayOptions
 from botclient.logs import log
 from botclient.memory.sqlite_memory import SqliteMemory
+from botclient.process_tuning import tune_process
 from botclient.replay.decisions import Decision
 from botclient.replay.memory_copy import read_memory
 from botclient.replay.recording import Recording

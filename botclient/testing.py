@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from botclient.errors import UsageError
-from botclient.games.quake3.tables import ITEMS, weapon_table
+from botclient.games.registry import default_game
 from botclient.world.events import Event
 from botclient.world.state import Mode, World
 from botclient.world.things import NEVER, UNLIMITED, Item, Me, Player, Projectile, Team
@@ -13,7 +13,7 @@ from characteristics.toml_files import nearest_name
 
 Point = tuple[float, float, float]
 
-_ITEM_TYPES = {item_type.name: item_type for item_type in ITEMS.values()}
+_LONG_IN_VIEW_MS = 5000
 
 
 def make_world(
@@ -36,7 +36,8 @@ def make_world(
     """
     teammates = list(teammates)
     mode = Mode(mode or (Mode.TDM if teammates else Mode.FFA))
-    world = World("quake3", "open_ground", mode=mode, time_ms=time_ms, weapons=weapon_table(mode), events=list(events))
+    game = default_game()
+    world = World(game.name, "open_ground", mode=mode, time_ms=time_ms, weapons=game.weapons(mode), events=list(events))
     ammo = dict({"machinegun": 100, "gauntlet": UNLIMITED} if ammo is None else ammo)
     for weapon in ammo:
         _check_name("weapon", weapon, world.weapons)
@@ -62,13 +63,23 @@ def _add_player(world: World, given: Point | Player, team: Team) -> None:
     player = world.players_by_id[given.id] = replace(given, team=team, position=Vec3(*given.position))
     if player.visible and player.last_seen_ms == NEVER:  # and for long enough that any character has reacted
         player.last_seen_ms = player.last_sensed_ms = world.time_ms
-        player.in_view_since_ms = world.time_ms - 5000
+        player.in_view_since_ms = world.time_ms - _LONG_IN_VIEW_MS
 
 
 def _item(number: int, name: str, position: Vec3, time_ms: int) -> Item:
-    _check_name("item", name, _ITEM_TYPES)
-    kind = _ITEM_TYPES[name]
-    item = Item(number, name, kind.kind, position, kind.amount, kind.weapon, kind.exceeds_max, kind.respawn_s * 1000)
+    types = {each.name: each for each in default_game().item_types()}
+    _check_name("item", name, types)
+    item_type = types[name]
+    item = Item(
+        number,
+        name,
+        item_type.kind,
+        position,
+        amount=item_type.amount,
+        weapon=item_type.weapon,
+        exceeds_max=item_type.exceeds_max,
+        respawn_ms=item_type.respawn_s * 1000,
+    )
     item.visible, item.last_checked_ms = True, time_ms
     return item
 

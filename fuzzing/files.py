@@ -20,8 +20,8 @@ from botclient import (
 )
 from botclient.arena.hosted.match_log import MatchLog
 from botclient.arena.tournament.file import read_tournament
-from botclient.bot.characters import game_bots
 from botclient.bot.registry import make_brain
+from botclient.games.quake3.files import bots
 from botclient.games.quake3.files.gamedata import GameData, pak_entries
 from botclient.navigation.cache import read_graph, write_graph
 from botclient.viewer.chronicle import Chronicle, SeriesFile
@@ -46,7 +46,7 @@ def pk3(data: bytes) -> None:
         game = GameData(samples.as_file(data, "baseoa/pak0.pk3").parent)
         pak_entries(game.paks[0])
         game.maps()
-        game_bots(game)
+        bots.bot_files(game)
         for name in game.names():
             game.read(name, 1 << 20)
 

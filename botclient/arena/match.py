@@ -14,8 +14,9 @@ from botclient.arena.result import MatchResult, PlayerResult
 from botclient.arena.seat import Seat
 from botclient.bot.registry import make_brain
 from botclient.errors import ServerError, UsageError
+from botclient.games.library import Progress
 from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.maps.level import Progress, load_level
+from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.recorder import check_record_path
 from botclient.games.quake3.server.game_log import GameLog, Tally

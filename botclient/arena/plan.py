@@ -8,6 +8,7 @@ from typing import Any
 
 from botclient.bot.registry import DEFAULT_BRAIN
 from botclient.errors import UsageError
+from botclient.games.quake3.files.bots import built_in_bots
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.server.options import ServerOptions
 from botclient.world.state import Mode
@@ -21,7 +22,6 @@ MAX_MINUTES = 7 * 24 * 60
 MAX_NAME_CHARS = 28
 
 _BRAIN_AND_CHARACTER = re.compile(r"(.*?\.py(?::\w+)?|[^:]+)(?::(.+))?", re.IGNORECASE)
-_BOT_ENTRY = re.compile(r'^\s*name\s+"?([\w-]+)', re.MULTILINE | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,6 @@ class MatchPlan:
     minutes: float = 2.0
     seed: int = 0
     server: ServerOptions = field(default_factory=ServerOptions)
-
-
-def built_in_bots(data: GameData) -> list[str]:
-    scripts = data.names("scripts/bots.txt") + data.names("scripts/", ".bot")
-    return sorted({name for script in scripts for name in _BOT_ENTRY.findall(data.read(script).decode("latin-1"))})
 
 
 def settle(plan: MatchPlan, data: GameData) -> MatchPlan:

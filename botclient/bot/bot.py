@@ -7,10 +7,9 @@ from dataclasses import replace
 
 from botclient.bot.mind import Mind
 from botclient.errors import Disconnected, Kicked, ServerFull, Unreachable
-from botclient.games.address import Address, parse_address
+from botclient.games.address import Address
 from botclient.games.link import GameLink, JoinOptions
-from botclient.games.quake3.link import Quake3Link
-from botclient.games.unreal.link import GameBotsLink
+from botclient.games.registry import game_at, parse_address
 from botclient.logs import log
 from botclient.world.brain import Brain
 from botclient.world.events import Kill
@@ -29,7 +28,7 @@ Listener = Callable[[World, Intent], None]
 def connect(address: str | Address, options: JoinOptions | None = None) -> GameLink:
     """Return a session to use with `async with`, for a loop of your own. `Bot` is the ready-made loop."""
     address = parse_address(address) if isinstance(address, str) else address
-    return (GameBotsLink if address.game == "gamebots" else Quake3Link)(address, options or JoinOptions())
+    return game_at(address).join(address, options or JoinOptions())
 
 
 class Bot:

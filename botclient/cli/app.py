@@ -13,6 +13,9 @@ from botclient.cli.output import show_error
 from botclient.cli.tournament import tournament
 from botclient.errors import BotclientError, UsageError
 from botclient.logs import configure_logging
+from botclient.process_tuning import tune_process
+
+_FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130  # exit statuses
 
 app = typer.Typer(
     help="Bots that join real game servers as ordinary players. Start with: botclient setup, then botclient match.",
@@ -53,6 +56,7 @@ def _before_any_command(
     ] = False,
 ) -> None:
     configure_logging(verbose, log_json)
+    tune_process()
 
 
 def main() -> None:
@@ -62,11 +66,11 @@ def main() -> None:
         sys.exit(app(prog_name="botclient", standalone_mode=False, args=sys.argv[1:] or ["--help"]))
     except BotclientError as error:
         show_error(error)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
+        sys.exit(_MISUSED if isinstance(error, UsageError) else _FAILED)
     except (KeyboardInterrupt, typer.Abort):
-        sys.exit(130)
+        sys.exit(_INTERRUPTED)
     except Exception as error:
         if not hasattr(error, "format_message"):  # typer's own errors have no public base class
             raise
         show_error(UsageError(f"{error.format_message()} See --help."))
-        sys.exit(2)
+        sys.exit(_MISUSED)

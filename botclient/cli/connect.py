@@ -19,7 +19,7 @@ MAX_BOTS = 64
 
 
 def connect(
-    address: Annotated[str, typer.Argument(help="host[:port], or gamebots://host[:port]")] = "localhost",
+    address: Annotated[str, typer.Argument(help="host[:port]; another game's as in gamebots://host")] = "localhost",
     brain: Annotated[str | None, typer.Option(help="A name from: botclient list brains; or file.py:Class.")] = None,
     character: Annotated[str, typer.Option(help="A file, or NAME[:SKILL] from: botclient list characters.")] = "human",
     settings: options.Settings = None,
@@ -45,17 +45,17 @@ def connect(
     """Join a running server with one or more bots."""
     from botclient.bot.bot import Bot
     from botclient.bot.registry import DEFAULT_BRAIN, make_brain
-    from botclient.games.address import parse_address
     from botclient.games.link import JoinOptions
-    from botclient.games.quake3.recorder import check_record_path
-    from botclient.games.unreal.transcript import check_transcript_path
+    from botclient.games.registry import game_at, parse_address
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
 
     watch = watching.wants_viewer(watch, watch_port)
     side = options.parse_team(team)
+    target = parse_address(address)
     if record:
-        (check_transcript_path if parse_address(address).game == "gamebots" else check_record_path)(record)
-    target, brain, pairs = parse_address(address), brain or DEFAULT_BRAIN, options.brain_settings(settings, commander)
+        game_at(target).check_record_path(record)
+    brain = brain or DEFAULT_BRAIN
+    pairs = options.brain_settings(settings, commander)
     with SqliteMemory(memory or usable_default()) as shared_memory, output.loading_progress() as progress:
         bots = []
         for index in range(count):

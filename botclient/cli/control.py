@@ -26,16 +26,15 @@ def control(
     as_json: options.AsJson = False,
 ) -> None:
     """Run an Unreal Tournament server through GameBots, and show its map and players."""
-    from botclient.games.address import parse_address
+    from botclient.games.registry import parse_address
     from botclient.games.unreal.control import SKILLS, SPEEDS, Control
+    from botclient.games.unreal.game import Unreal
     from botclient.games.unreal.roster import TEAMS, clean_name
     from protocol.gamebots.session import Role
 
-    target = parse_address(address if "://" in address else f"gamebots://{address}")
-    if target.game != "gamebots":
+    target = parse_address(address if "://" in address else f"{Unreal.scheme}://{address}", Role.CONTROL.value)
+    if target.scheme != Unreal.scheme:
         raise UsageError("Only GameBots servers have a control port; write the address as gamebots://host.")
-    if not re.search(r"(?:\]|^[^:]*):[0-9]+/*$", address.strip().rpartition("://")[2]):
-        target = target._replace(port=Role.CONTROL.value)
     bots = [_parse_bot(text, SKILLS) for text in add_bot or ()]
     side = options.parse_team(team)
     team_number = next((number for number, name in TEAMS.items() if name is side), None)

@@ -77,7 +77,7 @@ def guest(
 
     from botclient.arena.hosted.guest import Guest
     from botclient.arena.plan import Entrant
-    from botclient.games.address import parse_address
+    from botclient.games.registry import parse_address
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
     from botclient.viewer.relay import relay
 

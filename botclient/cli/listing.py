@@ -60,13 +60,12 @@ def _brains(data: Path | None) -> Rows:
 
 
 def _characters(data: Path | None) -> Rows:
-    from botclient.bot.characters import game_bots
-    from botclient.games.quake3.files.gamedata import GameData
+    from botclient.games.registry import default_game
     from characteristics import load_character, shipped_characters
 
     described = [(name, load_character(name).description) for name in shipped_characters()]
     try:
-        bots = game_bots(GameData.find(data))
+        bots = default_game().library(data).bot_files()
     except GameDataError as error:
         if data:
             raise
@@ -77,16 +76,15 @@ def _characters(data: Path | None) -> Rows:
 
 
 def _maps(data: Path | None) -> Rows:
-    from botclient.games.quake3.files.gamedata import GameData
+    from botclient.games.registry import default_game
 
-    return [dict(info._asdict()) for info in GameData.find(data).maps()]
+    return [dict(info._asdict()) for info in default_game().library(data).maps()]
 
 
 def _natives(data: Path | None) -> Rows:
-    from botclient.arena.plan import built_in_bots
-    from botclient.games.quake3.files.gamedata import GameData
+    from botclient.games.registry import default_game
 
-    return [{"name": name} for name in built_in_bots(GameData.find(data))]
+    return [{"name": name} for name in default_game().library(data).built_in_bots()]
 
 
 _LISTS: dict[str, Callable[[Path | None], Rows]] = {
@@ -122,8 +120,10 @@ def _describe_character(name: str, data: Path | None, as_json: bool) -> None:
 
 
 def _flatten(values: dict[str, object], prefix: str = "") -> list[tuple[str, str]]:
-    return [
-        pair
-        for key, value in values.items()
-        for pair in (_flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, str(value))])
-    ]
+    rows = []
+    for key, value in values.items():
+        if isinstance(value, dict):
+            rows += _flatten(value, f"{prefix}{key}.")
+        else:
+            rows.append((prefix + key, str(value)))
+    return rows

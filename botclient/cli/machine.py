@@ -17,15 +17,16 @@ def setup(
     force: Annotated[bool, typer.Option("--force", help="Download even if a server is already here.")] = False,
 ) -> None:
     """Get the OpenArena server and its data, unless they are here. Needs no root, and starts no service."""
-    from botclient.games.quake3.server.install import find_server, install_server
+    from botclient.games.registry import default_game
 
+    hosting = default_game().hosting()
     try:
         if not force:
-            print(f"A server is already here: {find_server().path}")
+            print(f"A server is already here: {hosting.find_program()}")
             return
     except ServerError:
         pass
-    print(f"The server is unpacked in {install_server(output.note)}")
+    print(f"The server is unpacked in {hosting.install(output.note)}")
 
 
 def doctor(server: options.Server = None, data: options.Data = None, as_json: options.AsJson = False) -> None:
@@ -64,26 +65,26 @@ def _check_cache() -> str:
 
 
 def _check_data(folder: Path | None) -> str:
-    from botclient.games.quake3.files.gamedata import GameData
+    from botclient.games.registry import default_game
 
-    data = GameData.find(folder)
-    return f"{len(data.maps())} maps in {len(data.paks)} pk3 files, in {data.folder}"
+    return default_game().library(folder).describe()
 
 
 def _check_server(program: Path | None) -> str:
-    from botclient.games.quake3.server.install import find_server
+    from botclient.games.registry import default_game
 
-    return str(find_server(program).path)
+    return str(default_game().hosting().find_program(program))
 
 
 def _check_match(program: Path | None, folder: Path | None) -> str:
     from botclient.arena.match import Match
     from botclient.arena.plan import Entrant, MatchPlan
-    from botclient.games.quake3.files.gamedata import GameData
     from botclient.games.quake3.server.options import ServerOptions
+    from botclient.games.registry import default_game
 
-    maps = [info.name for info in GameData.find(folder).maps() if "ffa" in info.modes] or [ServerOptions.map]
-    plan = MatchPlan([Entrant()], 0.1, server=ServerOptions(maps[0], speed=10, program=program, data=folder))
+    listed = default_game().library(folder).maps()
+    maps = [info.name for info in listed if ServerOptions.mode in info.modes] or [ServerOptions.map]
+    plan = MatchPlan([Entrant()], minutes=0.1, server=ServerOptions(maps[0], speed=10, program=program, data=folder))
     with output.loading_progress() as progress:
         result = output.run(Match(plan, progress).play())
     return f"a bot played {result.map} on {result.versions['server']}"

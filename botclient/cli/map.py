@@ -14,15 +14,14 @@ from botclient.text import plain
 
 if TYPE_CHECKING:
     from botclient.arena.tour import TourResult
-    from botclient.games.quake3.files.gamedata import MapInfo
-    from botclient.games.quake3.maps.level import Level
+    from botclient.games.library import GameMap, MapInfo
 
 _HOTSPOTS_SHOWN = 30
 
 
 def show_map(
     name: Annotated[str, typer.Argument(help="See: botclient list maps.")] = "aggressor",
-    mode: Annotated[str, typer.Option(metavar="ffa|duel|tdm|ctf", help="Items and spawns depend on it.")] = "ffa",
+    mode: options.ModeName = "ffa",
     png: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the floor plan into this file.")] = None,
     tour: Annotated[bool, typer.Option("--tour", help="Walk a bot to every item on a real server.")] = False,
     memory: Annotated[
@@ -35,19 +34,14 @@ def show_map(
 ) -> None:
     """Show a map's facts, draw it, or tour it. The first use builds its nav graph."""
     from botclient.arena import tour as touring
-    from botclient.games.quake3.files.gamedata import GameData
-    from botclient.games.quake3.maps.level import load_level
-    from botclient.games.quake3.maps.picture import draw_map
-    from botclient.games.quake3.numbering import GAME_TYPES
     from botclient.games.quake3.server.options import ServerOptions
+    from botclient.games.registry import default_game
     from botclient.memory.archive import Archive
     from botclient.memory.sqlite_memory import default_file
-    from characteristics.toml_files import nearest_name
 
-    game_mode, game_data = options.parse_mode(mode), GameData.find(data)
-    maps = {info.name: info for info in game_data.maps()}
-    if name.lower() not in maps:
-        raise UsageError(f"The map {name!r} is in no pk3 file in {game_data.folder}. {nearest_name(name, list(maps))}")
+    game_mode = options.parse_mode(mode)
+    library = default_game().library(data)
+    info = library.map_info(name)
     if png and not png.parent.is_dir():
         raise UsageError(f"The folder {png.parent} does not exist; name another file with --png.")
     if memory and not memory.expanduser().is_file():
@@ -55,16 +49,16 @@ def show_map(
     with Archive(memory.expanduser() if memory else default_file()) as archive:
         hotspots = [(spot.position, spot.weight) for spot in archive.heat(name.lower())[:_HOTSPOTS_SHOWN]]
     with output.loading_progress() as progress:
-        level = load_level(game_data, name, GAME_TYPES[game_mode], progress)
-        facts = _facts(level, maps[level.name]) | {"mode": game_mode.value}
+        game_map = library.load_map(info.name, game_mode, progress)
+        facts = _facts(game_map, info) | {"mode": game_mode.value}
         facts["hotspots"] = [{"position": list(map(round, at)), "weight": round(weight, 2)} for at, weight in hotspots]
         missed = []
         if tour:
-            server_options = ServerOptions(level.name, game_mode, "max", program=server, data=data)
+            server_options = ServerOptions(game_map.name, game_mode, "max", program=server, data=data)
             result = output.run(touring.tour(server_options, seed, progress))
             facts["tour"], missed = _tour_facts(result), [visit.position for visit in result.missed]
     if png:
-        draw_map(level, png, hotspots, missed)
+        game_map.draw(png, hotspots, missed)
         output.note(f"The floor plan is in {png}")
     if as_json:
         output.print_json(facts)
@@ -72,21 +66,21 @@ def show_map(
         _print(facts)
 
 
-def _facts(level: Level, info: MapInfo) -> dict[str, Any]:
+def _facts(game_map: GameMap, info: MapInfo) -> dict[str, Any]:
     from botclient.world.navigation import Way
 
-    graph, navigation = level.graph(), level.navigation()
+    graph, navigation = game_map.graph(), game_map.navigation()
     start = navigation.position(int(graph.roamable_points[0]))
-    triggers = level.geometry.triggers.values()
+    fixtures = game_map.fixtures()
     return {
-        "name": level.name,
+        "name": game_map.name,
         "title": plain(info.title),
         "modes": list(info.modes),
         "size": [round(extent) for extent in graph.points.max(axis=0) - graph.points.min(axis=0)],
-        "spawns": len(level.spawn_points),
-        "jump_pads": sum(each.velocity is not None and each.destination is None for each in triggers),
-        "teleporters": sum(each.destination is not None for each in triggers),
-        "movers": dict(Counter(mover.kind for mover in level.geometry.movers)),
+        "spawns": fixtures.spawns,
+        "jump_pads": fixtures.jump_pads,
+        "teleporters": len(fixtures.teleporters),
+        "movers": fixtures.movers,
         "points": len(graph.points),
         "links": dict(Counter(Way(way).name.lower() for way in graph.link_table["way"].tolist()).most_common()),
         "items": [
@@ -95,7 +89,7 @@ def _facts(level: Level, info: MapInfo) -> dict[str, Any]:
                 "position": [round(value) for value in item.position],
                 "has_path": navigation.travel_seconds(start, item.position) < float("inf"),
             }
-            for item in level.item_spawns
+            for item in game_map.item_spawns
         ],
     }
 

@@ -99,7 +99,9 @@ def _warn(recording: Recording) -> None:
 
 
 def _newest_in(folder: Path) -> Path:
-    places = [f"{inside}{name}" for inside in ("", "results/*/") for name in ("*.pcap", "*.dm_[67][0-9]", "*.gamebots")]
+    from botclient.games.registry import recording_patterns
+
+    places = [f"{inside}{name}" for inside in ("", "results/*/") for name in recording_patterns()]
     found = [path for place in places for path in folder.glob(place) if path.is_file()]
     if not found:
         raise UsageError(f"There is no recording in {folder.resolve()}; name a file, or play `botclient match` first.")

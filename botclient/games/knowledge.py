@@ -6,6 +6,7 @@ from botclient.world.events import Situation
 from botclient.world.state import World
 from botclient.world.things import NEVER, Item, ItemKind, Player
 
+FIELD_OF_VIEW_DEG = 120.0
 SIGHTING_GAP_MS = 500
 _TARGET_MEMORY_MS = 3000
 _EARLIEST_GUESS_MS = 2000  # an item found missing is never expected back sooner

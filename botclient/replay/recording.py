@@ -1,7 +1,6 @@
 """A recording, and all that can be done with one. Each method reads the file anew, as a stream."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,21 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from botclient.body.body import Body
-from botclient.errors import GameDataError, UsageError
-from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.maps.level import Level, Progress, load_level
-from botclient.games.quake3.observer import MapChoice
-from botclient.games.quake3.replay import worlds as quake3_worlds
-from botclient.games.quake3.replay.dump import dump
-from botclient.games.quake3.replay.summariser import Summariser
+from botclient.errors import UsageError
+from botclient.games.library import Progress
+from botclient.games.recordings.clients import CapturedClient
+from botclient.games.recordings.files import RecordingFile
+from botclient.games.recordings.reader import RecordingReader, ReplayOptions
 from botclient.games.recordings.summary import Summary
-from botclient.games.unreal.replay import lines as gamebots_sources
-from botclient.games.unreal.replay import worlds as gamebots_worlds
-from botclient.logs import log
+from botclient.games.registry import installed_games
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.replay.decisions import Decision
 from botclient.replay.positions import POSITION, Row, position_rows
-from botclient.replay.source import Source
 from botclient.world.brain import Brain
 from botclient.world.events import Event
 from botclient.world.intent import Intent
@@ -38,12 +32,19 @@ class Step(NamedTuple):
 
 
 class Recording:
-    """A pcap or pcapng capture, a demo, or a GameBots transcript; gzipped or not, and whatever its name.
+    """A pcap or pcapng capture, or a game's own kind of recording; gzipped or not, and whatever its name.
 
     `client` chooses among the clients of a capture: by number from 1, by name, or by address.
     `data` is the folder of the game's files, found by itself if None.
     Raises UsageError, here or on reading, for a file in which nothing can be replayed.
     """
+
+    path: Path
+    """The file."""
+    format: str
+    """Its kind: "pcap", "pcapng", "demo" or "transcript", or what a game from another package calls its own."""
+    clients: list[CapturedClient]
+    """The players in a capture, each with its `name`, `addresses` and `server`. Other kinds list none."""
 
     def __init__(
         self,
@@ -56,24 +57,19 @@ class Recording:
         self.path = Path(path)
         self._data = data
         self._progress = progress
-        self._source = Source(self.path, client)
-        self.format = self._source.format
-        """One of "pcap", "pcapng", "demo" and "transcript"."""
-        self.clients = self._source.clients
+        self._file = RecordingFile(self.path, client)
+        self._reader = _find_reader(self._file)
+        self.format = self._reader.format
+        self.clients = list(self._reader.clients)
 
     @property
     def problems(self) -> list[str]:
         """What the latest reading has found cut, damaged or missing."""
-        return self._source.problems
+        return self._file.damage.lines()
 
     def summary(self) -> Summary:
         """Return the maps, the kills and whether the file is whole. It needs no map."""
-        summary = Summary(self.format)
-        if self._source.is_gamebots:
-            gamebots_worlds.summarise(self._source.gamebots_updates(), summary)
-        else:
-            summariser = Summariser(summary)
-            summariser.take(self._source.updates(summariser))
+        summary = self._reader.summary()
         summary.problems = self.problems
         return summary
 
@@ -82,11 +78,8 @@ class Recording:
 
         `use_map`: True needs each map; None uses those that are installed. Without one, no wall blocks the view.
         """
-        if self._source.is_gamebots:
-            worlds = gamebots_worlds.worlds(self._source.gamebots_updates(), with_navigation=use_map is not False)
-        else:
-            worlds = quake3_worlds.worlds(self._source.updates(), partial(self._level, use_map=use_map), omniscient)
-        for world in worlds:
+        options = ReplayOptions(use_map, omniscient, self._data, self._progress)
+        for world in self._reader.worlds(options):
             yield Step(world, world.events)
 
     def play(
@@ -121,17 +114,18 @@ class Recording:
 
     def packets(self) -> Iterator[str]:
         """Yield the lines of a packet-by-packet dump."""
-        if self._source.is_gamebots:
-            return gamebots_sources.dump(self._source.gamebots_lines())
-        return dump(self._source.entries(with_moves=True))
+        return self._reader.packets()
 
-    def _level(self, choice: MapChoice, use_map: bool | None) -> Level | None:
-        if use_map is False:
-            return None
-        try:
-            return load_level(GameData.find(self._data), *choice, self._progress, navigation=bool(use_map))
-        except GameDataError as error:
-            if use_map:
-                raise
-            log.warning("replaying without the map, so no wall blocks the view", cause=str(error))
-            return None
+
+def _find_reader(file: RecordingFile) -> RecordingReader:
+    games = installed_games().values()
+    for game in games:
+        if reader := game.read_recording(file):
+            return reader
+    titles = " or ".join(game.title for game in games)
+    if not file.capture_format:
+        raise UsageError(f"{file.path} is not a recording; name a pcap or pcapng file, or a recording of {titles}.")
+    file.check_link_types()
+    problems = file.damage.lines()
+    advice = problems[0] if problems else "capture the server's port in both directions"
+    raise UsageError(f"{file.path} holds no session of {titles}: {advice}.")

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from botclient.games.quake3.senses import FIELD_OF_VIEW_DEG
+from botclient.games.knowledge import FIELD_OF_VIEW_DEG
 from botclient.text import printable
 from botclient.viewer.floor_plan import whole
 from botclient.viewer.scorekeeper import Scorekeeper

@@ -8,7 +8,7 @@ from typing import Any
 
 from botclient.body.body import Body
 from botclient.errors import BrainError
-from botclient.games.quake3.maps.level import Progress
+from botclient.games.library import Progress
 from botclient.logs import log
 from botclient.replay.recording import Recording
 from botclient.viewer.camera import Camera, View
@@ -104,7 +104,9 @@ class Film:
     def _survey(self, world: World, use_map: bool | None) -> None:
         name = world.map_name
         if name not in self._plans:
-            self._plans[name] = None if use_map is False else plan_of_map(name, world.mode, self._data, self._progress)
+            self._plans[name] = None
+            if use_map is not False:
+                self._plans[name] = plan_of_map(world.game, name, world.mode, self._data, self._progress)
         if self._plans[name] is None:
             self._footsteps.setdefault(name, Footsteps()).note(world)
 

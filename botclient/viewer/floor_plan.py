@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from botclient.errors import GameDataError
-from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.maps.level import Level, Progress, load_level
-from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.games.library import GameMap, Progress
+from botclient.games.registry import game_named
 from botclient.logs import log
 from botclient.world.navigation import Way
 from botclient.world.state import Mode
@@ -31,19 +30,29 @@ _STANDABLE = 0.65  # the upward part of a surface's normal
 _HEIGHT_STEP = 4
 
 
-def plan_of_map(name: str, mode: Mode, data: Path | None = None, progress: Progress | None = None) -> Plan | None:
-    """Survey an installed Quake III map, which blocks for about a second; return None if there is no such map."""
+def has_map_files(game_name: str) -> bool:
+    game = game_named(game_name)
+    return game is not None and game.has_map_files
+
+
+def plan_of_map(
+    game_name: str, map_name: str, mode: Mode, data: Path | None = None, progress: Progress | None = None
+) -> Plan | None:
+    """Survey an installed map, which blocks for about a second; return None if there is no such map."""
+    game = game_named(game_name)
+    if game is None:
+        return None
     try:
-        level = load_level(GameData.find(data), name, GAME_TYPES[mode], progress)
+        game_map = game.library(data).load_map(map_name, mode, progress)
     except GameDataError as error:
         log.info("no floor plan", cause=str(error))
         return None
-    graph = level.graph()
+    graph = game_map.graph()
     stays = graph.point_table["footing"] <= Footing.LAUNCHER
     points, wet = graph.points[stays], graph.point_table["footing"][stays] == Footing.WATER
     cell = _cell_size(points, max(4.0, (1.5 * len(points) * _POINT_AREA / MAX_SAMPLES) ** 0.5))
-    rows = list(_survey(level.terrain(), points, wet, cell))
-    return _pack(np.array(rows, np.int64), cell) | {"leaps": list(_leaps(level))} if rows else None
+    rows = list(_survey(game_map.terrain(), points, wet, cell))
+    return _pack(np.array(rows, np.int64), cell) | {"leaps": list(_leaps(game_map))} if rows else None
 
 
 def plan_of_footsteps(places: Iterable[tuple[float, float, float]]) -> Plan | None:
@@ -116,11 +125,10 @@ def _pack(samples: NDArray[np.int64], cell: int) -> Plan:
     }
 
 
-def _leaps(level: Level) -> Iterator[dict[str, Any]]:
-    graph = level.graph()
-    for trigger in level.geometry.triggers.values():
-        if trigger.destination:
-            yield {"kind": "teleporter", "from": whole(trigger.centre), "to": whole(trigger.destination)}
+def _leaps(game_map: GameMap) -> Iterator[dict[str, Any]]:
+    graph = game_map.graph()
+    for entrance, destination in game_map.fixtures().teleporters:
+        yield {"kind": "teleporter", "from": whole(entrance), "to": whole(destination)}
     for start in np.unique(graph.link_table["start"][graph.link_table["way"] == Way.FLY]).tolist():
         pad = graph.positions[start]
         if graph.point_table["launch"][start][2] > 0:  # a teleporter throws a player out on the level

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from botclient.bot.bot import Bot
 from botclient.viewer.camera import Camera, View
-from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
+from botclient.viewer.floor_plan import Plan, has_map_files, plan_of_footsteps, plan_of_map
 from botclient.viewer.footsteps import Footsteps
 from botclient.world.intent import Intent
 from botclient.world.state import World
@@ -53,13 +53,14 @@ class Stage(ABC):
 
 
 def survey_in_background(world: World, data: Path | None, deliver: Callable[[Plan], None]) -> None:
-    """Only Quake III has geometry to read; another game's floor is drawn along its nav graph."""
-    name, mode, has_geometry, footsteps = world.map_name, world.mode, world.game == "quake3", Footsteps()
-    if not has_geometry:
+    """Where a game has no geometry to read, its floor is drawn along its nav graph."""
+    game, map_name, mode = world.game, world.map_name, world.mode
+    footsteps = Footsteps()
+    if not has_map_files(game):
         footsteps.note(world)
 
     def survey() -> None:
-        if plan := plan_of_map(name, mode, data) if has_geometry else plan_of_footsteps(footsteps.places):
+        if plan := plan_of_map(game, map_name, mode, data) or plan_of_footsteps(footsteps.places):
             deliver(plan)
 
     threading.Thread(target=survey, name="floor plan", daemon=True).start()

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from botclient.errors import UsageError
-from botclient.games.quake3.maps.level import Progress
-from botclient.games.quake3.tables import ITEMS
+from botclient.games.library import Progress
+from botclient.games.registry import default_game, recording_patterns
 from botclient.replay.recording import Recording
 from botclient.viewer.chronicle import DISTANCE_BANDS, SERIES_FILE, Account, Chronicle, Death, SeriesFile
 from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
@@ -19,10 +19,8 @@ Data = dict[str, Any]
 MAX_RECORDINGS = 32
 _SHORTEST_ROUND_MS = 15_000  # a shorter one with no death is players gathering
 _SAME_DEATH_MS = 300  # clients may hear of one death in different snapshots
-_ITEM_NAMES = {item.classname: item.name for item in ITEMS.values()}
 _MINOR_ITEMS = ("armor_shard", "small_health", "health", "adrenaline")
 _KIND_ORDER = (ItemKind.POWERUP, ItemKind.ARMOR, ItemKind.HEALTH, ItemKind.HOLDABLE)
-_ITEM_RANKS = {item.name: _KIND_ORDER.index(item.kind) for item in ITEMS.values() if item.kind in _KIND_ORDER}
 
 
 class Reporter:
@@ -33,6 +31,7 @@ class Reporter:
         self._data, self._client, self._progress = data, client, progress
         self._footsteps: dict[str, Footsteps] = {}
         self._plans: dict[str, Plan | None] = {}
+        self._game = default_game().name  # until a recording tells otherwise
 
     def report(self, path: Path) -> Data:
         """Raises UsageError if there is nothing to report on."""
@@ -72,7 +71,10 @@ class Reporter:
         accounts = [each for each in accounts if each.map.lower() == result.map and names & set(each.teams)]
         accounts = [each for each in accounts if each.match_id == accounts[0].match_id]
         told = self._round(accounts) if accounts else {}
-        items = {player.name: {_ITEM_NAMES.get(k, k): n for k, n in player.items.items()} for player in result.players}
+        items = {
+            player.name: {_item_name(classname): count for classname, count in player.items.items()}
+            for player in result.players
+        }
         return told | {
             "map": result.map,
             "mode": result.mode,
@@ -85,6 +87,7 @@ class Reporter:
     def _replay(self, path: Path) -> list[Account]:
         recording, chronicle = Recording(path, client=self._client, data=self._data), Chronicle()
         for count, (world, _) in enumerate(recording.steps(use_map=False, omniscient=True)):
+            self._game = world.game
             chronicle.note(world)
             if count % 2 == 0:
                 self._footsteps.setdefault(world.map_name, Footsteps()).note(world)
@@ -95,7 +98,7 @@ class Reporter:
         fullest = max(accounts, key=lambda account: len(account.deaths))
         start_ms, deaths = fullest.start_ms, _placed(fullest.deaths, accounts)
         if fullest.map not in self._plans and deaths:
-            plan = plan_of_map(fullest.map, fullest.mode, self._data, self._progress)
+            plan = plan_of_map(self._game, fullest.map, fullest.mode, self._data, self._progress)
             self._plans[fullest.map] = plan or plan_of_footsteps(self._footsteps.get(fullest.map, Footsteps()).places)
         shots = {name: weapons for each in reversed(accounts) for name, weapons in each.model_dump()["shots"].items()}
         return {
@@ -116,7 +119,7 @@ class Reporter:
 
 
 def _recordings_in(folder: Path) -> list[Path]:
-    found = [path for pattern in ("*.pcap", "*.dm_[67][0-9]") for path in folder.glob(pattern) if path.is_file()]
+    found = [path for pattern in recording_patterns() for path in folder.glob(pattern) if path.is_file()]
     return sorted(found, key=lambda path: -path.stat().st_mtime)[:MAX_RECORDINGS]
 
 
@@ -158,11 +161,18 @@ def _item_control(taken: dict[str, dict[str, int]]) -> list[tuple[str, dict[str,
 
 def _major(items: Iterable[str]) -> list[str]:
     major = {item for item in items if item not in _MINOR_ITEMS and not item.endswith(("_ammo", "_flag"))}
-    return sorted(major, key=lambda item: (_ITEM_RANKS.get(item, len(_KIND_ORDER)), item))
+    types = default_game().item_types()
+    ranks = {each.name: _KIND_ORDER.index(each.kind) for each in types if each.kind in _KIND_ORDER}
+    return sorted(major, key=lambda item: (ranks.get(item, len(_KIND_ORDER)), item))
+
+
+def _item_name(classname: str) -> str:
+    """Return a player's word for what the server's log calls an item."""
+    return next((each.name for each in default_game().item_types() if each.classname == classname), classname)
 
 
 def _tournament(results: ResultsFile) -> Data:
-    names = [_ITEM_NAMES.get(str(row.get("item")), str(row.get("item"))) for row in results.items]
+    names = [_item_name(str(row.get("item"))) for row in results.items]
     rows = list(zip(names, results.items, strict=True))
     major = [row | {"item": item} for item in _major(names) for name, row in rows if name == item]
     return results.model_dump() | {"items": major}

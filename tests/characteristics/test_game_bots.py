@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from botclient import UsageError
-from botclient.bot.characters import find_character, game_bots
+from botclient.bot.characters import find_character
+from botclient.games.quake3.files.bots import bot_files
 from characteristics import Character, InvalidFile
 from characteristics.quake3.mapping import read_bot
 from characteristics.quake3.preprocessor import preprocess
@@ -156,7 +157,7 @@ def test_shipped_characters_need_no_game(tmp_path):
 
 
 def test_all_of_the_games_bots_load_at_every_skill(game_data):
-    by_file = {file: name for name, file in game_bots(game_data).items()}
+    by_file = {file: name for name, file in bot_files(game_data).items()}
     assert len(by_file) >= 20
     for name in by_file.values():
         accuracies = [find_character(f"{name}:{skill}").accuracy for skill in (1, 2, 3, 4, 5)]

@@ -6,8 +6,8 @@ import time
 from http.client import HTTPConnection
 
 from botclient.arena.hosted.match_log import MatchLog
-from botclient.games.address import parse_address
 from botclient.games.quake3.query import query_status
+from botclient.games.registry import parse_address
 from botclient.replay.recording import Recording
 
 OURS = ("bot-1", "bot-2")

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from botclient import UsageError
-from botclient.games.address import Address, parse_address
+from botclient.games.address import Address
+from botclient.games.registry import parse_address
 
 
 @pytest.mark.parametrize(

@@ -220,7 +220,7 @@ def test_an_unknown_opcode_keeps_what_came_before_and_names_its_offset(opened):
         (gzip.compress(b""), "is empty"),
         (b"Dear diary, nothing happened today.", "not a recording"),
         (bytes(100), "not a recording"),
-        (pcap([]), "no Quake III session"),
+        (pcap([]), "no session of Quake III"),
         (pcap([])[:10], "cut off"),
         (pcap([b"radio"], link_type=127), "link type 127"),
         (DEMO.read_bytes()[:100], "cut off"),

@@ -35,7 +35,7 @@ def test_the_deaths_are_those_of_the_servers_log(reporter):
 
 
 def test_a_floor_plan_has_floor_under_the_nav_graph_and_tells_floors_apart(game_data):
-    plan, graph = plan_of_map("aggressor", Mode.FFA), load_level(game_data, "aggressor").graph()
+    plan, graph = plan_of_map("quake3", "aggressor", Mode.FFA), load_level(game_data, "aggressor").graph()
     heights = {}
     for row, column, length, height, _ in np.reshape(plan["runs"], (-1, 5)).tolist():
         for step in range(length):

@@ -15,8 +15,9 @@ from botclient.arena.tournament.jobs import Files, Job, MatchFailed, match_keys,
 from botclient.arena.tournament.store import Store
 from botclient.arena.tournament.workers import Submit, cluster_workers, local_workers, usable_cores
 from botclient.bot.registry import make_brain
+from botclient.games.library import Progress
 from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.maps.level import Progress, load_level
+from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.warm_up import warm_up
 from botclient.logs import log

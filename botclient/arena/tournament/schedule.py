@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import combinations, product
 from pathlib import Path
 
-from botclient.arena.plan import Entrant, MatchPlan, Native, built_in_bots
+from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.arena.result import MatchResult
 from botclient.arena.tournament.file import EntrantSpec, TournamentFile
 from botclient.arena.tournament.pool import check_plans
 from botclient.bot.characters import find_character
 from botclient.bot.registry import find_brain, make_brain
 from botclient.errors import UsageError
+from botclient.games.quake3.files.bots import built_in_bots
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.entities import read_entities

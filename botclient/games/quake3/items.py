@@ -5,11 +5,11 @@ import math
 from collections.abc import Sequence
 
 from botclient.games import knowledge
+from botclient.games.library import ItemSpawn, ItemType
 from botclient.games.quake3.digest import Digester, Entity
-from botclient.games.quake3.maps.level import ItemSpawn
 from botclient.games.quake3.numbering import ET_ITEM
 from botclient.games.quake3.senses import Senses
-from botclient.games.quake3.tables import ITEMS, ItemType
+from botclient.games.quake3.tables import ITEMS
 from botclient.world.state import World
 from botclient.world.things import Item, ItemKind
 from botclient.world.vector import Vec3

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from botclient.games.knowledge import FIELD_OF_VIEW_DEG
 from botclient.games.quake3.digest import FLAGS, NUMBER, PARM, TYPE, WEAPON, Longs, source_of
 from botclient.games.quake3.maps.collision import is_clear
 from botclient.games.quake3.maps.layout import MOVER, NODE, Floats
@@ -33,7 +34,6 @@ from protocol.kernels import entry, kernel
 from protocol.quake3.fields import ENTITY, MAX_ENTITIES
 from protocol.quake3.message_kernel import Words
 
-FIELD_OF_VIEW_DEG = 120.0
 HEARING_RANGE = 1250.0  # about where the engine's mixer fades a sound out
 HEARING_GRID = 64.0
 TOUCH_RANGE = 48.0  # anything this close is noticed, whichever way we face

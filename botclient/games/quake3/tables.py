@@ -1,8 +1,9 @@
 """The game's weapons and items (`g_weapon.c`, `g_missile.c`, `bg_misc.c`), by their numbers on the wire."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
+from botclient.games.library import ItemType
 from botclient.world.state import Mode
 from botclient.world.things import ItemKind
 from botclient.world.vector import Vec3
@@ -49,16 +50,6 @@ def weapon_table(mode: Mode) -> dict[str, Weapon]:
 def weapon_of_means(means: str) -> str | None:
     name = means.removeprefix("MOD_").removesuffix("_SPLASH").lower()
     return name if name in WEAPON_NUMBERS else _MEANS_ALIASES.get(name)
-
-
-class ItemType(NamedTuple):
-    classname: str
-    name: str
-    kind: ItemKind
-    amount: int
-    respawn_s: int
-    weapon: str | None = None
-    exceeds_max: bool = False
 
 
 def _armor(suffix: str, name: str, amount: int) -> ItemType:

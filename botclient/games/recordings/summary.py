@@ -9,6 +9,7 @@ from botclient.world.state import World
 
 FORMAT_VERSION = 1
 MAX_RECORDS = 1_000_000  # kills, rounds and maps together
+_LONGEST_GAP_MS = 60_000  # a longer jump of the clock is not time played
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,8 @@ class PlayerRecord:
 
 @dataclass(slots=True)
 class Summary:
+    """The maps, rounds and kills of a recording. `problems` says what was cut, damaged or missing."""
+
     format: str
     maps: list[str] = field(default_factory=list)
     snapshots: int = 0
@@ -69,15 +72,28 @@ class Summary:
         if len(self.kills) + len(self.rounds) + len(self.maps) > MAX_RECORDS:
             raise UsageError(f"The recording holds over {MAX_RECORDS:,} kills and rounds; read it with --events.")
 
+    def take_time(self, world: World, before_ms: int) -> None:
+        """Note the map that has started, or else the time played since `before_ms`."""
+        if world.events_of(MapStarted):
+            self.maps.append(world.map_name)
+        elif 0 < world.time_ms - before_ms <= _LONGEST_GAP_MS:
+            self.duration_ms += world.time_ms - before_ms
+
     def take_events(self, world: World) -> None:
         for event in world.events:
             if isinstance(event, MapStarted):
                 self.rounds.append(Round(event.map_name, event.time_ms))
             elif isinstance(event, Kill):
-                names = None if event.killer is None else world.name_of(event.killer), world.name_of(event.victim)
-                self.kills.append(
-                    KillRecord(event.time_ms, event.killer, event.victim, event.means, *names, len(self.rounds) - 1)
+                record = KillRecord(
+                    time_ms=event.time_ms,
+                    killer=event.killer,
+                    victim=event.victim,
+                    means=event.means,
+                    killer_name=None if event.killer is None else world.name_of(event.killer),
+                    victim_name=world.name_of(event.victim),
+                    round=len(self.rounds) - 1,
                 )
+                self.kills.append(record)
         world.events = []
         self.check_size()
 

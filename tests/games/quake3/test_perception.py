@@ -17,7 +17,8 @@ from botclient import (
     ShotResolved,
     Sound,
 )
-from botclient.games.quake3.senses import FIELD_OF_VIEW_DEG, HEARING_RANGE, TOUCH_RANGE
+from botclient.games.knowledge import FIELD_OF_VIEW_DEG
+from botclient.games.quake3.senses import HEARING_RANGE, TOUCH_RANGE
 from botclient.games.quake3.server.game_log import GameLog
 
 pytestmark = pytest.mark.usefixtures("game_data")

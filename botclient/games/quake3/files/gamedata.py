@@ -9,10 +9,10 @@ import zlib
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from botclient import places
 from botclient.errors import GameDataError
+from botclient.games.library import MapInfo
 
 MAX_FILE_BYTES = 128 * 2**20
 MAX_SCRIPT_BYTES = 4 * 2**20  # of one kind, together
@@ -31,14 +31,6 @@ _HOME_BASES = (
 _MODES = {"ffa": "ffa", "tourney": "duel", "team": "tdm", "ctf": "ctf"}
 _ARENA_TOKEN = re.compile(r'//[^\n]*|"([^"\n]*)"|([{}]|[^\s{}"]+)')
 _ZIP_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
-
-
-class MapInfo(NamedTuple):
-    """A map, and the modes among ffa, duel, tdm and ctf that the arena scripts list it for."""
-
-    name: str
-    title: str
-    modes: tuple[str, ...]
 
 
 class GameData:

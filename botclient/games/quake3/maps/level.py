@@ -4,11 +4,11 @@ import hashlib
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from botclient import heap
+from botclient import process_tuning
 from botclient.errors import GameDataError
+from botclient.games.library import ItemSpawn, Progress
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.collision import TRAPPED
@@ -22,9 +22,6 @@ from botclient.games.quake3.maps.terrain import MapTerrain
 from botclient.navigation.cache import cache_path, read_graph, write_graph
 from botclient.navigation.graph import NavGraph
 from botclient.navigation.navigator import Navigator
-from botclient.world.vector import Vec3
-
-Progress = Callable[[str, float], None]
 
 MAX_LEVELS_KEPT = 4
 MAX_BUILD_S = 600.0  # of CPU time
@@ -33,19 +30,6 @@ _ITEM_PREFIXES = ("weapon_", "ammo_", "item_", "holdable_", "team_ctf_redflag", 
 _SPAWN_CLASSES = ("info_player_deathmatch", "info_player_start")
 _TEAM_SPAWN_CLASSES = ("team_ctf_redspawn", "team_ctf_bluespawn", "team_ctf_redplayer", "team_ctf_blueplayer")
 _ITEM_HALF_SIZE = (15.0, 15.0, 15.0)
-
-
-class ItemSpawn(NamedTuple):
-    """Where an item appears. `wait` and `random` are the map's own respawn seconds, 0 if it sets none.
-
-    Items with the same `team` take turns, so only one of them is there at a time.
-    """
-
-    classname: str
-    position: Vec3
-    wait: float
-    random: float
-    team: str = ""
 
 
 class Level:
@@ -154,7 +138,7 @@ def _make_room() -> None:
         if level.has_graph:
             level.graph().forget_searches()
     if _levels:
-        heap.release()
+        process_tuning.after_leaving_map()
 
 
 def load_level(
@@ -184,5 +168,5 @@ def load_level(
     if navigation:
         level.graph(progress)
     if is_new:
-        heap.settle()
+        process_tuning.after_loading_map()
     return level

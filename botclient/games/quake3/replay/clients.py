@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from botclient.capture.network import Datagram, Endpoint
+from botclient.games.recordings.clients import MAX_CLIENTS, CapturedClient
 from botclient.text import plain
 from protocol.quake3 import connectionless
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.netchan import Framing
 from protocol.quake3.overhearing import likely_framings
 
-MAX_CLIENTS = 4096
 MAX_SUSPECTS = 4096  # flows still in doubt; the oldest is forgotten
 _VOTES_NEEDED = 6
 _LONGEST_GAP = 64  # in the sequence numbers of packets that vote together
@@ -20,19 +20,9 @@ _SAMPLING = 1024
 
 
 @dataclass(slots=True, eq=False)
-class CapturedClient:
-    """One player's traffic with one server. It has several addresses if it rejoined, or a router moved its port."""
-
-    server: Endpoint
-    addresses: list[Endpoint]
-    name: str = ""
+class Quake3Client(CapturedClient):
     qport: int | None = None
     framing: Framing = Framing.LEGACY  # a guess, for want of a handshake
-    packets_sent: int = 0
-    packets_received: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.name or 'unnamed'} at {self.addresses[0]} on {self.server}"
 
 
 @dataclass(slots=True)
@@ -43,7 +33,7 @@ class _Suspect:
     votes: Counter[Framing] = field(default_factory=Counter)
 
 
-def find_clients(datagrams: Iterable[Datagram]) -> list[CapturedClient]:
+def find_clients(datagrams: Iterable[Datagram]) -> list[Quake3Client]:
     """Return the clients in order of appearance. Those whom no server answered count only if there are no others."""
     finder = _Finder()
     for datagram in datagrams:
@@ -54,8 +44,8 @@ def find_clients(datagrams: Iterable[Datagram]) -> list[CapturedClient]:
 
 class _Finder:
     def __init__(self) -> None:
-        self.clients: dict[tuple[Endpoint, Endpoint], CapturedClient] = {}  # by its address and the server's
-        self._by_qport: dict[tuple[bytes, Endpoint, int], CapturedClient] = {}
+        self.clients: dict[tuple[Endpoint, Endpoint], Quake3Client] = {}  # by its address and the server's
+        self._by_qport: dict[tuple[bytes, Endpoint, int], Quake3Client] = {}
         self._suspects: dict[tuple[Endpoint, Endpoint], _Suspect] = {}
 
     def take(self, datagram: Datagram) -> None:
@@ -81,12 +71,12 @@ class _Finder:
         if client := self._admit(datagram.source, datagram.destination, qport):
             client.name = plain(userinfo.get("name", ""))[:64]
 
-    def _admit(self, address: Endpoint, server: Endpoint, qport: int | None) -> CapturedClient | None:
+    def _admit(self, address: Endpoint, server: Endpoint, qport: int | None) -> Quake3Client | None:
         """A server knows a client by its host and qport, and so do we."""
         if (address, server) not in self.clients:
             if len(self.clients) >= MAX_CLIENTS:
                 return None
-            client = CapturedClient(server, [], qport=qport)
+            client = Quake3Client(server, [], qport=qport)
             if qport is not None:
                 client = self._by_qport.setdefault((address.host, server, qport), client)
             client.addresses.append(address)

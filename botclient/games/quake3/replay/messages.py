@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
 from botclient.capture.network import Datagram
-from botclient.games.quake3.replay.clients import CapturedClient
+from botclient.games.quake3.replay.clients import Quake3Client
 from botclient.games.recordings.files import Damage
 from protocol.quake3.demo import Skip, read_records
 from protocol.quake3.errors import MalformedData
@@ -52,7 +52,7 @@ def demo_entries(
 
 
 def capture_entries(
-    datagrams: Iterable[Datagram], client: CapturedClient, damage: Damage, with_moves: bool = False
+    datagrams: Iterable[Datagram], client: Quake3Client, damage: Damage, with_moves: bool = False
 ) -> Iterator[Entry]:
     overhearer, addresses = Overhearer(client.framing, with_moves), set(client.addresses)
     for offset, time_s, source, destination, payload, is_cut in datagrams:

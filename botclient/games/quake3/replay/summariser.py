@@ -60,8 +60,16 @@ class Summariser:
                 rounds.append(Round(self._summary.maps[-1], time_ms))
                 continue
             killer = other if other < game.MAX_CLIENTS else None
-            names = None if killer is None else self._name_of(killer), self._name_of(victim)
-            kills.append(KillRecord(time_ms, killer, victim, self._dialect.means_name(means), *names, len(rounds) - 1))
+            record = KillRecord(
+                time_ms=time_ms,
+                killer=killer,
+                victim=victim,
+                means=self._dialect.means_name(means),
+                killer_name=None if killer is None else self._name_of(killer),
+                victim_name=self._name_of(victim),
+                round=len(rounds) - 1,
+            )
+            kills.append(record)
 
     def _name_of(self, player: int) -> str:
         info = self._configstrings.get(game.CS_PLAYERS + player, "") if player < game.MAX_CLIENTS else ""

@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 from botclient.capture.network import Endpoint, IpPacket
 from botclient.capture.tcp import Piece, Reassembler, Segment, tcp_segments
 from botclient.errors import UsageError
-from botclient.games.quake3.replay.clients import MAX_CLIENTS, CapturedClient
+from botclient.games.recordings.clients import MAX_CLIENTS, CapturedClient
 from botclient.games.recordings.files import Damage
 from botclient.games.unreal import transcript
 from botclient.games.unreal.roster import clean_name

@@ -8,12 +8,9 @@ from botclient.games.recordings.files import Damage
 from botclient.games.recordings.summary import Summary
 from botclient.games.unreal.observer import Observer
 from botclient.games.unreal.replay.lines import RecordedLine
-from botclient.world.events import MapStarted
 from botclient.world.state import World
 from protocol.gamebots.errors import LimitExceeded
 from protocol.gamebots.stream import Batch, Handshake, Stream, Update
-
-_LONGEST_GAP_MS = 60_000  # a longer jump of the clock is not time played
 
 
 def updates_of(lines: Iterable[RecordedLine], damage: Damage, path: Path) -> Iterator[Update]:
@@ -54,10 +51,7 @@ def summarise(updates: Iterable[Update], summary: Summary) -> None:
         before_ms = world.time_ms
         observer.apply(update)
         summary.snapshots += isinstance(update, Batch)
-        if world.events_of(MapStarted):
-            summary.maps.append(world.map_name)
-        elif 0 < world.time_ms - before_ms <= _LONGEST_GAP_MS:
-            summary.duration_ms += world.time_ms - before_ms
+        summary.take_time(world, before_ms)
         if len(summary.rounds) < len(summary.maps) or world.playing:
             summary.take_events(world)
         world.events = []

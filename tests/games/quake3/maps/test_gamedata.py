@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from botclient.errors import GameDataError
-from botclient.games.quake3.files.gamedata import GameData, MapInfo
+from botclient.games.library import MapInfo
+from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.level import load_level
 from tests.toy_maps import yard
 
