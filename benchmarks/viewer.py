@@ -11,26 +11,26 @@ from benchmarks.cost.recordings import OUR_CAPTURE
 from botclient import Intent, Recording
 from botclient.body.body import Body
 from botclient.bot.registry import DEFAULT_BRAIN, make_brain
-from botclient.viewer.camera import Camera
-from botclient.viewer.chronicle import Chronicle
 from botclient.viewer.floor_plan import plan_of_map
+from botclient.viewer.series import SeriesRecorder
+from botclient.viewer.views import ViewBuilder
 
 
 def measure(path: Path) -> dict[str, float]:
     """Return the microseconds of each job in a step, and of the floor plan in all."""
     brain = make_brain(DEFAULT_BRAIN, "human")
-    body, camera, chronicle = Body(brain.character, 0), Camera(brain), Chronicle(brain)
+    body, view_builder, recorder = Body(brain.character, 0), ViewBuilder(brain), SeriesRecorder(brain)
     spent_ns, steps = Counter[str](), 0
     for world, _ in Recording(path).steps(use_map=True):
         times = {"": time.process_time_ns()}
         intent = brain.step(world) or Intent()
         body.drive(world, intent)
         times["the brain and its body"] = time.process_time_ns()
-        chronicle.note(world)
+        recorder.note(world)
         times["keeping series for the report"] = time.process_time_ns()
-        camera.note(world)
+        view_builder.note(world)
         times["--watch with no page open"] = time.process_time_ns()
-        camera.view(world, intent)
+        view_builder.view(world, intent)
         times["a picture"] = time.process_time_ns()
         for job, before in zip(list(times)[1:], times.values(), strict=False):
             spent_ns[job] += times[job] - before

@@ -24,8 +24,8 @@ from botclient.bot.registry import make_brain
 from botclient.games.quake3.files import bots
 from botclient.games.quake3.files.gamedata import GameData, pak_entries
 from botclient.navigation.cache import read_graph, write_graph
-from botclient.viewer.chronicle import Chronicle, SeriesFile
 from botclient.viewer.report import Reporter
+from botclient.viewer.series import SeriesFile, SeriesRecorder
 from botclient.world.plain_memory import PlainMemory
 from characteristics import InvalidFile, load_character
 from characteristics.quake3.mapping import read_bot
@@ -98,12 +98,12 @@ def match_folder(data: bytes) -> None:
 
 
 def match_folder_samples() -> list[bytes]:
-    chronicle = Chronicle()
+    recorder = SeriesRecorder()
     for world, _ in Recording(samples.as_file(samples.demo(300))).steps(use_map=False, omniscient=True):
-        chronicle.note(world)
+        recorder.note(world)
     player = {"name": "Visitor", "kills": 2, "items": {"rocket": 1}, "weapons": {"rocket": {"shots": 3, "hits": 1}}}
     result = {"version": 1, "map": "oa_dm4", "mode": "ffa", "minutes": 1.5, "players": [player]}
-    return [f"{json.dumps(result)}\0{SeriesFile(accounts=chronicle.close()).model_dump_json()}".encode()]
+    return [f"{json.dumps(result)}\0{SeriesFile(accounts=recorder.close()).model_dump_json()}".encode()]
 
 
 def game_log(data: bytes) -> None:

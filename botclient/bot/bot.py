@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from botclient.bot.mind import Mind
+from botclient.bot.brain_runner import BrainRunner
 from botclient.errors import Disconnected, Kicked, ServerFull, Unreachable
 from botclient.games.address import Address
 from botclient.games.link import GameLink, JoinOptions
@@ -45,7 +45,7 @@ class Bot:
         """While this returns True the bot stands still, and its brain is not stepped."""
         self.thinking = False
         self.played_ms = self.steps = self.kills = self.deaths = self.suicides = 0
-        self.mind = Mind(brain, self.options.name, seed)
+        self.mind = BrainRunner(brain, self.options.name, seed)
 
     @property
     def brain_failures(self) -> int:

@@ -49,10 +49,10 @@ def host(
     hosted = Host(plan, Lobby(lobby_folder), out, output.note)
     with ExitStack() as stack:
         if watching.wants_viewer(False, watch_port):
-            from botclient.viewer.relay import FolderStage
+            from botclient.viewer.relay import FolderSource
             from botclient.viewer.server import Viewer
 
-            stack.enter_context(Viewer(FolderStage(lobby_folder), watch_port, listen))
+            stack.enter_context(Viewer(FolderSource(lobby_folder), watch_port, listen))
             output.note(f"Watch at http://127.0.0.1:{watch_port}/, or at the VIEWER_PORT that you set")
         result = output.run(hosted.play())
     output.console().print(final_table(result))
@@ -91,9 +91,9 @@ def guest(
         with SqliteMemory(memory or usable_default()) as learned:
             bot = player.prepare(options.parse_pairs(settings), learned, password, data)
             relay(bot, lobby_folder, draws_map=name == GUEST_NAMES[0])
-            chronicles = report.chronicle([bot])
+            recorders = report.record_series([bot])
             output.run(player.play(parse_address(address)))
-            report.save_series(chronicles, lobby.recordings, f"{name}.")
+            report.save_series(recorders, lobby.recordings, f"{name}.")
     except Exception as error:
         player.sign_out(error)
         player.outlast_host()

@@ -77,7 +77,7 @@ def match(
             record = str(Path(record).absolute())
         record = None if no_record else record or DEFAULT_RECORDING
         bots = [seat.bot for seat in game.seats]
-        chronicles = report.chronicle(bots) if record else []
+        recorders = report.record_series(bots) if record else []
         with watching.watching(bots, watch, watch_port):
             result = output.run(play_with_scoreboard(game, folder, record))
     if as_json:
@@ -87,7 +87,7 @@ def match(
     output.note(f"The result and the server's log are in {folder}")
     report.forget_report(folder)
     if record:
-        report.leave_report(folder, chronicles, data)
+        report.leave_report(folder, recorders, data)
         output.note(f"To replay it: botclient replay {folder / record}")
     raise_failures(result)
 

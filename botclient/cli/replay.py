@@ -70,11 +70,13 @@ def replay(
         if clients:
             replay_output.list_clients(recording, as_json)
         elif watch:
-            from botclient.viewer.film import Film
+            from botclient.viewer.playback import Playback
 
-            film = Film(recording, data, progress)
-            with watching.serving(film, watch_port):
-                film.develop(player, seed=seed, use_map=not no_map and (True if brain else None), omniscient=omniscient)
+            playback = Playback(recording, data, progress)
+            with watching.serving(playback, watch_port):
+                playback.build(
+                    player, seed=seed, use_map=not no_map and (True if brain else None), omniscient=omniscient
+                )
                 _warn(recording)
                 watching.wait_for_interrupt()
             return

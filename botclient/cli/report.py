@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from botclient.bot.bot import Bot
-    from botclient.viewer.chronicle import Chronicle
+    from botclient.viewer.series import SeriesRecorder
 
 
 def report(
@@ -58,27 +58,27 @@ def write_report(
     return html, reporter.problems
 
 
-def chronicle(bots: Sequence[Bot]) -> list[Chronicle]:
+def record_series(bots: Sequence[Bot]) -> list[SeriesRecorder]:
     """Begin to keep what each bot does and shows, for `leave_report`."""
-    from botclient.viewer.chronicle import Chronicle
+    from botclient.viewer.series import SeriesRecorder
 
-    chronicles = [Chronicle(bot.brain) for bot in bots]
-    for bot, each in zip(bots, chronicles, strict=True):
+    recorders = [SeriesRecorder(bot.brain) for bot in bots]
+    for bot, each in zip(bots, recorders, strict=True):
         bot.listeners.append(each.note)
-    return chronicles
+    return recorders
 
 
-def save_series(chronicles: Sequence[Chronicle], folder: Path, prefix: str = "") -> None:
-    from botclient.viewer.chronicle import SERIES_FILE, SeriesFile
+def save_series(recorders: Sequence[SeriesRecorder], folder: Path, prefix: str = "") -> None:
+    from botclient.viewer.series import SERIES_FILE, SeriesFile
 
-    accounts = [account for each in chronicles for account in each.close()[-1:]]
+    accounts = [account for each in recorders for account in each.close()[-1:]]
     SeriesFile(accounts=accounts).save(folder / (prefix + SERIES_FILE))
 
 
-def leave_report(folder: Path, chronicles: Sequence[Chronicle], data: Path | None) -> None:
+def leave_report(folder: Path, recorders: Sequence[SeriesRecorder], data: Path | None) -> None:
     """Add the series and the report to a match's folder. The match stands even if that fails."""
     try:
-        save_series(chronicles, folder)
+        save_series(recorders, folder)
         write_report(folder, data=data)
     except (OSError, UsageError) as error:
         output.note(f"warning: the match has no report: {error}")
@@ -86,8 +86,8 @@ def leave_report(folder: Path, chronicles: Sequence[Chronicle], data: Path | Non
 
 def forget_report(folder: Path) -> None:
     """Remove what an earlier match in this folder left, which would pass for the new one's."""
-    from botclient.viewer.chronicle import SERIES_FILE
     from botclient.viewer.page import REPORT_FILE
+    from botclient.viewer.series import SERIES_FILE
 
     for name in (SERIES_FILE, REPORT_FILE):
         (folder / name).unlink(missing_ok=True)

@@ -17,8 +17,8 @@ from botclient.errors import UsageError
 
 if TYPE_CHECKING:
     from botclient.bot.bot import Bot
-    from botclient.viewer.film import Film
-    from botclient.viewer.live import Stage
+    from botclient.viewer.live import LiveSource
+    from botclient.viewer.playback import Playback
 
 Watch = Annotated[bool, typer.Option("--watch", help="Serve a page on loopback that shows the game.")]
 WatchPort = Annotated[
@@ -36,7 +36,7 @@ def wants_viewer(watch: bool, port: int | None) -> bool:
 
 
 @contextmanager
-def serving(source: Stage | Film, port: int | None) -> Iterator[None]:
+def serving(source: LiveSource | Playback, port: int | None) -> Iterator[None]:
     from botclient.viewer.server import Viewer
 
     with Viewer(source, port) as viewer:
@@ -49,9 +49,9 @@ def watching(bots: Sequence[Bot], wanted: bool, port: int | None) -> Iterator[No
     if not wanted:
         yield
         return
-    from botclient.viewer.live import LocalStage
+    from botclient.viewer.live import LocalSource
 
-    with serving(LocalStage(bots), port):
+    with serving(LocalSource(bots), port):
         yield
 
 

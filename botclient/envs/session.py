@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from botclient.arena.match import Match
 from botclient.arena.plan import Entrant, MatchPlan
 from botclient.arena.seat import Seat
+from botclient.bot.brain_runner import BrainRunner
 from botclient.bot.characters import find_character
-from botclient.bot.mind import Mind
 from botclient.errors import ServerError
 from botclient.world.brain import Brain
 from botclient.world.events import Event, MapStarted
@@ -29,7 +29,7 @@ class _NoBrain(Brain):
         return None
 
 
-class Agent(Mind):
+class Agent(BrainRunner):
     """Between calls of the session, `world` stands still and `events` holds all since the call before."""
 
     world: World

@@ -55,7 +55,7 @@ def plan_of_map(
     return _pack(np.array(rows, np.int64), cell) | {"leaps": list(_leaps(game_map))} if rows else None
 
 
-def plan_of_footsteps(places: Iterable[tuple[float, float, float]]) -> Plan | None:
+def plan_of_places(places: Iterable[tuple[float, float, float]]) -> Plan | None:
     """With no geometry, take the ground around the places where players stood."""
     points = np.array(list(places), np.float64).reshape(-1, 3)
     points = points[(np.abs(points) < 1e6).all(axis=1)]

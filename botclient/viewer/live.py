@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from botclient.bot.bot import Bot
-from botclient.viewer.camera import Camera, View
-from botclient.viewer.floor_plan import Plan, has_map_files, plan_of_footsteps, plan_of_map
-from botclient.viewer.footsteps import Footsteps
+from botclient.viewer.floor_plan import Plan, has_map_files, plan_of_map, plan_of_places
+from botclient.viewer.views import View, ViewBuilder
+from botclient.viewer.walked_places import WalkedPlaces
 from botclient.world.intent import Intent
 from botclient.world.state import World
 
@@ -20,7 +20,7 @@ _DEMAND_LASTS_S = 1.0
 _STALE_MS = 1000  # a view that is further behind the shown one adds nothing to it
 
 
-class Stage(ABC):
+class LiveSource(ABC):
     """Where live views come from. The server's thread calls it."""
 
     @abstractmethod
@@ -55,18 +55,18 @@ class Stage(ABC):
 def survey_in_background(world: World, data: Path | None, deliver: Callable[[Plan], None]) -> None:
     """Where a game has no geometry to read, its floor is drawn along its nav graph."""
     game, map_name, mode = world.game, world.map_name, world.mode
-    footsteps = Footsteps()
+    walked = WalkedPlaces()
     if not has_map_files(game):
-        footsteps.note(world)
+        walked.note(world)
 
     def survey() -> None:
-        if plan := plan_of_map(game, map_name, mode, data) or plan_of_footsteps(footsteps.places):
+        if plan := plan_of_map(game, map_name, mode, data) or plan_of_places(walked.places):
             deliver(plan)
 
     threading.Thread(target=survey, name="floor plan", daemon=True).start()
 
 
-class LocalStage(Stage):
+class LocalSource(LiveSource):
     """The bots of this process. Making it adds a listener to each."""
 
     def __init__(self, bots: Sequence[Bot]) -> None:
@@ -87,11 +87,11 @@ class LocalStage(Stage):
         return self._plans.get(map_name)
 
     def _listener(self, index: int, bot: Bot) -> Callable[[World, Intent], None]:
-        camera, due_s = Camera(bot.brain), 0.0
+        view_builder, due_s = ViewBuilder(bot.brain), 0.0
 
         def listen(world: World, intent: Intent) -> None:
             nonlocal due_s
-            camera.note(world)
+            view_builder.note(world)
             if world.map_name not in self._plans:
                 self._survey(world, bot.options.data)
             now = time.monotonic()
@@ -101,7 +101,7 @@ class LocalStage(Stage):
                 due_s = now + 0.7 * FRAME_INTERVAL_S  # short of it, so that jitter skips no step in real time
                 is_first = not any(other.link for other in self._bots[:index])
                 with_mind = is_first or self._is_asked_for(world.me.id, now)
-                self._latest[index] = camera.view(world, intent, with_mind=with_mind)
+                self._latest[index] = view_builder.view(world, intent, with_mind=with_mind)
 
         return listen
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from botclient.bot.bot import Bot
-from botclient.viewer.camera import Camera, View
 from botclient.viewer.floor_plan import Plan
-from botclient.viewer.live import Stage, survey_in_background
+from botclient.viewer.live import LiveSource, survey_in_background
+from botclient.viewer.views import View, ViewBuilder
 from botclient.world.intent import Intent
 from botclient.world.state import World
 from botclient.writing import write_whole
@@ -24,23 +24,23 @@ _WISH, _PLAN, _VIEW = "watched", "floor.plan", ".view"
 
 def relay(bot: Bot, folder: Path, draws_map: bool) -> None:
     """Make a bot write its view into the folder, while a browser is open. One of the bots should draw the map."""
-    camera, due_s, drawn = Camera(bot.brain), 0.0, ""
+    view_builder, due_s, drawn = ViewBuilder(bot.brain), 0.0, ""
 
     def listen(world: World, intent: Intent) -> None:
         nonlocal due_s, drawn
-        camera.note(world)
+        view_builder.note(world)
         if draws_map and world.map_name != drawn:
             drawn = name = world.map_name
             survey_in_background(world, bot.options.data, lambda plan: _write(folder / _PLAN, plan | {"map": name}))
         if (now := time.monotonic()) >= due_s:
             due_s = now + _INTERVAL_S
             if _is_fresh(folder / _WISH):
-                _write(folder / f"{bot.options.name}{_VIEW}", camera.view(world, intent))
+                _write(folder / f"{bot.options.name}{_VIEW}", view_builder.view(world, intent))
 
     bot.listeners.append(listen)
 
 
-class FolderStage(Stage):
+class FolderSource(LiveSource):
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._wished_s = -_FRESH_S

@@ -8,10 +8,10 @@ from botclient.errors import UsageError
 from botclient.games.library import Progress
 from botclient.games.registry import default_game, recording_patterns
 from botclient.replay.recording import Recording
-from botclient.viewer.chronicle import DISTANCE_BANDS, SERIES_FILE, Account, Chronicle, Death, SeriesFile
-from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
-from botclient.viewer.footsteps import Footsteps
-from botclient.viewer.sources import MatchFile, ResultsFile, Standing, read_file
+from botclient.viewer.floor_plan import Plan, plan_of_map, plan_of_places
+from botclient.viewer.report_files import MatchFile, ResultsFile, Standing, read_file
+from botclient.viewer.series import DISTANCE_BANDS, SERIES_FILE, Account, Death, SeriesFile, SeriesRecorder
+from botclient.viewer.walked_places import WalkedPlaces
 from botclient.world.things import ItemKind
 
 Data = dict[str, Any]
@@ -29,7 +29,7 @@ class Reporter:
     def __init__(self, data: Path | None = None, client: str | None = None, progress: Progress | None = None) -> None:
         self.problems: list[str] = []
         self._data, self._client, self._progress = data, client, progress
-        self._footsteps: dict[str, Footsteps] = {}
+        self._walked: dict[str, WalkedPlaces] = {}
         self._plans: dict[str, Plan | None] = {}
         self._game = default_game().name  # until a recording tells otherwise
 
@@ -85,21 +85,21 @@ class Reporter:
         }
 
     def _replay(self, path: Path) -> list[Account]:
-        recording, chronicle = Recording(path, client=self._client, data=self._data), Chronicle()
+        recording, recorder = Recording(path, client=self._client, data=self._data), SeriesRecorder()
         for count, (world, _) in enumerate(recording.steps(use_map=False, omniscient=True)):
             self._game = world.game
-            chronicle.note(world)
+            recorder.note(world)
             if count % 2 == 0:
-                self._footsteps.setdefault(world.map_name, Footsteps()).note(world)
+                self._walked.setdefault(world.map_name, WalkedPlaces()).note(world)
         self.problems += [f"{path.name}: {problem}" for problem in recording.problems]
-        return chronicle.close()
+        return recorder.close()
 
     def _round(self, accounts: list[Account]) -> Data:
         fullest = max(accounts, key=lambda account: len(account.deaths))
         start_ms, deaths = fullest.start_ms, _placed(fullest.deaths, accounts)
         if fullest.map not in self._plans and deaths:
             plan = plan_of_map(self._game, fullest.map, fullest.mode, self._data, self._progress)
-            self._plans[fullest.map] = plan or plan_of_footsteps(self._footsteps.get(fullest.map, Footsteps()).places)
+            self._plans[fullest.map] = plan or plan_of_places(self._walked.get(fullest.map, WalkedPlaces()).places)
         shots = {name: weapons for each in reversed(accounts) for name, weapons in each.model_dump()["shots"].items()}
         return {
             "map": fullest.map,

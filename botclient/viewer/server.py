@@ -13,8 +13,8 @@ from typing import Self
 from aiohttp import web
 
 from botclient.errors import UsageError
-from botclient.viewer.film import Film
-from botclient.viewer.live import FRAME_INTERVAL_S, Stage
+from botclient.viewer.live import FRAME_INTERVAL_S, LiveSource
+from botclient.viewer.playback import Playback
 
 DEFAULT_PORT = 27980
 MAX_STREAMS = 16
@@ -34,7 +34,7 @@ _HEADERS = {
 class Viewer:
     """Serves during a `with` block. With no port it takes DEFAULT_PORT, or any if that is in use."""
 
-    def __init__(self, source: Stage | Film, port: int | None = None, host: str = "127.0.0.1") -> None:
+    def __init__(self, source: LiveSource | Playback, port: int | None = None, host: str = "127.0.0.1") -> None:
         self._source = source
         self._socket = _listen(host, port)
         self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}/"
@@ -74,14 +74,14 @@ class Viewer:
         return web.Response(body=self._files[name], content_type=_TYPES[name.rpartition(".")[2]], charset="utf-8")
 
     async def _contents(self, request: web.Request) -> web.Response:
-        return web.json_response(self._source.contents() if isinstance(self._source, Film) else {"live": True})
+        return web.json_response(self._source.contents() if isinstance(self._source, Playback) else {"live": True})
 
     async def _plan(self, request: web.Request) -> web.Response:
         return web.json_response(self._source.plan(request.query.get("map", "")))
 
     async def _reel(self, request: web.Request) -> web.Response:
         number = int(request.match_info["number"])
-        if not isinstance(self._source, Film) or number >= len(self._source.reels):
+        if not isinstance(self._source, Playback) or number >= len(self._source.reels):
             raise web.HTTPNotFound
         headers = {"Content-Encoding": "gzip"}
         return web.Response(body=self._source.reels[number], content_type="application/json", headers=headers)
@@ -89,7 +89,7 @@ class Viewer:
     async def _live(self, request: web.Request) -> web.StreamResponse:
         """Send the newest frame whenever the browser has taken the last, so that a slow one just gets fewer."""
         stage, chosen = self._source, request.query.get("player", "")
-        if not isinstance(stage, Stage):
+        if not isinstance(stage, LiveSource):
             raise web.HTTPNotFound
         if self._streams >= MAX_STREAMS:
             raise web.HTTPServiceUnavailable(text=f"{MAX_STREAMS} pages are watching already; close one.")
@@ -106,7 +106,7 @@ class Viewer:
         finally:
             self._streams -= 1
 
-    async def _stream(self, response: web.StreamResponse, stage: Stage, chosen: int | None) -> None:
+    async def _stream(self, response: web.StreamResponse, stage: LiveSource, chosen: int | None) -> None:
         sent_ms, quiet_s = None, 0.0
         while not self._closing.is_set():
             frame, message = stage.frame(chosen), ""

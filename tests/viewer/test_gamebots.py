@@ -5,8 +5,8 @@ import json
 
 from botclient import Bot, JoinOptions, Kill, Recording
 from botclient.bot.registry import make_brain
-from botclient.viewer.film import Film
-from botclient.viewer.live import LocalStage
+from botclient.viewer.live import LocalSource
+from botclient.viewer.playback import Playback
 from botclient.viewer.report import Reporter
 from tests.stand_in.server import StandIn
 
@@ -14,7 +14,7 @@ from tests.stand_in.server import StandIn
 async def test_a_session_is_shown_live_replayed_and_reported(tmp_path):
     path, frames = tmp_path / "session.gamebots", []
     bot = Bot(make_brain("adaptive", "champion"), JoinOptions(name="Ada", record=path))
-    stage = LocalStage([bot])
+    stage = LocalSource([bot])
 
     def watch(world, _):
         frames.append(stage.frame(None))
@@ -28,10 +28,10 @@ async def test_a_session_is_shown_live_replayed_and_reported(tmp_path):
     assert stage.plan(frames[-1]["plan"])["runs"]
     assert {player["name"] for player in frames[-1]["players"]} == {"Ada", "native"}
 
-    film = Film(Recording(path))
-    film.develop(make_brain("adaptive", "champion"))
-    replayed = [frame for reel in film.reels for frame in json.loads(gzip.decompress(reel))]
-    assert film.contents()["plans"] == [frames[-1]["map"]]
+    playback = Playback(Recording(path))
+    playback.build(make_brain("adaptive", "champion"))
+    replayed = [frame for reel in playback.reels for frame in json.loads(gzip.decompress(reel))]
+    assert playback.contents()["plans"] == [frames[-1]["map"]]
     assert any(frame["mind"].get("path") for frame in replayed)
 
     assert Reporter().report(path)["rounds"][0]["deaths"]

@@ -12,7 +12,7 @@ import pytest
 from botclient import Bot, Brain, Intent, UsageError, make_world
 from botclient.cli.watching import wants_viewer
 from botclient.viewer import server
-from botclient.viewer.live import LocalStage
+from botclient.viewer.live import LocalSource
 from botclient.viewer.server import Viewer
 
 
@@ -39,7 +39,7 @@ def playing(*worlds):
             world.time_ms += 50
             bot.listeners[0](world, Intent(reason="testing"))
 
-    return LocalStage(bots), bots, step
+    return LocalSource(bots), bots, step
 
 
 def ask(viewer, path="/", method="GET", **headers):
@@ -50,7 +50,7 @@ def ask(viewer, path="/", method="GET", **headers):
 
 @pytest.fixture(scope="module")
 def viewer():
-    with Viewer(LocalStage([]), 0) as viewer:
+    with Viewer(LocalSource([]), 0) as viewer:
         yield viewer
 
 
@@ -78,9 +78,9 @@ def test_only_the_pages_own_files_are_served(viewer):
 def test_a_port_in_use_is_explained_and_the_default_one_gives_way(viewer, monkeypatch):
     port = urlsplit(viewer.url).port
     with pytest.raises(UsageError, match="--watch-port"):
-        Viewer(LocalStage([]), port)
+        Viewer(LocalSource([]), port)
     monkeypatch.setattr(server, "DEFAULT_PORT", port)
-    with Viewer(LocalStage([])) as second:
+    with Viewer(LocalSource([])) as second:
         assert second.url != viewer.url
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import Field, ValidationError
 
 from botclient.errors import UsageError
-from botclient.viewer.chronicle import Record, Shots
+from botclient.viewer.series import Record, Shots
 from botclient.world.state import Mode
 
 READABLE_VERSION = 1

@@ -6,7 +6,7 @@ from botclient.world.display import Display
 from botclient.world.state import World
 
 
-class Showing:
+class DisplayReader:
     """A `show` that raises is logged once. What it had drawn by then is kept."""
 
     def __init__(self, brain: Brain | None) -> None:

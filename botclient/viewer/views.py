@@ -5,9 +5,9 @@ from typing import Any
 
 from botclient.games.knowledge import FIELD_OF_VIEW_DEG
 from botclient.text import printable
+from botclient.viewer.display_reader import DisplayReader
 from botclient.viewer.floor_plan import whole
 from botclient.viewer.scorekeeper import Scorekeeper
-from botclient.viewer.showing import Showing
 from botclient.world.brain import Brain
 from botclient.world.display import MAX_TEXT_CHARS
 from botclient.world.events import ShotFired
@@ -24,12 +24,12 @@ _SIGHT_DRAWN = 900.0
 _BEAM_MS = 150  # a shot stays in the picture this long
 
 
-class Camera:
+class ViewBuilder:
     """Call `note` in every step, and `view` when a picture is wanted. A view shares nothing with the world."""
 
     def __init__(self, brain: Brain | None = None) -> None:
         self._brain = brain
-        self._showing = Showing(brain)
+        self._display_reader = DisplayReader(brain)
         self._keeper = Scorekeeper()
         self._fired_ms = -_BEAM_MS
 
@@ -77,7 +77,7 @@ class Camera:
         return row
 
     def _mind(self, world: World, intent: Intent | None) -> View:
-        me, display = world.me, self._showing.display(world)
+        me, display = world.me, self._display_reader.display(world)
         spots = self._brain.memory.heat(world.map_name)[:MAX_HOTSPOTS] if self._brain else ()
         others = world.players_by_id.values()
         return {

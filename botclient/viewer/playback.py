@@ -11,9 +11,9 @@ from botclient.errors import BrainError
 from botclient.games.library import Progress
 from botclient.logs import log
 from botclient.replay.recording import Recording
-from botclient.viewer.camera import Camera, View
-from botclient.viewer.floor_plan import Plan, plan_of_footsteps, plan_of_map
-from botclient.viewer.footsteps import Footsteps
+from botclient.viewer.floor_plan import Plan, plan_of_map, plan_of_places
+from botclient.viewer.views import View, ViewBuilder
+from botclient.viewer.walked_places import WalkedPlaces
 from botclient.world.brain import Brain
 from botclient.world.events import Kill, MapStarted
 from botclient.world.intent import Intent
@@ -26,19 +26,19 @@ MAX_MARKERS = 5000
 _LONGEST_GAP_MS = 1000  # a longer hole in a recording is cut short
 
 
-class Film:
+class Playback:
     def __init__(self, recording: Recording, data: Path | None = None, progress: Progress | None = None) -> None:
         self.reels: list[bytes] = []
         """Each is a gzipped JSON list of REEL_FRAMES frames; the last may be shorter."""
         self._recording, self._data, self._progress = recording, data, progress
         self._plans: dict[str, Plan | None] = {}
-        self._footsteps: dict[str, Footsteps] = {}
+        self._walked: dict[str, WalkedPlaces] = {}
         self._markers: list[dict[str, Any]] = []
         self._frames = 0
         self._is_ready = False
 
     def contents(self) -> dict[str, Any]:
-        is_ready = self._is_ready  # read first, so that a film that is ready has all its frames
+        is_ready = self._is_ready  # read first, so that a playback that is ready has all its frames
         return {
             "name": self._recording.path.name,
             "frame_ms": FRAME_MS,
@@ -52,7 +52,7 @@ class Film:
     def plan(self, map_name: str) -> Plan | None:
         return self._plans.get(map_name)
 
-    def develop(
+    def build(
         self, brain: Brain | None = None, *, seed: int = 0, use_map: bool | None = None, omniscient: bool = False
     ) -> None:
         """Read the recording through, with a brain looking on if one is given."""
@@ -71,7 +71,7 @@ class Film:
                 brain.finish()
         if reel:
             self._store(reel)
-        self._plans.update({name: plan_of_footsteps(steps.places) for name, steps in self._footsteps.items()})
+        self._plans.update({name: plan_of_places(steps.places) for name, steps in self._walked.items()})
         self._is_ready = True
 
     def _store(self, reel: list[View]) -> int:
@@ -82,7 +82,7 @@ class Film:
 
     def _shoot(self, brain: Brain | None, seed: int, use_map: bool | None, omniscient: bool) -> Iterator[View]:
         """Two worlds run side by side: what the player could know, and all that the server sent."""
-        camera, body = Camera(brain), Body(brain.character, seed) if brain else None
+        view_builder, body = ViewBuilder(brain), Body(brain.character, seed) if brain else None
         known = self._recording.steps(use_map=use_map, omniscient=omniscient)
         sent = self._recording.steps(use_map=use_map, omniscient=True)
         frames, played_ms, last_ms = 0, 0, None
@@ -90,13 +90,13 @@ class Film:
             played_ms += min(max(0, world.time_ms - last_ms), _LONGEST_GAP_MS) if last_ms is not None else 0
             last_ms = world.time_ms
             self._survey(truth, use_map)
-            camera.note(truth)
+            view_builder.note(truth)
             intent = _decide(brain, body, world) if brain and body else None
             for event in events:
                 if isinstance(event, Kill | MapStarted) and len(self._markers) < MAX_MARKERS:
                     self._markers.append({"frame": frames, "kind": _kind_of(event, world)})
             if played_ms >= frames * FRAME_MS:
-                frame = camera.view(world, intent, truth) | {"plan": world.map_name}
+                frame = view_builder.view(world, intent, truth) | {"plan": world.map_name}
                 while played_ms >= frames * FRAME_MS:
                     frames += 1
                     yield frame
@@ -108,7 +108,7 @@ class Film:
             if use_map is not False:
                 self._plans[name] = plan_of_map(world.game, name, world.mode, self._data, self._progress)
         if self._plans[name] is None:
-            self._footsteps.setdefault(name, Footsteps()).note(world)
+            self._walked.setdefault(name, WalkedPlaces()).note(world)
 
 
 def _decide(brain: Brain, body: Body, world: World) -> Intent:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
+from botclient.viewer.display_reader import DisplayReader
 from botclient.viewer.floor_plan import whole
 from botclient.viewer.scorekeeper import cause_of, frag_of, team_of
-from botclient.viewer.showing import Showing
 from botclient.world.brain import Brain
 from botclient.world.display import MAX_ENTRIES
 from botclient.world.events import Kill, MapStarted, Pickup, ShotResolved
@@ -89,13 +89,13 @@ class SeriesFile(Record):
         write_whole(path, self.model_dump_json())
 
 
-class Chronicle:
+class SeriesRecorder:
     """`note` takes each step of one player, and is fit for `Bot.listeners`."""
 
     def __init__(self, brain: Brain | None = None) -> None:
         self.accounts: list[Account] = []
         """The latest MAX_ROUNDS rounds."""
-        self._showing = Showing(brain)
+        self._display_reader = DisplayReader(brain)
         self._world: World | None = None
         self._interval_ms, self._sampled_ms = _FIRST_INTERVAL_MS, 0
 
@@ -167,7 +167,7 @@ class Chronicle:
         tally.damage = round(tally.damage + shot.damage, 1)
 
     def _sample(self, world: World) -> None:
-        account, display = self.accounts[-1], self._showing.display(world)
+        account, display = self.accounts[-1], self._display_reader.display(world)
         self._sampled_ms = world.time_ms
         teams = {_name(world, each): team_of(world, each) for each in (world.me.id, *world.players_by_id)}
         account.teams |= {name: team for name, team in teams.items() if name and team is not Team.SPECTATOR}

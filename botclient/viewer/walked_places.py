@@ -9,7 +9,7 @@ MAX_PLACES = 50_000
 _GRID = 32
 
 
-class Footsteps:
+class WalkedPlaces:
     def __init__(self) -> None:
         self.places: set[tuple[int, int, int]] = set()
         self._has_paths = False

@@ -8,8 +8,8 @@ import pytest
 
 from botclient import Brain, Branch, Display, Kill, MapStarted, Mode, Recording, Team, Vec3, make_world
 from botclient.bot.registry import make_brain
-from botclient.viewer.camera import Camera
-from botclient.viewer.chronicle import MAX_SAMPLES, MAX_SCORE_CHANGES, Chronicle
+from botclient.viewer.series import MAX_SAMPLES, MAX_SCORE_CHANGES, SeriesRecorder
+from botclient.viewer.views import ViewBuilder
 from botclient.world import display as limits
 from tests.recordings import path_of
 
@@ -42,48 +42,48 @@ def test_a_display_keeps_only_what_json_can_hold_and_only_so_much():
 
 
 def test_a_show_that_raises_keeps_what_it_drew():
-    assert [mark["label"] for mark in Camera(Clock()).view(make_world(), None)["mind"]["marks"]] == ["here"]
+    assert [mark["label"] for mark in ViewBuilder(Clock()).view(make_world(), None)["mind"]["marks"]] == ["here"]
 
 
 def test_a_long_series_is_thinned_and_still_spans_the_match():
-    chronicle, world = Chronicle(Clock()), make_world(time_ms=0, events=[MapStarted(0, "open_ground")])
+    recorder, world = SeriesRecorder(Clock()), make_world(time_ms=0, events=[MapStarted(0, "open_ground")])
     for world.time_ms in range(0, 3_600_001, 1000):
-        chronicle.note(world)
+        recorder.note(world)
         world.events = []
-    samples = chronicle.close()[0].charts[0].samples
+    samples = recorder.close()[0].charts[0].samples
     assert MAX_SAMPLES / 2 <= len(samples) <= MAX_SAMPLES + 1
     assert (samples[0], samples[-1]) == ((0, {"seconds": 0}), (3_600_000, {"seconds": 3600}))
 
 
 def test_endless_changes_of_score_keep_the_first_ones_and_the_last():
-    chronicle, world = Chronicle(), make_world(events=[MapStarted(0, "open_ground")])
+    recorder, world = SeriesRecorder(), make_world(events=[MapStarted(0, "open_ground")])
     for score in range(MAX_SCORE_CHANGES + 5):
         world.team_scores = {Team.RED: score}
-        chronicle.note(world)
+        recorder.note(world)
         world.events = []
-    kept = [scores[Team.RED] for _, scores in chronicle.close()[0].team_scores]
+    kept = [scores[Team.RED] for _, scores in recorder.close()[0].team_scores]
     assert kept == [*range(MAX_SCORE_CHANGES - 1), score]
 
 
 def test_players_who_share_a_name_are_kept_apart():
-    chronicle, world = Chronicle(), make_world(enemies=[(100, 0, 0), (200, 0, 0)])
+    recorder, world = SeriesRecorder(), make_world(enemies=[(100, 0, 0), (200, 0, 0)])
     world.players_by_id[1].name = world.players_by_id[2].name = "Grunt"
     world.events = [MapStarted(0, "open_ground"), Kill(0, 2, 1, "MOD_ROCKET")]
-    chronicle.note(world)
-    (account,) = chronicle.close()
+    recorder.note(world)
+    (account,) = recorder.close()
     assert (account.deaths[0].killer, account.deaths[0].victim) == ("Grunt (2)", "Grunt")
     assert list(account.teams) == ["me", "Grunt", "Grunt (2)"]
 
 
 def test_scores_follow_kills_between_the_servers_reports():
-    world, camera = make_world(enemies=[(100, 0, 0)], teammates=[(0, 100, 0), (0, 200, 0)]), Camera()
+    world, view_builder = make_world(enemies=[(100, 0, 0)], teammates=[(0, 100, 0), (0, 200, 0)]), ViewBuilder()
     mate, other_mate, enemy = (*(each.id for each in world.teammates), next(iter(world.enemies)).id)
     world.players_by_id[enemy].score = 5
-    camera.note(world)
+    view_builder.note(world)
     world.events = [Kill(0, enemy, mate, "MOD_ROCKET"), Kill(0, mate, other_mate, "MOD_ROCKET")]
     world.events.append(Kill(0, None, other_mate, "MOD_LAVA"))
-    camera.note(world)
-    scores = {each["id"]: each["score"] for each in camera.view(world, None)["players"]}
+    view_builder.note(world)
+    scores = {each["id"]: each["score"] for each in view_builder.view(world, None)["players"]}
     assert scores == {0: 0, enemy: 6, mate: -1, other_mate: -1}
 
 

@@ -5,14 +5,14 @@ import time
 import pytest
 
 from botclient import BrainError, Intent, Vec3, World
-from botclient.bot.mind import MAX_FAILURES_IN_A_ROW, Mind
+from botclient.bot.brain_runner import MAX_FAILURES_IN_A_ROW, BrainRunner
 from tests.live import Scripted
 
 
 def mind_with(script):
     brain = Scripted()
     brain.script = script
-    return Mind(brain, "test", 0)
+    return BrainRunner(brain, "test", 0)
 
 
 @pytest.mark.parametrize(

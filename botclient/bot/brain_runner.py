@@ -21,7 +21,7 @@ MAX_FAILURES_IN_A_ROW = 200
 _MAX_TRACEBACKS_LOGGED = 20
 
 
-class Mind:
+class BrainRunner:
     """A brain and its body. A step that raises is logged, and the bot stands still for it."""
 
     def __init__(self, brain: Brain, name: str, seed: int) -> None:
