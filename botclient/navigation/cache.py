@@ -11,12 +11,15 @@ import numpy as np
 from botclient import places
 from botclient.navigation.graph import NavGraph
 
-VERSION = 4  # raise it whenever the tables, or the way they are built, change
+VERSION = 5
+"""Raise it whenever the tables, or the way they are built, change."""
+
 _MAX_BYTES = 256 * 2**20
 
 
-def cache_path(checksum: str, game_type: int) -> Path:
-    return places.cache_dir() / "navigation" / f"{checksum}-{game_type}.v{VERSION}.npz"
+def cache_path(checksum: str, variant: int) -> Path:
+    """Return where the graph of a map is kept. `variant` tells apart the graphs of a map that has several."""
+    return places.cache_dir() / "navigation" / f"{checksum}-{variant}.v{VERSION}.npz"
 
 
 def read_graph(path: Path) -> NavGraph | None:
@@ -29,7 +32,14 @@ def read_graph(path: Path) -> NavGraph | None:
             if stored["version"] != VERSION:
                 return None
             sight = np.unpackbits(stored["sight"], axis=1, count=len(stored["sight"])).view(np.bool_)
-            return NavGraph(stored["points"], stored["links"], sight, stored["switches"], stored["landmarks"])
+            return NavGraph(
+                stored["points"],
+                stored["links"],
+                sight,
+                switches=stored["switches"],
+                landmarks=stored["landmarks"],
+                costs=stored["costs"],
+            )
     except Exception:  # numpy documents no list of what a damaged archive raises
         return None
 
@@ -49,6 +59,7 @@ def write_graph(path: Path, graph: NavGraph) -> None:
                     sight=np.packbits(graph.sight, axis=1),
                     switches=graph.switches,
                     landmarks=graph.landmarks,
+                    costs=graph.cost_table,
                 )
             Path(name).replace(path)
         finally:

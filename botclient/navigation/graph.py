@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,22 +13,28 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from botclient import heap
+from botclient.navigation.point_index import PointIndex
 from botclient.world.navigation import Link, Switch, Way
 from botclient.world.terrain import Footing
 from botclient.world.vector import ZERO, Vec3
-from protocol.kernels import kernel
 
-# `zone` indexes the survey. `transient` marks a place that is there only while a lift is up or a door open.
 POINT = np.dtype([("position", "<f8", 3), ("footing", "u1"), ("transient", "?"), ("zone", "<i4"), ("launch", "<f4", 3)])
-# `switch` indexes the switches, or is -1.
+"""A row of the points. `transient` marks a place that is there only while a lift is up or a door open, `zone` indexes
+the table of sight, and `launch` is the velocity that a pad or teleporter gives, in units a second."""
 LINK = np.dtype(
     [("start", "<i4"), ("end", "<i4"), ("way", "u1"), ("seconds", "<f4"), ("aim", "<f4", 3), ("switch", "<i4")]
 )
+"""A row of the links, as in `Link`. `switch` indexes the switches, or is -1."""
+COST = np.dtype([("health", "<f4")])
+"""What the link in the same row uses up besides time: health points."""
 SWITCH = np.dtype([("point", "<i4"), ("position", "<f4", 3), ("shoot", "?"), ("seconds", "<f4")])
+"""A row of the switches, as in `Switch`."""
 
-FIELD_CACHE_BYTES = 48 * 2**20  # for each direction
+_FIELD_CACHE_BYTES = 48 * 2**20  # for each direction
+_FIELD_BYTES_PER_POINT = 8
+_FEWEST_FIELDS_KEPT = 16
+_PRICES_KEPT, _PRICED_FIELDS_KEPT = 4, 32
 _MOST_GOALS_KEPT = 512  # several times the items of a map; other goals seldom come again
-_POINTS_TRIED = 12
 _EXITS_KEPT = 16_384
 _WAYS, _FOOTINGS = tuple(Way), tuple(Footing)
 _POINTS_WITH_LINKS_KEPT = 4096
@@ -38,14 +44,17 @@ class Field(NamedTuple):
     """For each point, the time to one goal and the next point on the way there."""
 
     seconds: NDArray[np.float32]
+    """Infinite where there is no path. Any price on health is included."""
     following: NDArray[np.int32]
+    """Negative at the goal, and where there is no path."""
 
 
 class NavGraph:
     """Points, one-way links between them, and which zones of points see each other.
 
-    Two points have at most one link each way. The main part of the map is the strongly connected part that holds the
-    most `landmarks` (spawns and items), or else the largest. Raises ValueError if the tables do not fit together.
+    Two points have at most one link each way. `costs` has a row for each link; without it they cost only time.
+    The main part of the map is the strongly connected part that holds the most `landmarks` (spawns and items), or else
+    the largest. Raises ValueError if the tables do not fit together.
     """
 
     def __init__(
@@ -55,60 +64,82 @@ class NavGraph:
         sight: NDArray[np.bool_],
         switches: NDArray[Any] | None = None,
         landmarks: Sequence[int] = (),
+        costs: NDArray[Any] | None = None,
     ) -> None:
-        self.point_table, self.sight = points, sight
-        self.switches = np.zeros(0, SWITCH) if switches is None else switches
-        self.landmarks = np.array(landmarks, np.int64)
+        self.point_table = points
+        """The rows of type POINT."""
         self.link_table = links
+        """The rows of type LINK, sorted by start and then by end."""
+        self.cost_table = np.zeros(len(links), COST) if costs is None else costs
+        """The rows of type COST, in the order of the links."""
+        self.switches = np.zeros(0, SWITCH) if switches is None else switches
+        """The rows of type SWITCH."""
+        self.sight = sight
+        """For each pair of zones, whether they see each other."""
+        self.landmarks = np.array(landmarks, np.int64)
+        """The points of spawns and items."""
         self._validate()
-        count = len(points)
-        keys = links["start"].astype(np.int64) * count + links["end"]
-        order = np.argsort(keys, kind="stable")
-        self.link_table, self._keys = links[order], keys[order]
+        self._sort_links()
+
         self.points = _frozen(np.ascontiguousarray(points["position"]))
+        """The positions of all points, shaped (n, 3)."""
         self.positions = [Vec3(*row) for row in self.points.tolist()]
-        self._zones = np.ascontiguousarray(points["zone"], np.intp)
+        """The same as vectors."""
+        in_air: list[int] = np.flatnonzero(points["footing"] == Footing.AIR).tolist()
+        self.midair = [(self.positions[point], point) for point in in_air]
+        """The position and number of each point in the air."""
+        self._index = PointIndex(self.points, points["footing"] <= Footing.WATER, points["transient"])
         self._backward = self.backward_matrix({})
         self._forward = self._backward.T.tocsr()
-        self.links_from = lru_cache(_POINTS_WITH_LINKS_KEPT)(self._read_links)
 
         self._parts = connected_components(self._forward, connection="strong")[1]
-        sizes = np.bincount(self._parts)
-        main = self._parts == (np.bincount(self._parts[self.landmarks], minlength=len(sizes)) * count + sizes).argmax()
+        main = self._main_part()
         self._returnable = np.isfinite(dijkstra(self._backward, indices=[int(main.argmax())])[0])
-        firm = (points["footing"] == Footing.FLOOR) & ~points["transient"]
-        self.roamable = _frozen(main & firm if (main & firm).any() else main)
+        firm = main & (points["footing"] == Footing.FLOOR) & ~points["transient"]
+        self.roamable = _frozen(firm if firm.any() else main)
+        """For each point, whether it is firm floor in the main part."""
         self.roamable_points = np.flatnonzero(self.roamable)
-        weights = np.bincount(self._zones[self.roamable], minlength=len(sight)) / len(self.roamable_points)
-        self.exposure = _frozen((sight * weights).sum(axis=1).astype(np.float32)[self._zones])
-        self._zone_heads = np.zeros(len(sight), np.intp)
-        self._zone_heads[self._zones[::-1]] = np.arange(count)[::-1]
+        """The numbers of those points."""
 
-        stay = np.flatnonzero(points["footing"] <= Footing.WATER)
-        stay = stay[np.argsort(self.points[stay, 0], kind="stable")]
-        self._by_x = np.column_stack([self.points[stay], 48.0**2 * points["transient"][stay], stay])
-        midair: list[int] = np.flatnonzero(points["footing"] == Footing.AIR).tolist()
-        self.midair = [(self.positions[point], point) for point in midair]
-        next(self.points_near(self.positions[0]))  # compiles the search
+        self._zones = np.ascontiguousarray(points["zone"], np.intp)
+        self._first_in_zone = np.zeros(len(sight), np.intp)
+        self._first_in_zone[self._zones[::-1]] = np.arange(len(points))[::-1]
+        zone_shares = np.bincount(self._zones[self.roamable], minlength=len(sight)) / len(self.roamable_points)
+        self.exposure = _frozen((sight * zone_shares).sum(axis=1).astype(np.float32)[self._zones])
+        """For each point, the share of the roamable points that see it."""
 
-        kept = max(16, FIELD_CACHE_BYTES // (8 * count))
-        self.field_to = lru_cache(min(kept, _MOST_GOALS_KEPT))(lambda goal: field_to(self._backward, goal))
-        self.exits = lru_cache(_EXITS_KEPT)(lambda start, goal: self.rank_exits(start, self.field_to(goal), {}))
-        self._seconds_from = lru_cache(kept)(self._search_from)
+        fields_kept = max(_FEWEST_FIELDS_KEPT, _FIELD_CACHE_BYTES // (_FIELD_BYTES_PER_POINT * len(points)))
+        self.links_from = lru_cache(_POINTS_WITH_LINKS_KEPT)(self._read_links)
+        """Given a point, returns the links out of it."""
+        self.exits = lru_cache(_EXITS_KEPT)(self._rank_quickest_exits)
+        """Given a point and a goal, returns the links out of the point, the quickest first."""
+        self._quickest_field = lru_cache(min(fields_kept, _MOST_GOALS_KEPT))(self._search_quickest)
+        self._seconds_from = lru_cache(fields_kept)(self._search_from)
+        # Apart from the others, so that a price that keeps changing cannot push them out.
+        self._priced_field = lru_cache(_PRICED_FIELDS_KEPT)(self._search_priced)
+        self._priced_matrix = lru_cache(_PRICES_KEPT)(partial(self.backward_matrix, {}))
 
     def forget_searches(self) -> None:
         """Drop what was worked out on demand, which takes several times the room of the graph."""
-        for known in (self.links_from, self.field_to, self.exits, self._seconds_from):
+        for known in (
+            self.links_from,
+            self.exits,
+            self._quickest_field,
+            self._seconds_from,
+            self._priced_field,
+            self._priced_matrix,
+        ):
             known.cache_clear()
 
+    def field_to(self, goal: int, seconds_per_health: float = 0.0) -> Field:
+        """Return the cheapest ways to a point, with each health point counted as so many seconds."""
+        if seconds_per_health:
+            return self._priced_field(goal, seconds_per_health)
+        return self._quickest_field(goal)
+
     def points_near(self, position: Vec3) -> Iterator[int]:
-        x, y, z = map(float, position)
-        score, row = -1.0, -1
-        for _ in range(_POINTS_TRIED):
-            score, row, point = _next_nearest(self._by_x, x, y, z, score, row)
-            if row < 0:
-                return
-            yield point
+        """Yield a few points where a player can stay, the nearest first."""
+        return self._index.points_near(position)
 
     def leads_back(self, start: int, goal: int) -> bool:
         """Tell whether a player at `goal` can get back to the main part of the map, or to `start`."""
@@ -116,42 +147,75 @@ class NavGraph:
 
     def seconds_from(self, point: int) -> NDArray[np.float32]:
         """Return the time to each point. The points of a zone share one search."""
-        head = int(self._zone_heads[self._zones[point]])
-        return self._seconds_from(head if self._parts[head] == self._parts[point] else point)
+        first = int(self._first_in_zone[self._zones[point]])
+        return self._seconds_from(first if self._parts[first] == self._parts[point] else point)
 
     def visible_from(self, point: int) -> NDArray[np.bool_]:
+        """Return which points a player at this one sees."""
         visible: NDArray[np.bool_] = self.sight[self._zones[point]].take(self._zones)
         return visible
 
     def link(self, start: int, end: int) -> Link:
+        """Return the link between two points, which must have one."""
         return next(link for link in self.links_from(start) if link.end == end)
 
-    def rank_exits(self, start: int, field: Field, extra_seconds: Mapping[int, float]) -> tuple[Link, ...]:
+    def rank_exits(
+        self, start: int, field: Field, extra_seconds: Mapping[int, float], seconds_per_health: float = 0.0
+    ) -> tuple[Link, ...]:
         """Return the links out of a point, the best for a field's goal first. `extra_seconds` are by their ends."""
 
         def cost(link: Link) -> tuple[bool, float]:
             seconds = link.seconds + extra_seconds.get(link.end, 0.0) + field.seconds.item(link.end)
-            return not self.leads_back(start, link.end), seconds
+            return not self.leads_back(start, link.end), seconds + link.health * seconds_per_health
 
         return tuple(sorted(self.links_from(start), key=cost))
 
-    def backward_matrix(self, penalties: dict[tuple[int, int], float]) -> csr_array[np.float64]:
-        """Return the links reversed, with extra seconds on some."""
+    def backward_matrix(
+        self, extra_seconds: Mapping[tuple[int, int], float], seconds_per_health: float = 0.0
+    ) -> csr_array[np.float64]:
+        """Return the links reversed, weighed by their time and health. `extra_seconds` are by start and end."""
+        if not 0 <= seconds_per_health < math.inf:
+            raise ValueError(f"seconds_per_health must be a finite number from 0 up, not {seconds_per_health}")
         links = self.link_table
-        seconds = links["seconds"].astype(np.float64)
-        for (start, end), extra in penalties.items():
+        seconds = links["seconds"] + self.cost_table["health"].astype(np.float64) * seconds_per_health
+        for (start, end), extra in extra_seconds.items():
             seconds[self._row(start, end)] += extra
         return csr_array((seconds, (links["end"], links["start"])), shape=(len(self.points), len(self.points)))
 
+    def _sort_links(self) -> None:
+        keys = self.link_table["start"].astype(np.int64) * len(self.point_table) + self.link_table["end"]
+        order = np.argsort(keys, kind="stable")
+        self.link_table, self.cost_table, self._keys = self.link_table[order], self.cost_table[order], keys[order]
+
+    def _main_part(self) -> NDArray[np.bool_]:
+        sizes = np.bincount(self._parts)
+        landmarks = np.bincount(self._parts[self.landmarks], minlength=len(sizes))
+        scores = landmarks * len(self.points) + sizes  # size only breaks a tie
+        in_main: NDArray[np.bool_] = self._parts == scores.argmax()
+        return in_main
+
     def _read_links(self, start: int) -> tuple[Link, ...]:
-        rows = self.link_table[self._row(start, 0) : self._row(start + 1, 0)]
+        span = slice(self._row(start, 0), self._row(start + 1, 0))
+        rows = self.link_table[span]
         arrivals = self.point_table[rows["end"]]
-        columns = (rows[name].tolist() for name in ("end", "way", "aim", "seconds", "switch"))
+        # Whole columns convert far faster than single values do.
+        ends, ways, seconds = rows["end"].tolist(), rows["way"].tolist(), rows["seconds"].tolist()
+        aims, switches = rows["aim"].tolist(), rows["switch"].tolist()
+        footings, launches = arrivals["footing"].tolist(), _vectors(arrivals["launch"])
+        health = self.cost_table["health"][span].tolist()
         return tuple(
-            Link(start, end, _WAYS[way], Vec3(*aim), _FOOTINGS[footing], seconds, launch, self._switch(number))
-            for end, way, aim, seconds, number, footing, launch in zip(
-                *columns, arrivals["footing"].tolist(), _vectors(arrivals["launch"]), strict=True
+            Link(
+                start=start,
+                end=ends[row],
+                way=_WAYS[ways[row]],
+                aim=Vec3(*aims[row]),
+                arrival=_FOOTINGS[footings[row]],
+                seconds=seconds[row],
+                launch=launches[row],
+                switch=self._switch(switches[row]),
+                health=health[row],
             )
+            for row in range(len(rows))
         )
 
     def _switch(self, number: int) -> Switch | None:
@@ -163,6 +227,15 @@ class NavGraph:
     def _row(self, start: int, end: int) -> int:
         return int(self._keys.searchsorted(start * len(self.points) + end))
 
+    def _rank_quickest_exits(self, start: int, goal: int) -> tuple[Link, ...]:
+        return self.rank_exits(start, self._quickest_field(goal), {})
+
+    def _search_quickest(self, goal: int) -> Field:
+        return search_to(self._backward, goal)
+
+    def _search_priced(self, goal: int, seconds_per_health: float) -> Field:
+        return search_to(self._priced_matrix(seconds_per_health), goal)
+
     def _search_from(self, start: int) -> NDArray[np.float32]:
         seconds = dijkstra(self._forward, indices=[start])[0].astype(np.float32)
         seconds[~self._returnable & (self._parts != self._parts[start])] = np.inf
@@ -170,8 +243,11 @@ class NavGraph:
 
     def _validate(self) -> None:
         points, links = self.point_table, self.link_table
-        if (points.dtype, links.dtype, self.switches.dtype) != (POINT, LINK, SWITCH):
+        if (points.dtype, links.dtype, self.switches.dtype, self.cost_table.dtype) != (POINT, LINK, SWITCH, COST):
             raise ValueError("a table has the wrong type")
+        health = self.cost_table["health"]
+        if health.shape != links.shape or not (np.isfinite(health) & (health >= 0)).all():
+            raise ValueError("a link's cost is missing or impossible")
         for indices, low, high in (
             (links["start"], 0, len(points)),
             (links["end"], 0, len(points)),
@@ -190,7 +266,8 @@ class NavGraph:
             raise ValueError("a time or a position is impossible")
 
 
-def field_to(backward: csr_array[np.float64], goal: int) -> Field:
+def search_to(backward: csr_array[np.float64], goal: int) -> Field:
+    """Find the cheapest ways to a point, over a graph's `backward_matrix`."""
     seconds, following = dijkstra(backward, indices=[goal], return_predecessors=True)
     return Field(_frozen(heap.copy_apart(seconds[0].astype(np.float32))), heap.copy_apart(following[0]))
 
@@ -202,26 +279,3 @@ def _vectors(rows: NDArray[Any]) -> list[Vec3]:
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:
     array.flags.writeable = False
     return array
-
-
-@kernel
-def _next_nearest(
-    by_x: NDArray[np.float64], x: float, y: float, z: float, last_score: float, last_row: int
-) -> tuple[float, int, int]:
-    """Find the nearest of rows (x, y, z, penalty, point) after the last one found. Floors above count as far."""
-    low, high = 0, len(by_x)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if by_x[middle, 0] < x else (low, middle)
-    best, best_row = math.inf, -1
-    for step in (1, -1):
-        row = low if step == 1 else low - 1
-        while 0 <= row < len(by_x) and (by_x[row, 0] - x) ** 2 <= best:
-            above = by_x[row, 2] - z
-            height = above + 2.0 * max(0.0, above - 18.0)
-            score = (by_x[row, 0] - x) ** 2 + (by_x[row, 1] - y) ** 2 + height**2 + by_x[row, 3]
-            after_last = score > last_score or (score == last_score and row > last_row)
-            if after_last and (score < best or (score == best and row < best_row)):
-                best, best_row = score, row
-            row += step
-    return best, best_row, int(by_x[best_row, 4])

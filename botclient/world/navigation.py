@@ -12,70 +12,102 @@ from botclient.world.vector import Vec3
 
 
 class TripStatus(Enum):
+    """Whether a trip is under way, over or given up."""
+
     MOVING = "moving"
+    """On the way."""
     REACHED = "reached"
+    """At the goal."""
     NO_PATH = "no path"
+    """No route leads there, or none leads back. The goal is made taboo."""
     STUCK = "stuck"
+    """A route exists, but following it has failed several times."""
 
 
 class Trip(NamedTuple):
-    """How the way to a goal stands. `path` holds the points still ahead."""
+    """How the way to a goal stands."""
 
     goal: Vec3
+    """Where the trip leads."""
     status: TripStatus
+    """How it stands."""
     path: tuple[Vec3, ...] = ()
+    """The points still ahead."""
 
     @property
     def failed(self) -> bool:
+        """Whether there is no path, or the bot is stuck."""
         return self.status in (TripStatus.NO_PATH, TripStatus.STUCK)
 
 
 class Way(IntEnum):
-    """How a link is travelled. A drop is any run that needs care: off a ledge, onto a pad, into or out of water."""
+    """How a link is travelled. The body has one move for each."""
 
     WALK = 0
+    """Along a floor."""
     CROUCH = 1
+    """Under a low ceiling."""
     SWIM = 2
+    """Through water."""
     DROP = 3
+    """Any run that needs care: off a ledge, onto a pad, into or out of water."""
     JUMP = 4
+    """Over a gap or onto a ledge."""
     FLY = 5
+    """Through the air, from a pad, a teleporter or an item in the air."""
     LIFT = 6
+    """Up on a lift."""
 
 
 class Switch(NamedTuple):
-    """What opens a door: go to `point`, then touch or shoot `position`. The door then takes `seconds` to open."""
+    """What opens a door: a button, a trigger or the door itself."""
 
     point: int
+    """The point from which to work it."""
     position: Vec3
+    """What to touch or shoot."""
     shoot: bool
+    """Whether it must be shot."""
     seconds: float
+    """How long the door then takes to open."""
 
 
 class Link(NamedTuple):
-    """One step of a route, between two points.
-
-    `aim` is where to steer: the end's position, or the place to enter a pad or teleporter, which then gives the
-    velocity `launch`. `switch` is set if a door may be in the way that does not open by itself.
-    """
+    """One step of a route, between two points."""
 
     start: int
+    """The point that it leaves."""
     end: int
+    """The point that it leads to."""
     way: Way
+    """How it is travelled."""
     aim: Vec3
+    """Where to steer: the end's position, or the place to enter a pad or teleporter."""
     arrival: Footing
+    """What holds a player at the end."""
     seconds: float
+    """How long it takes, with allowances for waiting and for risk."""
     launch: Vec3
+    """The velocity that a pad or teleporter at the end gives, in units a second."""
     switch: Switch | None
+    """Set if a door may be in the way that does not open by itself."""
+    health: float = 0.0
+    """The health points that it costs, before armour: the damage of its landing."""
 
 
 class Random(Protocol):
-    """A `random.Random` or a numpy `Generator`."""
+    """A source of random numbers: a `random.Random` or a numpy `Generator`."""
 
-    def random(self) -> float: ...
+    def random(self) -> float:
+        """Draw a number from 0 up to 1."""
 
 
 class Navigation(Protocol):
-    """One bot's view of a map's nav graph. A point is an index into `points`; the arrays are shared and read-only."""
+    """One bot's view of a map's nav graph. A point is an index into `points`; the arrays are shared and read-only.
+
+    A search that takes `seconds_per_health` counts each health point that a link costs as that many seconds. With 0 it
+    finds the quickest way. A price that is negative or not finite raises ValueError.
+    """
 
     @property
     def points(self) -> NDArray[np.float64]:
@@ -95,8 +127,11 @@ class Navigation(Protocol):
     def position(self, point: int) -> Vec3:
         """Return where a player stands at a point."""
 
-    def travel_seconds(self, start: Vec3, goal: Vec3) -> float:
-        """Estimate a trip. It is infinite if there is no path, no way back, or the goal is taboo."""
+    def travel_seconds(self, start: Vec3, goal: Vec3, seconds_per_health: float = 0.0) -> float:
+        """Estimate a trip, with any price on health. It is infinite with no path, no way back, or a taboo goal."""
+
+    def route(self, start: int, goal: int, seconds_per_health: float = 0.0) -> list[Link] | None:
+        """Return the cheapest links from one point to another, or None if there is no path or no way back."""
 
     def seconds_from(self, position: Vec3) -> NDArray[np.float32]:
         """Return the time from here to each point, to within about a third of a second.
@@ -127,10 +162,7 @@ class Navigation(Protocol):
     def points_near(self, position: Vec3) -> Iterator[int]:
         """Yield a few points where a player can stay, the nearest first."""
 
-    def route(self, start: int, goal: int) -> list[Link] | None:
-        """Return the quickest links from one point to another, or None if there is no path or no way back."""
-
-    def exits(self, start: int, goal: int) -> list[Link]:
+    def exits(self, start: int, goal: int, seconds_per_health: float = 0.0) -> list[Link]:
         """Return the links out of a point, the best for this goal first."""
 
     def mark_down(self, link: Link, duration_ms: int = 20_000) -> None:

@@ -8,77 +8,100 @@ from numpy.typing import NDArray
 
 from botclient.world.vector import Vec3
 
-RUN_SPEED = 320.0  # units a second; each game's lengths are scaled so that this holds
-ORIGIN_HEIGHT = 24.0  # of a player's position above its feet
+RUN_SPEED = 320.0
+"""A player's top speed on foot, in units a second. Each game's lengths are scaled so that this holds."""
+ORIGIN_HEIGHT = 24.0
+"""The height of a player's position above its feet, in game units."""
 MAX_SIMULATION_MS = 10_000
+"""The longest time for which a move is simulated."""
 
 
 class Trace(NamedTuple):
-    """Where a ray or a box stopped. `fraction` is 1 if nothing was in the way; `normal` faces out of what was."""
+    """Where a ray or a box stopped."""
 
     fraction: float
+    """The share of the way that it got: 1 if nothing was in the way."""
     end: Vec3
+    """Where it stopped."""
     normal: Vec3
+    """The unit vector that faces out of what stopped it."""
 
     @property
     def blocked(self) -> bool:
+        """Whether something was in the way."""
         return self.fraction < 1.0
 
 
 class Motion(NamedTuple):
-    """All that decides how a player moves next.
-
-    The three timers hold the time left of lost control after a hit or a teleport, of a hard landing, and of a leap
-    out of water. `yaw_deg` is where the player looks, which matters a little on slopes and decides whether it leaps
-    out of water; None means along the move.
-    """
+    """All that decides how a player moves next."""
 
     position: Vec3
+    """The player's origin, in game units."""
     velocity: Vec3
+    """In units a second."""
     on_ground: bool
+    """Whether it stands on a floor."""
     crouched: bool = False
+    """Whether it crouches."""
     jump_held: bool = False
+    """Whether jump is still pressed since its last jump. Each jump needs a fresh press."""
     knockback_ms: int = 0
+    """The time left of lost control after a hit or a teleport."""
     landing_ms: int = 0
+    """The time left of a hard landing."""
     water_jump_ms: int = 0
+    """The time left of a leap out of water."""
     speed: float = RUN_SPEED
+    """Its top speed on foot, in units a second."""
     gravity: float = 800.0
+    """In units a second squared."""
     yaw_deg: float | None = None
+    """Where it looks, or None for along the move. It matters a little on slopes, and decides a leap out of water."""
 
 
 class Outcome(NamedTuple):
-    """Where a simulated move led.
-
-    `hazard` tells of lava, slime, a hurt trigger or the void on the way, and `launched` of a pad or teleporter in
-    the last command.
-    """
+    """Where a simulated move led."""
 
     motion: Motion
+    """The player at the end."""
     hazard: bool
+    """Whether it met lava, slime, a hurt trigger or the void on the way."""
     launched: bool = False
+    """Whether a pad or teleporter threw it in the last command."""
 
 
 class Footing(IntEnum):
-    """What holds a player at a place. A launcher is a jump pad or a teleporter."""
+    """What holds a player at a place."""
 
     FLOOR = 0
+    """It stands."""
     WATER = 1
+    """It swims."""
     LAUNCHER = 2
+    """A jump pad or a teleporter throws it on."""
     AIR = 3
+    """Nothing: it only passes through."""
 
 
 class Style(IntEnum):
     """How to steer toward an aim. All but the last three steer throughout a flight, to meet the aim coming down."""
 
-    RUN = 0  # on the ground or in water, passing the aim at full speed
-    ARRIVE = 1  # slowing down to stop at the aim, or to fall onto it
-    JUMP = 2  # running, with one jump at the right moment
-    LATE = 3  # steering only once above the aim, or falling
-    RISING = 4  # meeting the aim on the way up
-    COAST = 5  # not steering in the air
+    RUN = 0
+    """On the ground or in water, passing the aim at full speed."""
+    ARRIVE = 1
+    """Slowing down to stop at the aim, or to fall onto it."""
+    JUMP = 2
+    """Running, with one jump at the right moment."""
+    LATE = 3
+    """Steering only once above the aim, or falling."""
+    RISING = 4
+    """Meeting the aim on the way up."""
+    COAST = 5
+    """Not steering in the air."""
 
 
 FLIGHT_STYLES = (Style.ARRIVE, Style.LATE, Style.RISING, Style.COAST)
+"""The styles to try for a player in the air, the preferred first."""
 
 
 class Terrain(Protocol):

@@ -16,7 +16,8 @@ from botclient.games.quake3.maps.explore.machinery import Box, Control, Machiner
 from botclient.games.quake3.maps.explore.probe import Probe
 from botclient.games.quake3.maps.explore.survey import find_zones, survey
 from botclient.games.quake3.maps.geometry import Geometry
-from botclient.navigation.graph import LINK, POINT, SWITCH, NavGraph
+from botclient.games.quake3.maps.physics import JUMP_SPEED, SUBMERGED, SWIMMING
+from botclient.navigation.graph import COST, LINK, POINT, SWITCH, NavGraph
 from botclient.world.navigation import Way
 from botclient.world.terrain import Footing
 from botclient.world.things import EYE_HEIGHT
@@ -26,6 +27,9 @@ _EDGE_FACTOR = 1.25  # keeps routes a step away from ledges and lava
 _UNSTEADY_SECONDS = 0.25  # for each link on or under something that moves
 _SWITCH_SECONDS = 1.0
 _BODY = Vec3(15.0, 15.0, 28.0)  # half a player
+_SPEED_SQUARED_PER_IMPACT = 10_000.0
+_LANDING_DAMAGE = ((40.0, 5.0), (60.0, 10.0))  # above this impact, a landing costs this much health
+_WAIST_DEEP_SHARE = 0.25
 
 
 def build_graph(
@@ -59,7 +63,31 @@ def build_graph(
     points["zone"] = find_zones(len(points), links)
     sight = survey(machinery.at_rest, points["position"], points["zone"], lambda done: progress("Surveying", done))
     progress("Surveying", 1.0)
-    return NavGraph(points, links, sight, switches, [numbers[place] for place in explorer.landmarks if keep[place]])
+    landmarks = [numbers[place] for place in explorer.landmarks if keep[place]]
+    return NavGraph(points, links, sight, switches, landmarks, costs=_landing_costs(machinery.at_rest, points, links))
+
+
+def _landing_costs(probe: Probe, points: NDArray[Any], links: NDArray[Any]) -> NDArray[Any]:
+    """Return the health that each link's landing takes, from its speed of takeoff and the height that it falls."""
+    starts, ends = points[links["start"]], points[links["end"]]
+    takeoff_speed = np.where(links["way"] == Way.JUMP, JUMP_SPEED, starts["launch"][:, 2])
+    fall = starts["position"][:, 2] - ends["position"][:, 2]
+    impact = (takeoff_speed**2 + 2 * probe.gravity * fall) / _SPEED_SQUARED_PER_IMPACT
+    lands = np.isin(links["way"], (Way.DROP, Way.JUMP, Way.FLY)) & (ends["footing"] <= Footing.WATER)
+    for row in np.flatnonzero(lands):
+        impact[row] *= _impact_share(probe, Vec3(*ends["position"][row].tolist()))
+    costs = np.zeros(len(links), COST)
+    for threshold, damage in _LANDING_DAMAGE:
+        costs["health"][lands & (impact > threshold)] = damage
+    return costs
+
+
+def _impact_share(probe: Probe, position: Vec3) -> float:
+    """Return how much of a landing's impact is left after any water at this place."""
+    flags, _ = probe.touch(position)
+    if flags & SUBMERGED:
+        return 0.0
+    return _WAIST_DEEP_SHARE if flags & SWIMMING else 1.0
 
 
 def _matrix(links: NDArray[Any], count: int) -> "csr_array[np.float64]":
