@@ -1,66 +1,110 @@
-"""A planned route and the bot's place on it. The waypoint runs as far ahead as one can walk straight."""
+"""A planned route and the bot's place on it."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from itertools import accumulate
+from typing import ClassVar
 
+from botclient.body.distances import flat_distance
 from botclient.world.navigation import Link, Navigation, Way
 from botclient.world.terrain import RUN_SPEED, Motion, Style, Terrain
 from botclient.world.vector import ZERO, Vec3
 
-_LOOKAHEAD = 192.0
-_SKIPS = (5, 2, 1)  # how many points to try to leave out
-_AT_POINT = 12.0
-_LIFT_LINKS = 8
+_SHORTCUT_RANGE = 192.0  # from the waypoint, within which a later one is sought
+_SHORTCUT_LINKS = (5, 2, 1)  # how many to try to leave out
+_LOOK_AHEAD_LINKS = 3
+_ON_POINT = 12.0
+_NEAR_POINT = 24.0
+_SPARE_LEEWAY = 16.0
+_RIDING_LEEWAY = 160.0
+
+
+class LinkRules:
+    """What a route must know about one way of travelling, to move its waypoint on. Each `Move` states its own."""
+
+    is_direct: ClassVar[bool] = False
+    """Whether heading straight for a link's end is all it takes. If not, the route waits for `pass_link`."""
+    crouches: ClassVar[bool] = False
+    """Whether a direct link is travelled crouching."""
+    needs_exact_start: ClassVar[bool] = False
+    """Whether a direct link is begun only from right on its start, if no shortcut is free."""
+    notice_links: ClassVar[int] = 0
+    """How many direct links before its own a move begins to prepare; 0 if it never does."""
+
+    @staticmethod
+    def allows_shortcut(swimming: bool) -> bool:
+        """Tell whether a bot may leave such links out wherever the straight line is free."""
+        return False
+
+    @classmethod
+    def is_passable(cls, terrain: Terrain, start: Vec3, link: Link) -> bool:
+        """Tell whether a player at rest at a link's start could travel it now, with doors as they stand."""
+        return terrain.rehearse(Motion(start, ZERO, True), link.aim, Style.ARRIVE, link.arrival)
+
+
+Rules = Mapping[Way, type[LinkRules]]
 
 
 class Route:
-    def __init__(self, start: int, links: list[Link], navigation: Navigation, leeway: float) -> None:
+    """The links to a goal, and the waypoint: the point that the bot heads for, as far ahead as it can go straight."""
+
+    def __init__(self, start: int, links: list[Link], navigation: Navigation, rules: Rules, leeway: float) -> None:
         self._links = links
+        self._rules = rules
         self._positions = [navigation.position(start), *(navigation.position(link.end) for link in links)]
-        self._seconds = list(accumulate((link.seconds for link in reversed(links)), initial=0.0))[::-1]
-        self._lifts = [index for index, link in enumerate(links) if link.way is Way.LIFT]
-        self._at = 0  # the waypoint
+        self._seconds_left = list(accumulate((link.seconds for link in reversed(links)), initial=0.0))[::-1]
+        self._to_prepare = [index for index, link in enumerate(links) if rules[link.way].notice_links]
+        self._at = 0  # the index of the waypoint, and of the link out of it
         self._leeway = leeway  # within this distance the waypoint is trusted, even if the straight line is not free
-        self._waiting_since_ms: int | None = None
         self.crouching = False
+        """Whether the way to the waypoint must be crawled."""
 
     @staticmethod
-    def plan(position: Vec3, goal: int, terrain: Terrain, navigation: Navigation, swimming: bool) -> Route | None:
+    def plan(
+        position: Vec3, goal: int, terrain: Terrain, navigation: Navigation, rules: Rules, *, swimming: bool
+    ) -> Route | None:
         """Return a route that starts at the nearest point within easy reach, or None if there is none."""
-        tried: list[int] = []
+        obstructed: list[int] = []
         for point in navigation.points_near(position):
             if not _is_free(terrain, position, navigation.position(point), swimming):
-                tried.append(point)
-            elif (links := navigation.route(point, goal)) is None:
+                obstructed.append(point)
+                continue
+            links = navigation.route(point, goal)
+            if links is None:
                 return None
-            else:
-                route = Route(point, links, navigation, 0.0)
-                route.advance(position, terrain, swimming)
-                return route
-        for point in sorted(tried, key=lambda point: not terrain.line_of_sight(position, navigation.position(point))):
-            if (links := navigation.route(point, goal)) is not None:
-                route = Route(point, links, navigation, math.dist(position, navigation.position(point)) + 16.0)
+            route = Route(point, links, navigation, rules, leeway=0.0)
+            route.advance(position, terrain, swimming)
+            return route
+        obstructed.sort(key=lambda point: not terrain.line_of_sight(position, navigation.position(point)))
+        for point in obstructed:
+            links = navigation.route(point, goal)
+            if links is not None:
+                leeway = math.dist(position, navigation.position(point)) + _SPARE_LEEWAY
+                route = Route(point, links, navigation, rules, leeway)
                 route.crouching = terrain.can_walk(position, route.waypoint, crouch=True)
                 return route
         return None
 
     @property
     def waypoint(self) -> Vec3:
+        """Where the bot heads for."""
         return self._positions[self._at]
 
     @property
     def ahead(self) -> Vec3:
         """A place a little past the waypoint, to look toward."""
-        link = self.next_link
-        if link is None:
-            return self.waypoint
-        further = self._links[self._at : self._at + 3]
-        return next((step.aim for step in further if step.way > Way.SWIM), further[-1].aim)
+        place = self.waypoint
+        for link in self._links[self._at : self._at + _LOOK_AHEAD_LINKS]:
+            place = link.aim
+            if not self._rules[link.way].is_direct:
+                break
+        return place
 
     @property
     def path(self) -> tuple[Vec3, ...]:
+        """The waypoint and the points after it."""
         return tuple(self._positions[self._at :])
 
     @property
@@ -74,64 +118,75 @@ class Route:
         return self._links[self._at - 1] if self._at else None
 
     def seconds_left(self, position: Vec3) -> float:
-        return self._seconds[self._at] + math.dist(position, self.waypoint) / RUN_SPEED
+        """Estimate the rest of the route, for a bot at this position."""
+        return self._seconds_left[self._at] + math.dist(position, self.waypoint) / RUN_SPEED
 
-    def lift_ahead(self) -> Link | None:
-        for index in self._lifts:
-            if self._at <= index <= self._at + _LIFT_LINKS:
-                on_foot = all(link.way <= Way.SWIM for link in self._links[self._at : index])
-                return self._links[index] if on_foot else None
+    def link_to_prepare(self) -> Link | None:
+        """Return the first link whose move asks for notice and is near enough, if only direct links lead to it."""
+        for index in self._to_prepare:
+            link = self._links[index]
+            if self._at <= index <= self._at + self._rules[link.way].notice_links:
+                is_clear = all(self._rules[before.way].is_direct for before in self._links[self._at : index])
+                return link if is_clear else None
         return None
 
-    def waiting_since(self, time_ms: int) -> int:
-        if self._waiting_since_ms is None:
-            self._waiting_since_ms = time_ms
-        return self._waiting_since_ms
-
     def head_for(self, link: Link, position: Vec3) -> None:
-        """Make the start of a link the waypoint, wherever its lift now is."""
+        """Make the start of a link the waypoint, and trust it while something carries the bot at this position."""
         self._at = self._links.index(link)
-        self._leeway = math.dist(position, self.waypoint) + 160.0
+        self._leeway = math.dist(position, self.waypoint) + _RIDING_LEEWAY
 
     def pass_link(self, link: Link) -> None:
+        """Make the end of a link the waypoint, if the link is on this route."""
         if link in self._links:
-            self._at, self._leeway, self._waiting_since_ms = self._links.index(link) + 1, 0.0, None
+            self._at, self._leeway = self._links.index(link) + 1, 0.0
 
     def is_open(self, link: Link, terrain: Terrain) -> bool:
         """Tell whether the door on the link out of the waypoint lets a player through now."""
-        if link.way <= Way.SWIM:
-            return _is_free(terrain, self.waypoint, link.aim, link.way is Way.SWIM, link.way is Way.CROUCH)
-        style = Style.JUMP if link.way is Way.JUMP else Style.ARRIVE
-        return terrain.rehearse(Motion(self.waypoint, ZERO, True), link.aim, style, link.arrival)
+        return self._rules[link.way].is_passable(terrain, self.waypoint, link)
 
     def advance(self, position: Vec3, terrain: Terrain, swimming: bool) -> bool:
-        """Move the waypoint on if possible. Returns False if the bot has lost the way to it."""
-        at, positions = self._at, self._positions
-        distance = math.dist(position, positions[at])
-        if distance < _LOOKAHEAD:
-            limit = at
-            for step in self._links[at : at + _SKIPS[0]]:
-                if step.way is not (Way.SWIM if swimming else Way.WALK):
-                    break
-                limit += 1
-            tried = at
-            for skip in _SKIPS:
-                index = min(at + skip, limit)
-                if index not in (at, tried) and _is_free(terrain, position, positions[index], swimming):
-                    self._at, self._leeway, self.crouching = index, 0.0, False
-                    return True
-                tried = index
-        link = self.next_link
-        above = not swimming and math.dist(position[:2], positions[at][:2]) < _AT_POINT and distance < 2 * _AT_POINT
-        if link and link.way <= Way.SWIM and (above or (link.way is not Way.WALK and distance < 2 * _AT_POINT)):
-            if link.switch is None or self.is_open(link, terrain):
-                self._at, self._leeway = at + 1, math.dist(position, link.aim) + 16.0
-                self.crouching = link.way is Way.CROUCH
+        """Move the waypoint on if possible. Return False if the bot has lost the way to it."""
+        distance = math.dist(position, self.waypoint)
+        if distance < _SHORTCUT_RANGE and self._take_shortcut(position, terrain, swimming):
             return True
-        return distance < max(self._leeway, _AT_POINT) or _is_free(
-            terrain, position, positions[at], swimming, self.crouching
-        )
+        link = self.next_link
+        if link and distance < _NEAR_POINT and self._may_begin(link, position, swimming):
+            if link.switch is None or self.is_open(link, terrain):
+                self._at += 1
+                self._leeway = math.dist(position, link.aim) + _SPARE_LEEWAY
+                self.crouching = self._rules[link.way].crouches
+            return True
+        if distance < max(self._leeway, _ON_POINT):
+            return True
+        return _is_free(terrain, position, self.waypoint, swimming, self.crouching)
+
+    def _take_shortcut(self, position: Vec3, terrain: Terrain, swimming: bool) -> bool:
+        most = 0
+        for link in self._links[self._at : self._at + _SHORTCUT_LINKS[0]]:
+            if not self._rules[link.way].allows_shortcut(swimming):
+                break
+            most += 1
+        tried = 0
+        for wanted in _SHORTCUT_LINKS:
+            count = min(wanted, most)
+            if count != tried and _is_free(terrain, position, self._positions[self._at + count], swimming):
+                self._at += count
+                self._leeway, self.crouching = 0.0, False
+                return True
+            tried = count
+        return False
+
+    def _may_begin(self, link: Link, position: Vec3, swimming: bool) -> bool:
+        """Tell whether a bot near the waypoint may head for the end of the link out of it."""
+        rules = self._rules[link.way]
+        if not rules.is_direct:
+            return False
+        if rules.needs_exact_start:
+            return not swimming and flat_distance(position, self.waypoint) < _ON_POINT
+        return True
 
 
 def _is_free(terrain: Terrain, start: Vec3, end: Vec3, swimming: bool, crouch: bool = False) -> bool:
-    return not terrain.trace_player(start, end).blocked if swimming else terrain.can_walk(start, end, crouch)
+    if swimming:
+        return not terrain.trace_player(start, end).blocked
+    return terrain.can_walk(start, end, crouch)

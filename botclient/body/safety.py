@@ -1,6 +1,5 @@
 """Keeps moves out of lava, slime and the void."""
 
-import math
 from collections.abc import Iterator
 
 from botclient.world.terrain import Motion, Terrain
@@ -8,6 +7,10 @@ from botclient.world.vector import ZERO, Vec3
 
 _HOLD_MS = 100  # two steps, in case the next command comes late
 _TURNS_DEG = (45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0)
+_STOPPED_SPEED, _FULL_BRAKE_SPEED = 30.0, 240.0  # units a second
+_GENTLE_SHARE = 0.4  # of a full move, in the air
+_ESCAPE_STRIDE_MS, _MAX_ESCAPE_STRIDES = 150, 10
+_ESCAPE_LANDING_SHARE = 0.5  # of a full move, once clear of the hazard
 
 
 def keep_safe(terrain: Terrain, motion: Motion, move: Vec3, jump: bool = False) -> tuple[Vec3, bool]:
@@ -23,17 +26,20 @@ def keep_safe(terrain: Terrain, motion: Motion, move: Vec3, jump: bool = False) 
         return move, jump
     if jump and is_safe(terrain, motion, move):
         return move, False
-    for other in _turned(move) if any(move) else ():
-        if is_safe(terrain, motion, other):
-            return other, False
+    if any(move):
+        for other in _turned(move):
+            if is_safe(terrain, motion, other):
+                return other, False
     return brake(motion), False
 
 
 def in_hazard(terrain: Terrain, motion: Motion) -> bool:
-    return terrain.simulate(motion, ZERO, 1).hazard
+    """Tell whether a player is in a hazard already."""
+    return terrain.simulate(motion, ZERO, duration_ms=1).hazard
 
 
 def is_safe(terrain: Terrain, motion: Motion, move: Vec3, jump: bool = False) -> bool:
+    """Tell whether a player can hold a move for a moment, and then still stop clear of all hazards."""
     after, hazard, _ = terrain.simulate(motion, move, _HOLD_MS, jump)
     return not hazard and not terrain.settle(after, ZERO).hazard
 
@@ -41,7 +47,7 @@ def is_safe(terrain: Terrain, motion: Motion, move: Vec3, jump: bool = False) ->
 def brake(motion: Motion) -> Vec3:
     """Return the move that stops a player soonest."""
     drift = motion.velocity.flat()
-    return -drift / max(drift.length, 240.0) if drift.length > 30.0 else ZERO
+    return -drift / max(drift.length, _FULL_BRAKE_SPEED) if drift.length > _STOPPED_SPEED else ZERO
 
 
 def steer_to_safety(terrain: Terrain, motion: Motion, move: Vec3) -> Vec3:
@@ -49,7 +55,7 @@ def steer_to_safety(terrain: Terrain, motion: Motion, move: Vec3) -> Vec3:
     if not terrain.settle(motion, move).hazard:
         return move
     back = -motion.velocity.flat().unit() if any(motion.velocity[:2]) else Vec3(1.0, 0.0, 0.0)
-    for other in (ZERO, back, *_turned(back), back * 0.4, back * -0.4):
+    for other in (ZERO, back, *_turned(back), back * _GENTLE_SHARE, back * -_GENTLE_SHARE):
         if not terrain.settle(motion, other).hazard:
             return other
     return back
@@ -65,13 +71,20 @@ def _way_out(terrain: Terrain, motion: Motion, move: Vec3) -> tuple[Vec3, bool]:
     """Return the direction that leaves a hazard soonest, jumping if need be."""
     motion = motion._replace(yaw_deg=None)
     ahead = Vec3.from_angles(move.yaw_deg)
-    best, soonest = (ahead, not motion.jump_held), math.inf
+    best, fewest = (ahead, not motion.jump_held), _MAX_ESCAPE_STRIDES
     for direction in (ahead, *_turned(ahead)):
         for jump in (False, True):
-            after = motion
-            for step in range(int(min(soonest, 10))):
-                after, hazard, _ = terrain.simulate(after, direction, 150, jump and step % 2 == 0)
-                if not hazard and not terrain.settle(after, direction * 0.5).hazard:
-                    best, soonest = (direction, jump and not motion.jump_held), step
-                    break
+            strides = _strides_to_safety(terrain, motion, direction, jump, limit=fewest)
+            if strides < fewest:
+                best, fewest = (direction, jump and not motion.jump_held), strides
     return best
+
+
+def _strides_to_safety(terrain: Terrain, motion: Motion, direction: Vec3, jump: bool, limit: int) -> int:
+    """Return how many strides end in a hazard before one ends clear of it, or `limit` if no fewer do."""
+    for stride in range(limit):
+        presses_jump = jump and stride % 2 == 0  # each jump needs a fresh press
+        motion, hazard, _ = terrain.simulate(motion, direction, _ESCAPE_STRIDE_MS, presses_jump)
+        if not hazard and not terrain.settle(motion, direction * _ESCAPE_LANDING_SHARE).hazard:
+            return stride
+    return limit

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from botclient.body.follower import PathFollower
 from botclient.body.safety import keep_safe
-from botclient.body.steering import PathFollower
 from botclient.navigation.navigator import Navigator
 from botclient.world.navigation import TripStatus
 from botclient.world.terrain import Motion
@@ -123,11 +123,30 @@ def test_a_bot_presses_the_button_of_a_door():
     assert walker.go(on_floor(200, 0), work_the_door) is TripStatus.REACHED
 
 
+def test_a_bot_waits_clear_of_a_lift_and_rides_it_up():
+    toy = ToyMap().floor(-400, -96, 128, 96).box((128, -96, -32), (384, 96, 200)).spawn(-200, 0)
+    walker = Walker(toy.entity("func_plat", box=((0, -64, 184), (128, 64, 200)), height=196))
+    lowest, offset, called_down = -196, 0, False
+
+    def work_the_lift(steering):
+        nonlocal offset, called_down
+        position = walker.motion.position
+        in_shaft = position.x > -15
+        if not called_down and walker.time_ms > 4000:
+            offset, called_down = lowest, True
+        assert called_down or not in_shaft
+        if in_shaft and offset < 0:
+            rise = min(10, -offset)
+            offset += rise
+            walker.motion = walker.motion._replace(position=position.raised(rise))
+        walker.terrain.place_movers([(1, Vec3(0, 0, offset), ZERO)])
+
+    assert walker.go(on_floor(300, 0, 200), work_the_lift) is TripStatus.REACHED
+
+
 def test_a_bot_recovers_from_knockback():
-    walker, rng = (
-        Walker(yard().box((-528, -272, 0), (528, -256, 128)).box((-528, 256, 0), (528, 272, 128))),
-        random.Random(1),
-    )
+    walker = Walker(yard().box((-528, -272, 0), (528, -256, 128)).box((-528, 256, 0), (528, 272, 128)))
+    rng = random.Random(1)
 
     def hit(steering):
         if walker.time_ms % 700 == 0:
@@ -140,9 +159,8 @@ def test_a_bot_recovers_from_knockback():
 def test_a_bot_catches_a_runner_that_hops_along_the_edge():
     walker = Walker(yard())
     for step in range(200):
-        runner = on_floor(min(-100 + 8 * step, 400), 200).raised(13 * abs(step % 14 - 7) * (step < 80)) + Vec3(
-            0, step % 2, 0
-        )
+        hop = 13 * abs(step % 14 - 7) if step < 80 else 0
+        runner = on_floor(min(-100 + 8 * step, 400), 200 + step % 2).raised(hop)
         steering = walker.follower.follow(50 * step, walker.motion, walker.terrain, walker.navigation, runner)
         assert not steering.trip.failed
         walker.motion = walker.terrain.simulate(walker.motion, steering.move, 50, steering.jump).motion

@@ -1,0 +1,18 @@
+"""Crawling."""
+
+from botclient.body.moves.move import Move
+from botclient.world.navigation import Link
+from botclient.world.terrain import Style, Terrain
+from botclient.world.vector import Vec3
+
+
+class Crouch(Move):
+    """Crawls under a low ceiling, from each point to the next."""
+
+    is_direct = True
+    crouches = True
+    approach_style = Style.RUN
+
+    @classmethod
+    def is_passable(cls, terrain: Terrain, start: Vec3, link: Link) -> bool:
+        return terrain.can_walk(start, link.aim, crouch=True)

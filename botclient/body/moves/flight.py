@@ -1,0 +1,40 @@
+"""Flying."""
+
+from __future__ import annotations
+
+from botclient.body.moves.leap import Leap
+from botclient.body.moves.move import Context, Steering
+from botclient.world.navigation import Link
+from botclient.world.terrain import FLIGHT_STYLES, Footing, Style
+
+_EXITS_TRIED = 10
+
+
+class Flight(Leap):
+    """Steers through the air from a pad, a teleporter or an item in the air, where another leap has ended."""
+
+    takeoff_styles = (Style.ARRIVE, Style.JUMP)  # for a bot that touches the ground on the way
+
+    @staticmethod
+    def onward_from(now: Context, entry: Link, destination: int) -> Flight | None:
+        """Return the best flight from the end of a link toward a point that works from the bot's present motion."""
+        exits = now.navigation.exits(entry.end, destination)
+        flight = Flight._first_that_works(now, exits[:_EXITS_TRIED])
+        is_best = flight is not None and flight.link is exits[0]
+        if exits and entry.arrival is Footing.LAUNCHER and not is_best:
+            now.navigation.mark_down(exits[0])
+            now.navigation.mark_down(entry)  # entering from another side may work
+        return flight
+
+    @staticmethod
+    def _first_that_works(now: Context, links: list[Link]) -> Flight | None:
+        for link in links:
+            flight = Flight(link)
+            flight._begin(now.time_ms)
+            if flight._choose_style(now, FLIGHT_STYLES):
+                return flight
+        return None
+
+    def start(self, now: Context) -> Steering | None:
+        """A flight never starts from the ground."""
+        return None

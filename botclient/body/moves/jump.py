@@ -1,0 +1,10 @@
+"""Jumping."""
+
+from botclient.body.moves.leap import Leap
+from botclient.world.terrain import Style
+
+
+class Jump(Leap):
+    """Jumps over a gap or onto a ledge. It only runs if no jump will do."""
+
+    takeoff_styles = (Style.JUMP, Style.ARRIVE)
