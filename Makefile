@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: match compose-match test kernels lint server clean
+.PHONY: match compose-match test docs kernels lint server clean
 
 match: server  ## Play a short match on a real server
 	$(BIN)/botclient match --minutes 2 --speed 5
@@ -9,8 +9,11 @@ match: server  ## Play a short match on a real server
 compose-match:  ## Play a match in containers; docs/docker.md lists its variables
 	docker/match.sh
 
-test: server lint kernels  ## Run every check and test, live-server tests included
+test: server lint docs kernels  ## Run every check and test, live-server tests included
 	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+
+docs: .venv/installed  ## Build the manual as a site: build/docs/index.html
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs build/docs
 
 kernels: .venv/installed  # compiled once, and not by each of the parallel tests
 	$(BIN)/python -c 'from botclient.games.quake3.warm_up import warm_up; warm_up()'

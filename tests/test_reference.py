@@ -1,8 +1,6 @@
-"""The public names are pinned by the reference that promises them, and the manual's links and commands hold."""
+"""The manual's links hold, and its tutorial works. `make docs` checks the site."""
 
-import importlib
 import re
-import runpy
 import shlex
 import subprocess
 import sys
@@ -17,20 +15,7 @@ DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
-@pytest.mark.parametrize("package", ["botclient", "botclient.envs", "brains", "characteristics"])
-def test_the_public_names_are_exactly_those_of_the_reference(package):
-    section = (DOCS / "api.md").read_text().split(f"## `{package}`\n")[1].split("\n## ")[0]
-    module = importlib.import_module(package)
-    assert sorted(re.findall(r"`(\w+)`", section)) == sorted(module.__all__)
-    assert all(getattr(module, name) is not None for name in module.__all__)
-
-
-def test_the_command_reference_is_current():
-    page = runpy.run_path(str(DOCS / "write_commands.py"))["page"]()
-    assert page == (DOCS / "commands.md").read_text(), "run: python docs/write_commands.py"
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / target if target else page

@@ -13,7 +13,7 @@ from botclient.bot.registry import make_brain
 from tests.live import PATIENCE_S
 from tests.recordings import DEMO
 
-PAGE = Path(__file__).parents[1] / "docs" / "testing-brains.md"
+PAGE = Path(__file__).parents[1] / "docs" / "guides" / "testing-brains.md"
 
 
 def run_pytest(folder, *options):
