@@ -6,7 +6,7 @@ BIN := .venv/bin
 match: server  ## Play a short match on a real server
 	$(BIN)/botclient match --minutes 2 --speed 5
 
-compose-match:  ## Play a match in containers; docs/docker.md lists its variables
+compose-match:  ## Play a match in containers; docs/guides/containers.md lists its variables
 	docker/match.sh
 
 test: server lint docs kernels  ## Run every check and test, live-server tests included

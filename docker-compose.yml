@@ -1,4 +1,4 @@
-# A timed match: a real OpenArena server, and bots in containers of their own. docs/docker.md lists the variables.
+# A timed match: a real OpenArena server, and bots in containers of their own. docs/guides/containers.md lists the variables.
 #   docker compose up                              plays it, and leaves the outcome in results/
 #   docker compose up --exit-code-from server      also exits with the match's status
 # While it runs, http://127.0.0.1:27980 shows the game.
@@ -70,7 +70,7 @@ services:
       - cache:/cache
       - ${BRAIN_DIR:-.}:/brains:ro
 
-  # An Unreal Tournament 2004 server, from your own copy of the game and the mod: see docs/gamebots.md.
+  # An Unreal Tournament 2004 server, from your own copy of the game and the mod: see docs/guides/unreal.md.
   #   UT2004_DIR=... GAMEBOTS_DIR=... docker compose up ut2004
   ut2004:
     <<: *confined

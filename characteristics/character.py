@@ -1,4 +1,4 @@
-"""The traits of a bot. docs/characters.md describes what each one does."""
+"""The traits of a bot. docs/reference/characters.md describes what each one does."""
 
 from typing import Annotated, Literal, get_args
 

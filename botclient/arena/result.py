@@ -1,4 +1,4 @@
-"""`result.json`: the outcome of a match. docs/matches.md describes it."""
+"""`result.json`: the outcome of a match. docs/reference/formats.md describes it."""
 
 import platform
 from importlib.metadata import version

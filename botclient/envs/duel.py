@@ -11,7 +11,7 @@ from botclient.world.state import Mode, World
 
 
 class DuelEnv(gymnasium.Env[Observation, Any]):
-    """One agent against one opponent. docs/rl.md lists the options.
+    """One agent against one opponent. docs/guides/rl.md lists the options.
 
     An episode is a stretch of game time, so it is truncated and never terminated: a death is followed by a respawn.
     """

@@ -18,7 +18,7 @@ Infos = dict[str, dict[str, Any]]
 
 
 class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
-    """Several agents, all acting at once. docs/rl.md lists the options.
+    """Several agents, all acting at once. docs/guides/rl.md lists the options.
 
     In team modes the agents are red and the opponents blue; with no opponents, the agents alternate.
     """

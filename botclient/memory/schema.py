@@ -1,4 +1,4 @@
-"""The tables of a memory file, and opening one with care. docs/memory.md describes each column."""
+"""The tables of a memory file, and opening one with care. docs/reference/formats.md describes each column."""
 
 import sqlite3
 import time

@@ -1,4 +1,4 @@
-"""What one player saw of each round, kept for the report. `series.json` holds this; docs/viewer.md describes it."""
+"""What one player saw of each round, kept for the report as `series.json`. docs/reference/formats.md describes it."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Reading rules from XML, with every symbol checked. docs/brains/breaker.md describes the format."""
+"""Reading rules from XML, with every symbol checked. docs/reference/rules.md describes the format."""
 
 import re
 from collections.abc import Collection

@@ -1,1 +1,1 @@
-"""Quake III bot files, read as characters. docs/characters.md gives the mapping and the limits."""
+"""Quake III bot files, read as characters. docs/reference/characters.md gives the mapping and the limits."""

@@ -1,4 +1,4 @@
-"""`results.json` and the CSV files. docs/tournaments.md describes them."""
+"""`results.json` and the CSV files. docs/reference/formats.md describes them."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The tournament file: its keys, and the checks that need no game. docs/tournaments.md describes it."""
+"""The tournament file: its keys, and the checks that need no game. docs/guides/tournaments.md describes it."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What a recording adds up to. docs/replay.md describes its JSON."""
+"""What a recording adds up to. docs/reference/formats.md describes its JSON."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
