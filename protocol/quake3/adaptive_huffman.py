@@ -4,113 +4,110 @@ Both ends start from a tree with one escape leaf and reshape it after every byte
 occurrence is sent as the escape's code and then eight plain bits, high bit first.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from protocol.quake3.errors import MalformedData
 
-
-class _Node:
-    __slots__ = ("byte", "children", "parent", "rank", "weight")
-
-    def __init__(self, parent: _Node | None, rank: int, byte: int | None = None) -> None:
-        self.parent = parent
-        self.rank = rank  # 0 is the root; weights never rise with the rank
-        self.byte = byte
-        self.weight = 0
-        self.children: list[_Node] = []
+_ROOT = 0
+_ESCAPE = -1  # a leaf's symbol, where it is not a byte
+_HIGH_BIT_FIRST = range(7, -1, -1)
 
 
-class AdaptiveTree:
-    """The code after the bytes counted so far."""
+class AdaptiveCode:
+    """The code that both ends derive from the bytes sent so far.
+
+    Its tree is a list of places, the root first and the escape last, along which weight never rises. Siblings are
+    neighbours, and a place's parity is its bit. A place holds a symbol, or the range of its two children's places.
+    """
 
     def __init__(self) -> None:
-        self._root = self._escape = _Node(None, 0)
-        self._ranked = [self._root]
-        self._leaves: dict[int, _Node] = {}
+        self._weights = [0]
+        self._contents: list[int | range] = [_ESCAPE]
+        self._place_of: dict[int | range, int] = {_ESCAPE: _ROOT}
 
-    def code(self, byte: int) -> list[int]:
+    def bits_of(self, byte: int) -> list[int]:
         """Return the bits that now stand for a byte."""
-        node = self._leaves.get(byte, self._escape)
-        bits = [] if node is not self._escape else [byte >> shift & 1 for shift in range(8)]
-        while node.parent is not None:
-            bits.append(node.parent.children.index(node))
-            node = node.parent
+        if byte not in self._place_of:
+            return self.bits_of(_ESCAPE) + [byte >> shift & 1 for shift in _HIGH_BIT_FIRST]
+        bits = []
+        place = self._place_of[byte]
+        while place != _ROOT:
+            bits.append(place % 2)
+            place = self._parent(place)
         return bits[::-1]
 
     def read(self, bits: Iterator[int]) -> int:
-        """Consume one code. Raises StopIteration if the bits run out."""
-        node = self._root
-        while node.children:
-            node = node.children[next(bits)]
-        if node.byte is not None:
-            return node.byte
-        return sum([next(bits) << shift for shift in range(7, -1, -1)])
+        """Consume one code and return its byte. Raises StopIteration if the bits run out."""
+        content = self._contents[_ROOT]
+        while isinstance(content, range):
+            one, zero = content
+            content = self._contents[one if next(bits) else zero]
+        if content != _ESCAPE:
+            return content
+        byte = 0
+        for shift in _HIGH_BIT_FIRST:
+            byte |= next(bits) << shift
+        return byte
 
     def count(self, byte: int) -> None:
-        """Reshape the tree for one more occurrence of a byte."""
-        node = self._leaves[byte] if byte in self._leaves else self._sprout(byte).parent
-        path = []
-        while node is not None:
-            self._promote(node)
-            node.weight += 1
-            path.append(node)
-            node = node.parent
-        for node in reversed(path):
-            if node.parent is not None and node.parent.rank == node.rank + 1:
-                self._trade_ranks(node, node.parent)
+        """Adapt to one more occurrence of a byte."""
+        if byte not in self._place_of:
+            self._add_leaf(byte)
+        place = self._place_of[byte]
+        while place != _ROOT:
+            place = self._move_ahead_of_equals(place)
+            self._weights[place] += 1
+            place = self._parent(place)
+        self._weights[_ROOT] += 1
 
-    def _sprout(self, byte: int) -> _Node:
-        """Split the escape leaf into a new escape and the byte's leaf, and return their parent."""
-        fork = self._escape
-        leaf = self._leaves[byte] = _Node(fork, fork.rank + 1, byte)
-        self._escape = _Node(fork, fork.rank + 2)
-        fork.children = [self._escape, leaf]
-        fork.weight = leaf.weight = 1
-        self._ranked += [leaf, self._escape]
-        return fork
+    def _parent(self, place: int) -> int:
+        first_sibling = place if place % 2 else place - 1
+        return self._place_of[range(first_sibling, first_sibling + 2)]
 
-    def _promote(self, node: _Node) -> None:
-        """Trade places with the best-ranked node of equal weight."""
-        rank = node.rank
-        while rank > 0 and self._ranked[rank - 1].weight == node.weight:
-            rank -= 1
-        leader = self._ranked[rank]
-        if leader is node:
-            return
-        ours, theirs = node.parent, leader.parent
-        if leader is not ours and ours is not None and theirs is not None:
-            our_side, their_side = ours.children.index(node), theirs.children.index(leader)
-            if ours is not theirs or their_side == 1:  # the engine leaves a left leader and its sibling as they are
-                ours.children[our_side], theirs.children[their_side] = leader, node
-                node.parent, leader.parent = theirs, ours
-        self._trade_ranks(node, leader)
+    def _add_leaf(self, byte: int) -> None:
+        """Fork the escape's place into the byte and the escape."""
+        end = len(self._contents)
+        self._put(range(end, end + 2), self._place_of[_ESCAPE])
+        for symbol in (byte, _ESCAPE):
+            self._place_of[symbol] = len(self._contents)
+            self._contents.append(symbol)
+            self._weights.append(0)
 
-    def _trade_ranks(self, one: _Node, other: _Node) -> None:
-        one.rank, other.rank = other.rank, one.rank
-        self._ranked[one.rank], self._ranked[other.rank] = one, other
+    def _move_ahead_of_equals(self, place: int) -> int:
+        """Move a subtree to where it can gain weight without breaking the order, and return that place."""
+        first = self._weights.index(self._weights[place])
+        if first == self._parent(place):  # which gains weight next
+            return place
+        rising, displaced = self._contents[place], self._contents[first]
+        self._put(rising, first)
+        self._put(displaced, place)
+        return first
+
+    def _put(self, content: int | range, place: int) -> None:
+        self._contents[place] = content
+        self._place_of[content] = place
 
 
 def compress(text: bytes) -> bytes:
     """Code the bytes, low bit first. The length travels apart."""
-    tree = AdaptiveTree()
+    code = AdaptiveCode()
     bits: list[int] = []
     for byte in text:
-        bits += tree.code(byte)
-        tree.count(byte)
-    return sum(bit << place for place, bit in enumerate(bits)).to_bytes(len(bits) // 8 + 1, "little")
+        bits += code.bits_of(byte)
+        code.count(byte)
+    number = sum(bit << shift for shift, bit in enumerate(bits))
+    return number.to_bytes(len(bits) // 8 + 1, "little")
 
 
 def decompress(data: bytes, length: int) -> bytes:
     """Decode `length` bytes."""
-    tree = AdaptiveTree()
+    code = AdaptiveCode()
     bits = (byte >> shift & 1 for byte in data for shift in range(8))
     text = bytearray()
     try:
         while len(text) < length:
-            text.append(tree.read(bits))
-            tree.count(text[-1])
+            text.append(code.read(bits))
+            code.count(text[-1])
     except StopIteration:
         raise MalformedData("the compressed text ends early") from None
     return bytes(text)

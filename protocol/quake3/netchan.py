@@ -3,71 +3,114 @@
 import struct
 from collections.abc import Callable
 from enum import StrEnum
-from functools import cache
-from itertools import compress
+from functools import cache, lru_cache
+from itertools import accumulate, cycle
+from operator import xor
 from typing import Any, NamedTuple
 
 from construct import Int16ul, Int32ul, Struct
 
-from protocol.kernels import kernel
 from protocol.quake3.bits import leading_words
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.fields import MAX_MESSAGE_BYTES
 from protocol.quake3.text import keying_bytes
 
 FRAGMENT_BYTES = 1300
-_FRAGMENT_BIT = 1 << 31
+_FRAGMENT_BIT = 1 << 31  # of the sequence
+_FRAGMENT_BYTE_INDEX, _FRAGMENT_BIT_IN_BYTE = 3, 0x80  # the same bit, as it lies in a datagram
+_CLEAR_SERVER_BYTES, _CLEAR_CLIENT_BYTES = 4, 12  # how much of a message's start is never scrambled
 
 
 class Framing(StrEnum):
-    LEGACY = "legacy"  # Quake III 1.32: scrambled, with no checksum
-    MODERN = "modern"  # ioquake3: a checksum, and no scrambling
+    """The two ways in which servers wrap their messages."""
+
+    LEGACY = "legacy"
+    """Quake III 1.32: scrambled, with no checksum."""
+    MODERN = "modern"
+    """ioquake3: a checksum, and no scrambling."""
 
 
 _MODERN = Framing.MODERN  # Python 3.11 is slow to find a member
 
 
 class Packet(NamedTuple):
+    """One datagram of a session, with its header taken apart."""
+
     sequence: int
+    """The number of the message."""
     payload: bytes
-    qport: int | None = None  # from clients only
-    checksum: int | None = None  # in modern framing only
+    """The message, or one fragment of it."""
+    qport: int | None = None
+    """The number by which a server tells clients at one address apart. Only clients send it."""
+    checksum: int | None = None
+    """Only modern framing has it."""
     fragment_offset: int | None = None
-
-
-def checksum(challenge: int, sequence: int) -> int:
-    return (challenge ^ sequence * challenge) & 0xFFFFFFFF
+    """Where the payload lies in its message, in bytes. None if it is the whole message."""
 
 
 _HEADER = Struct(
     "sequence" / Int32ul,
-    "qport" / Int16ul,  # from clients only
-    "checksum" / Int32ul,  # in modern framing only
-    "offset" / Int16ul,  # these two in fragments only
-    "length" / Int16ul,
+    "qport" / Int16ul,
+    "checksum" / Int32ul,
+    "fragment_offset" / Int16ul,
+    "fragment_length" / Int16ul,
 )
 
 
 @cache
 def _layout(has_qport: bool, has_checksum: bool, is_fragment: bool) -> struct.Struct:
-    """Flatten one kind of header. Walking the construct for each packet would cost more than decoding a snapshot."""
-    fields: Any = compress(_HEADER.subcons, (True, has_qport, has_checksum, is_fragment, is_fragment))
-    return struct.Struct("<" + "".join(field.subcon.fmtstr[1:] for field in fields))
+    """Return the fields of `_HEADER` that one kind of packet has, for both parsing and building."""
+    # To parse one header and build one, construct took 26 us of CPU, or 9 us compiled; this layout takes 0.2 us.
+    is_present = {
+        "sequence": True,
+        "qport": has_qport,
+        "checksum": has_checksum,
+        "fragment_offset": is_fragment,
+        "fragment_length": is_fragment,
+    }
+    fields: list[Any] = _HEADER.subcons
+    codes = [field.subcon.fmtstr.removeprefix("<") for field in fields if is_present[field.name]]
+    return struct.Struct("<" + "".join(codes))
+
+
+def checksum(challenge: int, sequence: int) -> int:
+    """Return the checksum of modern framing, which shows that the sender knows the challenge."""
+    return (challenge ^ sequence * challenge) & 0xFFFFFFFF
+
+
+def verify_checksum(packet: Packet, challenge: int) -> None:
+    """Raise MalformedData if the packet has a checksum, and it is wrong."""
+    if packet.checksum is not None and packet.checksum != checksum(challenge, packet.sequence):
+        raise MalformedData("the checksum is wrong")
+
+
+def _is_fragment(datagram: bytes) -> bool:
+    return len(datagram) > _FRAGMENT_BYTE_INDEX and datagram[_FRAGMENT_BYTE_INDEX] >= _FRAGMENT_BIT_IN_BYTE
+
+
+def server_payload(datagram: bytes, framing: Framing) -> bytes:
+    """Return what would follow the header if this were a server's packet. Nothing is checked."""
+    return datagram[_layout(False, framing is _MODERN, _is_fragment(datagram)).size :]
 
 
 def parse_packet(datagram: bytes, framing: Framing, *, from_client: bool) -> Packet:
-    is_fragment = len(datagram) > 3 and datagram[3] >= 0x80
+    """Take a datagram's header off. Raises MalformedData."""
+    is_fragment = _is_fragment(datagram)
     is_modern = framing is _MODERN
     layout = _layout(from_client, is_modern, is_fragment)
     if len(datagram) < layout.size:
         raise MalformedData("the packet is shorter than its header")
-    (sequence, *header), payload = layout.unpack_from(datagram), datagram[layout.size :]
+    sequence, *header = layout.unpack_from(datagram)
+    payload = datagram[layout.size :]
     qport = header.pop(0) if from_client else None
     claimed_checksum = header.pop(0) if is_modern else None
-    if is_fragment and (header[1] > FRAGMENT_BYTES or header[1] != len(payload)):
-        raise MalformedData("the fragment's length is wrong")
-    offset = header[0] if is_fragment else None
-    return tuple.__new__(Packet, (sequence & ~_FRAGMENT_BIT, payload, qport, claimed_checksum, offset))
+    offset = None
+    if is_fragment:
+        sequence -= _FRAGMENT_BIT
+        offset, length = header
+        if length > FRAGMENT_BYTES or length != len(payload):
+            raise MalformedData("the fragment's length is wrong")
+    return tuple.__new__(Packet, (sequence, payload, qport, claimed_checksum, offset))  # quicker than Packet(...)
 
 
 def build_packets(sequence: int, payload: bytes, framing: Framing, challenge: int, qport: int | None) -> list[bytes]:
@@ -79,14 +122,20 @@ def build_packets(sequence: int, payload: bytes, framing: Framing, challenge: in
     layout = _layout(qport is not None, framing is _MODERN, is_long)
     if not is_long:
         return [layout.pack(sequence, *header) + payload]
-    pieces = [(start, payload[start : start + FRAGMENT_BYTES]) for start in range(0, len(payload) + 1, FRAGMENT_BYTES)]
-    return [layout.pack(sequence | _FRAGMENT_BIT, *header, start, len(piece)) + piece for start, piece in pieces]
+    fragments = []
+    for offset in range(0, len(payload) + 1, FRAGMENT_BYTES):  # a short one marks the end, so it may be empty
+        piece = payload[offset : offset + FRAGMENT_BYTES]
+        fragments.append(layout.pack(sequence | _FRAGMENT_BIT, *header, offset, len(piece)) + piece)
+    return fragments
 
 
-def detect_framing(server_datagram: bytes, challenge: int) -> Framing:
-    """Tell the framing from a server's packet. The protocol number does not tell it."""
-    sequence = int.from_bytes(server_datagram[:4], "little") & ~_FRAGMENT_BIT
-    is_modern = server_datagram[4:8] == checksum(challenge, sequence).to_bytes(4, "little")
+def detect_framing(datagram: bytes, challenge: int, *, from_client: bool = False) -> Framing:
+    """Tell the framing by whether a packet holds the right checksum. The protocol number does not tell it."""
+    layout = _layout(from_client, True, False)
+    if len(datagram) < layout.size:
+        return Framing.LEGACY
+    sequence, *_, claimed_checksum = layout.unpack_from(datagram)
+    is_modern = claimed_checksum == checksum(challenge, sequence & ~_FRAGMENT_BIT)
     return Framing.MODERN if is_modern else Framing.LEGACY
 
 
@@ -107,7 +156,8 @@ class Reassembler:
             self._sequence, self._pieces = packet.sequence, {}
         self._pieces[packet.fragment_offset] = packet.payload
         message = b""
-        while (piece := self._pieces.get(len(message))) is not None:
+        while len(message) in self._pieces:
+            piece = self._pieces[len(message)]
             message += piece
             if len(piece) < FRAGMENT_BYTES:
                 self._pieces = {}
@@ -115,28 +165,39 @@ class Reassembler:
         return None
 
 
-@kernel
-def _stir(data: bytearray, start: int, key: int, text: bytes) -> None:
-    for index in range(start, len(data)):
-        if len(text):
-            key ^= int(text[(index - start) % len(text)]) << (index & 1)
-        data[index] ^= key & 255
+@lru_cache(maxsize=256)
+def _key_period(command: str) -> bytes:
+    """Return one period of a command's key: the running XOR of its text, repeated, with every second byte doubled."""
+    # Two rounds of the text bring the doubling back in step, and two such pairs cancel each other out.
+    text = 4 * (keying_bytes(command) or b"\0")
+    pattern = (byte * factor % 256 for byte, factor in zip(text, cycle((1, 2))))
+    return bytes(accumulate(pattern, xor))
 
 
-def _scramble(payload: bytes, start: int, seed: int, command: str) -> bytes:
-    data = bytearray(payload)
-    _stir(data, start, seed & 255, keying_bytes(command))
-    return bytes(data)
+@cache
+def _xor_table(mask: int) -> bytes:
+    """Return the table with which `bytes.translate` XORs every byte with a mask of 0 to 255."""
+    return bytes(byte ^ mask for byte in range(256))
+
+
+def _scramble(payload: bytes, clear_bytes: int, seed: int, command: str) -> bytes:
+    """XOR all but the first `clear_bytes` with the command's key and the seed's low byte."""
+    body = payload[clear_bytes:]
+    size = len(body)
+    period = _key_period(command).translate(_xor_table(seed % 256))
+    key = period * (size // len(period) + 1)
+    scrambled = int.from_bytes(body) ^ int.from_bytes(key[:size])
+    return payload[:clear_bytes] + scrambled.to_bytes(size)
 
 
 def scramble_server_message(payload: bytes, sequence: int, challenge: int, client_command: str) -> bytes:
     """Apply or undo the legacy scrambling, given the client command that the message acknowledges."""
-    return _scramble(payload, 4, challenge ^ sequence, client_command)
+    return _scramble(payload, _CLEAR_SERVER_BYTES, challenge ^ sequence, client_command)
 
 
-def acknowledged_client_command(server_payload: bytes) -> int:
+def acknowledged_client_command(payload: bytes) -> int:
     """Read the first field of a server message, which the scrambler leaves legible."""
-    return leading_words(server_payload, 1)[0]
+    return leading_words(payload, 1)[0]
 
 
 def scramble_client_message(
@@ -147,6 +208,5 @@ def scramble_client_message(
     `opening` saves reading the message's first three fields.
     """
     server_id, acknowledged_message, acknowledged_command = opening or leading_words(payload, 3)
-    return _scramble(
-        payload, 12, challenge ^ server_id ^ acknowledged_message, server_command_text(acknowledged_command)
-    )
+    seed = challenge ^ server_id ^ acknowledged_message
+    return _scramble(payload, _CLEAR_CLIENT_BYTES, seed, server_command_text(acknowledged_command))

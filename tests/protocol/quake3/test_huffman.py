@@ -50,3 +50,25 @@ def test_the_adaptive_code_round_trips(text):
 def test_the_adaptive_code_refuses_a_length_beyond_its_bits(data):
     with pytest.raises(MalformedData):
         adaptive_huffman.decompress(data, 8 * len(data) + 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "coded"),
+    [
+        (b"", "00"),
+        (b"aa", "8601"),
+        (b"abb", "868c04"),
+        (b"abcc", "868c302e"),
+        (b"abracadabra", "868c701263636203"),
+        (rb'"\name\bot\rate\25000"', "4474b08b216cc7943002fbe3e270423785e9613d18d67900"),
+    ],
+)
+def test_the_adaptive_code_gives_the_known_bits(text, coded):
+    assert adaptive_huffman.compress(text).hex() == coded
+
+
+def test_a_known_byte_sent_as_new_is_one_more_occurrence():
+    code = adaptive_huffman.AdaptiveCode()
+    plain_bits = code.bits_of(ord("a"))
+    code.count(ord("a"))
+    assert code.read(iter([0, *plain_bits])) == ord("a")

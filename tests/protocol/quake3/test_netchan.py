@@ -68,3 +68,11 @@ def test_percent_signs_and_high_bytes_scramble_as_dots():
     keyed = {netchan.scramble_server_message(bytes(20), 1, 2, text) for text in ("a%b", "a\xe9b", "a.b")}
     assert len(keyed) == 1
     assert netchan.scramble_server_message(bytes(20), 1, 2, "a,b") not in keyed
+
+
+@pytest.mark.parametrize(
+    ("command", "key"),
+    [("", "5a5a5a5a5a5a5a5a"), ("a", "3bf9985a3bf9985a"), ("abc", "3bff9c5e3cfa9b5f"), ("5%", "6f33065a6f33065a")],
+)
+def test_zeros_scramble_to_the_known_key(command, key):
+    assert netchan.scramble_server_message(bytes(12), 0, 0x5A, command) == bytes(4) + bytes.fromhex(key)
