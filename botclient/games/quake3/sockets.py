@@ -13,11 +13,13 @@ from protocol.quake3.fields import MAX_MESSAGE_BYTES
 
 RESOLVE_TIMEOUT_S = 10.0
 # The server takes 10 such packets at once from an address, then one a second, and drops the rest in silence.
-_BURST, _INTERVAL_S = 9, 1.05
-_MOST_AT_ONCE = 256  # so that a flood cannot hold up the other bots
-_LONGEST_DATAGRAM = MAX_MESSAGE_BYTES + 16
+_BURST_REQUESTS, _REQUEST_INTERVAL_S = 9, 1.05
+_MAX_DATAGRAMS_AT_ONCE = 256  # so that a flood cannot hold up the other bots
+_MAX_HEADER_BYTES = 16
+_MAX_DATAGRAM_BYTES = MAX_MESSAGE_BYTES + _MAX_HEADER_BYTES
 
-_paid_until: dict[tuple[Address, str | None], float] = {}
+# For each server and source host: when the server will have forgotten all our requests, on the monotonic clock.
+_forgotten_at_s: dict[tuple[Address, str | None], float] = {}
 
 
 class ServerSocket:
@@ -25,15 +27,19 @@ class ServerSocket:
 
     def __init__(self, udp: socket.socket, stream: Any) -> None:
         self._udp, self._stream = udp, stream
-        self.own_address, self.server_address = udp.getsockname(), udp.getpeername()
+        self.own_address = udp.getsockname()
+        self.server_address = udp.getpeername()
 
     def send(self, datagram: bytes) -> None:
+        """Send at once, from code that cannot wait. A move must not queue behind the steps of other bots."""
+        # asyncio-dgram sends only from a coroutine: by a queue and a task that took 18 us of CPU a packet, this 11 us.
         try:
             self._udp.send(datagram)
         except OSError:
             return
 
     async def receive(self) -> bytes:
+        """Wait for one datagram."""
         while True:
             try:
                 datagram: bytes = (await self._stream.recv())[0]
@@ -47,9 +53,10 @@ class ServerSocket:
         asyncio reads one for each turn of its loop, so a process that once fell behind would never catch up.
         """
         datagrams = [await self.receive()]
+        # In bursts of 8, asyncio-dgram alone took 29 us of CPU a packet, and this 13 us.
         try:
-            while len(datagrams) < _MOST_AT_ONCE:
-                datagrams.append(self._udp.recv(_LONGEST_DATAGRAM))
+            while len(datagrams) < _MAX_DATAGRAMS_AT_ONCE:
+                datagrams.append(self._udp.recv(_MAX_DATAGRAM_BYTES))
         except OSError:  # none is left
             pass
         return datagrams
@@ -57,19 +64,28 @@ class ServerSocket:
     async def exchange(self, request: bytes | None, wait_s: float) -> bytes | None:
         """Send a datagram, if given, and return the next one received, or None after the wait."""
         if request is not None:
-            self.send(request)
+            await self._send_request(request)
         try:
             async with asyncio.timeout(wait_s):
                 return await self.receive()
         except TimeoutError:
             return None
 
+    async def _send_request(self, request: bytes) -> None:
+        while True:
+            try:
+                await self._stream.send(request)
+            except OSError:  # that of an earlier datagram, which the stream raises once, in place of sending
+                continue
+            return
+
     def close(self) -> None:
+        """Close the socket."""
         self._stream.close()
 
 
 async def open_socket(address: Address, source_host: str | None = None) -> ServerSocket:
-    """A name with both kinds of address gets IPv4, which every server has."""
+    """Open a socket to a server. A name with both kinds of address gets IPv4, which every server has."""
     try:
         async with asyncio.timeout(RESOLVE_TIMEOUT_S):
             found = await asyncio.get_running_loop().getaddrinfo(address.host, address.port, type=socket.SOCK_DGRAM)
@@ -91,11 +107,13 @@ async def open_socket(address: Address, source_host: str | None = None) -> Serve
 
 
 async def wait_for_turn(address: Address, source_host: str | None = None) -> float:
-    """Wait until the server will take one more challenge, status or rcon request from us. Return the wait."""
+    """Wait until the server will take one more challenge, status or rcon request from us. Return the seconds."""
     now = time.monotonic()
-    for key in [key for key, until in _paid_until.items() if until < now]:
-        del _paid_until[key]
-    until = _paid_until[address, source_host] = _paid_until.get((address, source_host), now) + _INTERVAL_S
-    wait_s = max(0.0, until - now - _BURST * _INTERVAL_S)
+    for key, forgotten_at_s in list(_forgotten_at_s.items()):
+        if forgotten_at_s < now:
+            del _forgotten_at_s[key]
+    forgotten_at_s = _forgotten_at_s.get((address, source_host), now) + _REQUEST_INTERVAL_S
+    _forgotten_at_s[address, source_host] = forgotten_at_s
+    wait_s = max(0.0, forgotten_at_s - now - _BURST_REQUESTS * _REQUEST_INTERVAL_S)
     await asyncio.sleep(wait_s)
     return wait_s

@@ -1,14 +1,16 @@
 """The real server behind a relay that loses, delays, repeats and invents datagrams."""
 
 import asyncio
+import socket
 
 import pytest
 
 from benchmarks.relay import Faults, Relay
 from botclient import Bot, Chat, JoinOptions, LocalServer, MapStarted, ServerOptions
 from botclient.bot.registry import make_brain
+from botclient.games.address import Address
 from botclient.games.quake3.sockets import open_socket
-from tests.live import Scripted, play_on, playing, runs_about, server_with, until
+from tests.live import PATIENCE_S, Scripted, play_on, playing, runs_about, server_with, until
 
 pytestmark = pytest.mark.usefixtures("game_data")
 
@@ -108,4 +110,18 @@ async def test_all_that_waits_in_a_socket_is_read_at_once():
         for number in range(20):
             relay.inject(bytes([number]))
         assert await udp.receive_all() == [bytes([number]) for number in range(20)]
+        udp.close()
+
+
+async def test_a_request_gets_through_after_the_port_has_refused_one():
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as server:
+        server.bind(("127.0.0.1", 0))
+        udp = await open_socket(Address(*server.getsockname()))
+        server.connect(server.getsockname())  # it keeps the port, and refuses everyone else
+        udp.send(b"refused")
+        await until(lambda: udp._stream._excq.qsize())
+        server.connect(udp.own_address)
+        server.settimeout(PATIENCE_S)
+        await udp.exchange(b"again", 0)
+        assert server.recv(100) == b"again"
         udp.close()
