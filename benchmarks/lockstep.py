@@ -14,7 +14,7 @@ from botclient.arena.result import MatchResult, PlayerResult
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import frag_share, mean_interval, welch_test
 from botclient.bot.registry import DEFAULT_BRAIN
-from botclient.games.quake3.server.options import ServerOptions, Speed, parse_speed
+from botclient.games.hosting import ServerOptions, Speed, parse_speed
 from botclient.world.state import STEP_MS, Mode
 
 OURS = "ours"

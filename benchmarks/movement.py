@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share, wander
 from botclient.arena.solo import Solo
-from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.hosting import ServerOptions
 from botclient.world.events import Spawned
 from botclient.world.state import STEP_MS
 

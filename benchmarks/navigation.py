@@ -10,9 +10,9 @@ from scipy.stats import chi2
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share
 from botclient.arena.tour import TourResult, tour
+from botclient.games.hosting import ServerOptions, parse_speed
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.level import load_level
-from botclient.games.quake3.server.options import ServerOptions, parse_speed
 from botclient.navigation.cache import cache_path, read_graph, write_graph
 
 

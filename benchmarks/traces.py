@@ -10,11 +10,11 @@ from unittest.mock import patch
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share, wander
 from botclient.arena.solo import Solo
+from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.digest import Digester, Entity
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.numbering import EV_BULLET_HIT_WALL
-from botclient.games.quake3.server.options import ServerOptions
 from botclient.games.quake3.trajectories import POSITION, follow
 from botclient.world.state import World
 from botclient.world.vector import Vec3

@@ -21,8 +21,8 @@ from botclient.errors import (
 )
 from botclient.games.address import Address
 from botclient.games.game import Game
+from botclient.games.hosting import ServerOptions
 from botclient.games.link import GameLink, JoinOptions
-from botclient.games.quake3.server.options import ServerOptions
 from botclient.games.quake3.server.process import LocalServer
 from botclient.games.recordings.files import RecordingFile
 from botclient.games.recordings.reader import RecordingReader, ReplayOptions

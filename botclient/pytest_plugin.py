@@ -48,9 +48,9 @@ def game_server(request: pytest.FixtureRequest) -> Iterator[LocalServer]:
     """A real server on loopback, ten times as fast as real time. The `game_server` mark changes it."""
     from botclient.arena.plan import Entrant, MatchPlan, Native, settle
     from botclient.errors import BotclientError
+    from botclient.games.hosting import ServerOptions
     from botclient.games.quake3.files.gamedata import GameData
     from botclient.games.quake3.server.install import find_server
-    from botclient.games.quake3.server.options import ServerOptions
     from botclient.games.quake3.server.process import LocalServer
 
     mark = request.node.get_closest_marker("game_server")

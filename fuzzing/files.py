@@ -18,11 +18,11 @@ from botclient import (
     make_world,
     read_memory,
 )
-from botclient.arena.hosted.match_log import MatchLog
 from botclient.arena.tournament.file import read_tournament
 from botclient.bot.registry import make_brain
 from botclient.games.quake3.files import bots
 from botclient.games.quake3.files.gamedata import GameData, pak_entries
+from botclient.games.quake3.server.match_log import Quake3MatchLog
 from botclient.navigation.cache import read_graph, write_graph
 from botclient.viewer.report import Reporter
 from botclient.viewer.series import SeriesFile, SeriesRecorder
@@ -107,7 +107,7 @@ def match_folder_samples() -> list[bytes]:
 
 
 def game_log(data: bytes) -> None:
-    MatchLog(samples.as_file(data, "games.log"), 60).refresh()
+    Quake3MatchLog(samples.as_file(data, "games.log"), 60).refresh()
 
 
 def game_log_samples() -> list[bytes]:

@@ -14,12 +14,13 @@ from botclient.arena.result import MatchResult, PlayerResult
 from botclient.arena.seat import Seat
 from botclient.bot.registry import make_brain
 from botclient.errors import ServerError, UsageError
+from botclient.games.hosting import Tally
 from botclient.games.library import Progress
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.recorder import check_record_path
-from botclient.games.quake3.server.game_log import GameLog, Tally
+from botclient.games.quake3.server.game_log import GameLog
 from botclient.games.quake3.server.lockstep import Lockstep, start_server
 from botclient.games.quake3.server.process import LocalServer
 from botclient.games.quake3.warm_up import warm_up

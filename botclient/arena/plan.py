@@ -8,9 +8,9 @@ from typing import Any
 
 from botclient.bot.registry import DEFAULT_BRAIN
 from botclient.errors import UsageError
+from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.files.bots import built_in_bots
 from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.server.options import ServerOptions
 from botclient.world.state import Mode
 from botclient.world.things import Team
 from characteristics.loader import DEFAULT_CHARACTER

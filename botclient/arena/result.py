@@ -7,8 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from botclient.games.quake3.server.game_log import Tally
-from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.hosting import ServerOptions, Tally
 from botclient.text import without_passwords
 from botclient.writing import write_whole
 

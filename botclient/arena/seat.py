@@ -9,9 +9,9 @@ from botclient.arena.plan import Entrant
 from botclient.arena.result import PlayerResult, WeaponRecord
 from botclient.bot.bot import Bot
 from botclient.games.address import Address
+from botclient.games.hosting import Tally
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.link import Quake3Link
-from botclient.games.quake3.server.game_log import Tally
 from botclient.world.brain import Brain
 from botclient.world.events import MapStarted, ShotResolved
 from botclient.world.intent import Intent

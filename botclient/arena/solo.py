@@ -5,10 +5,10 @@ import contextlib
 from collections.abc import Awaitable
 from typing import Self, TypeVar
 
+from botclient.games.hosting import ServerOptions
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.link import Quake3Link
 from botclient.games.quake3.server.lockstep import Lockstep, start_server
-from botclient.games.quake3.server.options import ServerOptions
 from botclient.games.quake3.server.process import LocalServer
 from botclient.world.intent import Controls
 from botclient.world.state import World

@@ -11,11 +11,11 @@ import numpy as np
 
 from botclient.arena.solo import Solo
 from botclient.body.body import Body
+from botclient.games.hosting import ServerOptions
 from botclient.games.library import ItemSpawn, Progress
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.games.quake3.server.options import ServerOptions
 from botclient.world.events import Kill
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS

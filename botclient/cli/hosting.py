@@ -31,7 +31,7 @@ def host(
     from botclient.arena.hosted.lobby import Lobby
     from botclient.arena.plan import MatchPlan, Native
     from botclient.cli.scoreboard import final_table, raise_failures
-    from botclient.games.quake3.server.options import ServerOptions, parse_speed
+    from botclient.games.hosting import ServerOptions, parse_speed
 
     game_mode = options.parse_mode(mode)
     # A pure server would hold people to its own few pk3 files, and the bots have only a digest of those.

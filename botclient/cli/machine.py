@@ -79,7 +79,7 @@ def _check_server(program: Path | None) -> str:
 def _check_match(program: Path | None, folder: Path | None) -> str:
     from botclient.arena.match import Match
     from botclient.arena.plan import Entrant, MatchPlan
-    from botclient.games.quake3.server.options import ServerOptions
+    from botclient.games.hosting import ServerOptions
     from botclient.games.registry import default_game
 
     listed = default_game().library(folder).maps()

@@ -34,7 +34,7 @@ def show_map(
 ) -> None:
     """Show a map's facts, draw it, or tour it. The first use builds its nav graph."""
     from botclient.arena import tour as touring
-    from botclient.games.quake3.server.options import ServerOptions
+    from botclient.games.hosting import ServerOptions
     from botclient.games.registry import default_game
     from botclient.memory.archive import Archive
     from botclient.memory.sqlite_memory import default_file

@@ -48,7 +48,7 @@ def match(
     from botclient.arena.match import DEFAULT_RECORDING, Match
     from botclient.arena.plan import Entrant, MatchPlan, Native
     from botclient.cli.scoreboard import final_table, play_with_scoreboard, raise_failures
-    from botclient.games.quake3.server.options import ServerOptions, parse_speed
+    from botclient.games.hosting import ServerOptions, parse_speed
     from botclient.memory.sqlite_memory import usable_default
 
     watch = watching.wants_viewer(watch, watch_port)

@@ -14,7 +14,7 @@ from botclient.arena.match import Match
 from botclient.arena.result import MatchResult, PlayerResult
 from botclient.cli import output
 from botclient.errors import BrainError
-from botclient.games.quake3.server.game_log import Tally
+from botclient.games.hosting import Tally
 from botclient.text import clock
 
 _REDRAW_S = 0.25

@@ -42,8 +42,8 @@ def tournament(
     from botclient.arena.tournament.pool import PoolOptions
     from botclient.arena.tournament.tournament import Tournament
     from botclient.cli.standings import show_tables
+    from botclient.games.hosting import ServerOptions
     from botclient.games.quake3.server.install import find_server
-    from botclient.games.quake3.server.options import ServerOptions
 
     game = Tournament(file, out or Path("results", file.stem), ServerOptions(program=server, data=data))
     if check:

@@ -18,7 +18,7 @@ from botclient.envs.observations import OBSERVATION_NAMES, observe
 from botclient.envs.rewards import Rewards
 from botclient.envs.session import AGENT, Session
 from botclient.errors import UsageError
-from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.hosting import ServerOptions
 from botclient.world.events import Event, Kill
 from botclient.world.state import STEP_MS, Mode, World
 from botclient.world.things import Team

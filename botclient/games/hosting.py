@@ -1,14 +1,213 @@
-"""What a game offers for running a server of our own."""
+"""What a game offers for running a server of our own, and the plain data that goes with it."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, Self
 
+from botclient.errors import ServerError, UsageError
+from botclient.games.address import Address
+from botclient.games.link import GameLink
+from botclient.text import without_passwords
 from botclient.world.state import Mode
+from botclient.world.things import ItemKind, Team
+from botclient.world.vector import Vec3
+
+if TYPE_CHECKING:  # it brings in scipy, which a guest must not wait for before it claims its name
+    from botclient.games.library import Progress
+
+Speed = int | Literal["max"]
+"""Game seconds for each wall second, or "max" for lockstep."""
+
+SPEEDS = (1, 2, 5, 10, 25, 50)
+"""The fixed speeds. Only the divisors of 50 keep the server's frames 50 ms long."""
+
+MAX_PLAYERS = 32
+"""The most on a server of our own. With more, it can run out of entities or drop everyone on a restart."""
+
+
+def parse_speed(text: str | int) -> Speed:
+    """Read a speed as a user writes it. Raises UsageError."""
+    word = str(text).strip().lower()
+    if word == "max":
+        return "max"
+    if word not in map(str, SPEEDS):
+        raise UsageError(f"The speed must be max or one of {', '.join(map(str, SPEEDS))}, which keep frames at 50 ms.")
+    return int(word)
+
+
+@dataclass(frozen=True)
+class ServerOptions:
+    """How to set up a server of our own."""
+
+    map: str = "oa_dm1"
+    """The map's name, as `botclient list maps` gives it."""
+    mode: Mode = Mode.FFA
+    """The game type."""
+    speed: Speed = 1
+    """1, 2, 5, 10, 25 or 50 times real time; or "max", which readies it for lockstep and is 50 until that begins."""
+    cheats: bool = False
+    """Whether players may use the game's cheat commands."""
+    cvars: Mapping[str, object] = field(default_factory=dict)
+    """Server settings by the game's own names. They override our defaults."""
+    program: Path | None = None
+    """The dedicated server to run; found by itself if None."""
+    data: Path | None = None
+    """The folder of the game's files; found by itself if None."""
+    port: int = 0
+    """The port to listen on. 0 takes a free one."""
+    listen: str = "127.0.0.1"
+    """The address to listen on. "0.0.0.0" is for the inside of a container; `address` stays on loopback."""
+
+    def __repr__(self) -> str:
+        shown = vars(self) | {"cvars": without_passwords(self.cvars)}  # keeps them out of logs and tracebacks
+        return f"ServerOptions({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+
+
+@dataclass
+class Tally:
+    """One player's figures by the server's log."""
+
+    name: str
+    """The player's name, without colour codes."""
+    team: Team = Team.FREE
+    """Its latest team."""
+    in_game: bool = False
+    """Whether it has entered the game and not left."""
+    score: int = 0
+    """Its points by the game's rules."""
+    kills: int = 0
+    """How many enemies it killed. A team-mate does not count."""
+    deaths: int = 0
+    """How often it died, `suicides` included."""
+    suicides: int = 0
+    """How often it died by its own hand or by the map."""
+    captures: int = 0
+    """How many flags it captured."""
+    items: Counter[str] = field(default_factory=Counter)
+    """How many items it took, by their class names."""
+    killed_by: Counter[str] = field(default_factory=Counter)
+    """Its deaths, by the game's name for the means."""
+
+
+class ShotCount(NamedTuple):
+    """The server's count for one weapon of one player."""
+
+    shots: int
+    """How many it fired."""
+    hits: int
+    """How many of them hit."""
+
+
+class Server(Protocol):
+    """A server of our own. It is up on entering `with` or `async with`, and gone on leaving."""
+
+    options: ServerOptions
+    """How it is set up."""
+    address: Address
+    """Where to join it, once it is up."""
+    folder: Path
+    """Its own files, while it is up."""
+    console: deque[str]
+    """The latest lines that it printed."""
+    listeners: list[Callable[[str], bool | None]]
+    """Given each line that it prints, on any thread. One that returns True keeps the line out of `console`."""
+
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *exception: object) -> None: ...
+
+    async def __aenter__(self) -> Self: ...
+
+    async def __aexit__(self, *exception: object) -> None: ...
+
+    @property
+    def log_path(self) -> Path:
+        """Its log of the game."""
+
+    @property
+    def pid(self) -> int:
+        """The number of its process."""
+
+    @property
+    def stopped(self) -> bool:
+        """Whether it has failed or exited."""
+
+    def command(self, line: str) -> None:
+        """Type a line into its console."""
+
+    def check(self) -> None:
+        """Raise ServerError if it has stopped."""
+
+    def kill(self) -> None:
+        """End it at once, with no goodbye to its clients."""
+
+
+class LockstepUnavailable(ServerError):
+    """This system or server cannot run in lockstep."""
+
+
+class Lockstep(Protocol):
+    """Holds a server still, and lets it run one frame at a time."""
+
+    async def step(self) -> None:
+        """Run one frame. On return the server has begun to send it, and waits again."""
+
+    async def idle(self) -> bool:
+        """Let the server send and read packets while the game stands still, or return False if a frame is due."""
+
+
+class ServerLog(ABC):
+    """The figures of the latest game in a server's log."""
+
+    players: dict[str, Tally]
+    """By name, so that a player who rejoins keeps its own."""
+    games_started: int
+    """How many games the log has begun. A restart of the map begins one."""
+    server_version: str
+    """What the server calls itself."""
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Read the whole lines that were added since the last call."""
+
+
+class MatchLog(ServerLog):
+    """The log of a match that outlives its servers: their logs end to end. Figures run on through restarts."""
+
+    played_s: int
+    """The game seconds that it covers."""
+
+    @property
+    @abstractmethod
+    def is_complete(self) -> bool:
+        """Whether it has reached the match's length. It takes no lines after that."""
+
+    @abstractmethod
+    def follow(self, source: Path) -> None:
+        """Take over a server's log from the next game that it starts."""
+
+    @abstractmethod
+    def catch_up(self) -> bool:
+        """Copy and count the server's new lines, and tell whether there were any."""
 
 
 class Hosting(ABC):
     """Gets and runs one game's dedicated server."""
+
+    recording_suffix: str
+    """How the name of a match's recording ends, unless the user names another."""
+    default_opponents: Sequence[str]
+    """The built-in bots of a match that names none, each as `NAME:SKILL`."""
+    major_items: Mapping[str, str]
+    """The items worth fighting over: a short title for each class name."""
+    limit_settings: Sequence[str]
+    """The server settings that end a game early, unless they are 0."""
 
     @abstractmethod
     def find_program(self, named: Path | None = None) -> Path:
@@ -21,3 +220,71 @@ class Hosting(ABC):
     @abstractmethod
     def default_map(self, mode: Mode) -> str:
         """Return the map for a match that names none."""
+
+    @abstractmethod
+    def check_settings(self, options: ServerOptions) -> None:
+        """Raise UsageError if a server setting is reserved or cannot be passed on."""
+
+    @abstractmethod
+    def check_map(self, options: ServerOptions) -> None:
+        """Raise UsageError unless the map is installed. Its name must be in lower case."""
+
+    @abstractmethod
+    def missing_objective(self, options: ServerOptions) -> str | None:
+        """Name what the mode is played for if the map lacks it, such as "flags"."""
+
+    @abstractmethod
+    def check_built_in_count(self, count: int) -> None:
+        """Raise UsageError if a server cannot run this many built-in bots."""
+
+    @abstractmethod
+    def check_built_in_bot(self, bot: str, skill: float, options: ServerOptions) -> str:
+        """Return the bot's name as the game spells it. Raises UsageError if it cannot play the map at that skill."""
+
+    @abstractmethod
+    def settings_for_guests(self, settings: Mapping[str, object], password: str) -> dict[str, object]:
+        """Add to the user's server settings those that let in players from other machines."""
+
+    @abstractmethod
+    def prepare(self, options: ServerOptions, progress: Progress | None = None) -> None:
+        """Load the map and compile what a bot needs, so that none stalls in the game. It blocks."""
+
+    @abstractmethod
+    def make_server(self, options: ServerOptions) -> Server:
+        """Return a server that has not started yet."""
+
+    @abstractmethod
+    def lockstep(self, server: Server) -> AbstractAsyncContextManager[Lockstep]:
+        """Gate a running server whose speed is "max". Entering raises LockstepUnavailable; leaving ends the server."""
+
+    @abstractmethod
+    def add_bot_command(self, bot: str, skill: float, name: str, team: Team | None) -> str:
+        """Return the console line that adds a built-in bot, which will play under `name`."""
+
+    @abstractmethod
+    def restart_map(self, server: Server) -> None:
+        """Start the game afresh with the same players, each of whom then gets a `MapStarted`."""
+
+    @abstractmethod
+    def server_log(self, path: Path) -> ServerLog:
+        """Return a reader of the log that a server is writing."""
+
+    @abstractmethod
+    def match_log(self, path: Path, length_s: float) -> MatchLog:
+        """Begin the log of a match of so many game seconds, or go on with the one in the file."""
+
+    @abstractmethod
+    def request_shot_counts(self, link: GameLink) -> None:
+        """Ask the server for its count of a player's shots. The answer takes some steps."""
+
+    @abstractmethod
+    def shot_counts(self, link: GameLink) -> Mapping[str, ShotCount]:
+        """Return the latest answer to `request_shot_counts`, by weapon; nothing if there has been none."""
+
+    @abstractmethod
+    def item_kind(self, classname: str) -> ItemKind | None:
+        """Tell whether the item that maps and logs call so is a weapon, armour or health; None for any other."""
+
+    @abstractmethod
+    def is_touching(self, player: Vec3, item: Vec3) -> bool:
+        """Tell whether the server would hand an item at one position to a player at the other."""

@@ -12,8 +12,8 @@ from structlog.testing import capture_logs
 from botclient.arena.match import Match
 from botclient.arena.plan import MAX_BUILT_IN_BOTS, Entrant, MatchPlan, Native
 from botclient.errors import ServerError
+from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.server import lockstep
-from botclient.games.quake3.server.options import ServerOptions
 from botclient.world.state import STEP_MS
 from protocol.quake3.fields import PLAYER
 from protocol.quake3.netchan import Reassembler

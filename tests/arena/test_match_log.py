@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from botclient.arena.hosted.match_log import MatchLog
+from botclient.games.quake3.server.match_log import Quake3MatchLog
 
 
 def start(stamp):
@@ -21,7 +21,7 @@ def host(folder, text, length_s=60):
     """Follow one server's life, as a new process would."""
     source = folder / "server.log"
     source.write_text(start("  0:00"))
-    log = MatchLog(folder / "games.log", length_s)
+    log = Quake3MatchLog(folder / "games.log", length_s)
     log.follow(source)
     with source.open("a", encoding="latin-1") as file:
         file.write(text)
@@ -56,5 +56,5 @@ LINES = st.sampled_from([start("  0:03"), kill("  0:01", 1), kill("  0:50", 2)])
 def test_a_new_host_reads_back_what_the_last_one_counted(tmp_path_factory, lines):
     folder = tmp_path_factory.mktemp("log")
     first = host(folder, "".join(lines), float("inf"))
-    second = MatchLog(folder / "games.log", float("inf"))
+    second = Quake3MatchLog(folder / "games.log", float("inf"))
     assert (second.played_s, second.players) == (first.played_s, first.players)

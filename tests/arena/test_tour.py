@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import movement, traces
 from botclient.arena.tour import tour
-from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.hosting import ServerOptions
 from tests.commands import run
 
 pytestmark = pytest.mark.usefixtures("game_data")

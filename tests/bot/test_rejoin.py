@@ -5,7 +5,7 @@ import pytest
 from botclient import JoinOptions
 from botclient.bot import bot as bot_module
 from botclient.errors import Unreachable
-from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.server.process import LocalServer
 from botclient.world.events import MapStarted
 from tests.live import Scripted, playing, until

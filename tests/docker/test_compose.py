@@ -5,8 +5,8 @@ import json
 import time
 from http.client import HTTPConnection
 
-from botclient.arena.hosted.match_log import MatchLog
 from botclient.games.quake3.query import query_status
+from botclient.games.quake3.server.match_log import Quake3MatchLog
 from botclient.games.registry import parse_address
 from botclient.replay.recording import Recording
 
@@ -24,7 +24,7 @@ class Broken(Brain):
 def activity(project, scratch):
     """Count the items that each of ours has picked up, which takes a connection and moving."""
     scratch.write_text(project.log(), "latin-1")
-    players = MatchLog(scratch, float("inf")).players
+    players = Quake3MatchLog(scratch, float("inf")).players
     return [players[name].items.total() if name in players else 0 for name in OURS], players
 
 

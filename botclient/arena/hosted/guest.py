@@ -15,11 +15,11 @@ from botclient.bot.bot import Bot
 from botclient.bot.registry import make_brain
 from botclient.errors import BotclientError, ServerError, Unreachable
 from botclient.games.address import Address
+from botclient.games.hosting import Tally
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.games.quake3.server.game_log import Tally
 from botclient.games.quake3.warm_up import warm_up
 from botclient.world.events import MapStarted
 from botclient.world.memory import Memory

@@ -9,13 +9,14 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from botclient.arena.hosted.lobby import GUEST_NAMES, POLL_S, Lobby, Notice, Report
-from botclient.arena.hosted.match_log import MatchLog
 from botclient.arena.match import make_folder
 from botclient.arena.plan import Entrant, MatchPlan, Native, settle
 from botclient.arena.result import MatchResult, PlayerResult
 from botclient.errors import BrainError, ServerError, UsageError
+from botclient.games.hosting import Tally
 from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.server.game_log import GameLog, Tally
+from botclient.games.quake3.server.game_log import GameLog
+from botclient.games.quake3.server.match_log import Quake3MatchLog
 from botclient.games.quake3.server.process import LocalServer
 from botclient.text import clock
 from botclient.world.state import Mode
@@ -47,7 +48,7 @@ class Host:
         make_folder(folder)
         lobby.claim_host()
         self._notice = self._open_match()
-        self._log = MatchLog(folder / "games.log", 60 * plan.minutes)
+        self._log = Quake3MatchLog(folder / "games.log", 60 * plan.minutes)
         self._server = LocalServer(self._plan.server)
 
     async def play(self) -> MatchResult:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 from botclient.arena.plan import MAX_MINUTES, MAX_PLAYERS
 from botclient.arena.tournament.jobs import split_file
 from botclient.errors import UsageError
-from botclient.games.quake3.server.options import Speed, parse_speed
+from botclient.games.hosting import Speed, parse_speed
 from characteristics.loader import DEFAULT_CHARACTER
 from characteristics.toml_files import InvalidFile, nearest_name, read_toml, validate
 

@@ -14,12 +14,13 @@ from botclient.arena.tournament.pool import check_plans
 from botclient.bot.characters import find_character
 from botclient.bot.registry import find_brain, make_brain
 from botclient.errors import UsageError
+from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.files.bots import built_in_bots
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.entities import read_entities
 from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.games.quake3.server.options import ServerOptions, configuration
+from botclient.games.quake3.server.options import configuration
 from botclient.world.state import Mode
 from botclient.world.things import Team
 from characteristics.toml_files import nearest_name

@@ -14,7 +14,7 @@ from botclient.arena.tournament.schedule import schedule
 from botclient.arena.tournament.store import Store
 from botclient.arena.tournament.summary import Row, summarize
 from botclient.errors import UsageError
-from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.hosting import ServerOptions
 from botclient.text import without_passwords
 
 

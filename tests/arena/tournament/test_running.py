@@ -14,7 +14,7 @@ from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.arena.tournament.jobs import MatchFailed
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.store import Store
-from botclient.games.quake3.server.options import ServerOptions
+from botclient.games.hosting import ServerOptions
 from botclient.memory.sqlite_memory import SqliteMemory
 from tests.commands import COMMAND, wait_until
 from tests.live import PATIENCE_S

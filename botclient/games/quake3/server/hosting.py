@@ -1,16 +1,72 @@
-"""Running ioquake3's dedicated server."""
+"""Running ioquake3's dedicated server, behind the interface that all games share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 
-from botclient.games.hosting import Hosting
+from botclient.errors import UsageError
+from botclient.games.hosting import Hosting, Server, ServerOptions, ShotCount
+from botclient.games.library import Progress
+from botclient.games.link import GameLink
+from botclient.games.quake3.files.bots import built_in_bots
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.link import Quake3Link
+from botclient.games.quake3.maps.bsp import read_bsp
+from botclient.games.quake3.maps.entities import read_entities
+from botclient.games.quake3.maps.level import load_level
+from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.games.quake3.server.game_log import GameLog
 from botclient.games.quake3.server.install import find_server, install_server
+from botclient.games.quake3.server.lockstep import Lockstep
+from botclient.games.quake3.server.match_log import Quake3MatchLog
+from botclient.games.quake3.server.options import configuration
+from botclient.games.quake3.server.process import LocalServer
+from botclient.games.quake3.warm_up import warm_up
 from botclient.world.state import Mode
+from botclient.world.things import ItemKind, Team
+from botclient.world.vector import Vec3
+from characteristics.toml_files import nearest_name
+
+MAX_BUILT_IN_BOTS = 25  # OpenArena has no memory for more
+MIN_SKILL, MAX_SKILL = 1, 5
 
 _DEFAULT_MAPS = {Mode.FFA: "aggressor", Mode.DUEL: "aggressor", Mode.TDM: "mlca1", Mode.CTF: "oasago2"}
+_FLAGS = {"team_ctf_redflag", "team_ctf_blueflag"}
+_KINDS_BY_PREFIX = {"weapon_": ItemKind.WEAPON, "item_armor": ItemKind.ARMOR, "item_health": ItemKind.HEALTH}
+# The box around an item in which a player picks it up, in units. It is not centred on the x axis.
+_PICKUP_MIN_X, _PICKUP_MAX_X, _PICKUP_REACH = -50.0, 44.0, 36.0
+
+
+class _Contents:
+    """What an installation offers a match. Each list is read once, as a tournament checks thousands of plans."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.data = GameData.find(folder)
+
+    @cached_property
+    def maps(self) -> list[str]:
+        return [path.removeprefix("maps/").removesuffix(".bsp") for path in self.data.names("maps/", ".bsp")]
+
+    @cached_property
+    def bots(self) -> dict[str, str]:
+        """The built-in bots' names, by their lower case."""
+        return {name.lower(): name for name in built_in_bots(self.data)}
 
 
 class Quake3Hosting(Hosting):
+    """Gets and runs the dedicated server of OpenArena or Quake III Arena."""
+
+    recording_suffix = ".dm_71"
+    default_opponents = ("Sarge:3", "Major:3", "Grunt:3")
+    major_items = MappingProxyType(
+        {"item_armor_body": "Red armour", "item_armor_combat": "Yellow armour", "item_health_mega": "Mega"}
+    )
+    limit_settings = ("fraglimit", "timelimit", "capturelimit")
+
+    def __init__(self) -> None:
+        self._contents: dict[Path | None, _Contents] = {}
+
     def find_program(self, named: Path | None = None) -> Path:
         return find_server(named).path
 
@@ -19,3 +75,88 @@ class Quake3Hosting(Hosting):
 
     def default_map(self, mode: Mode) -> str:
         return _DEFAULT_MAPS[mode]
+
+    def check_settings(self, options: ServerOptions) -> None:
+        configuration(options)
+
+    def check_map(self, options: ServerOptions) -> None:
+        contents = self._contents_for(options)
+        if options.map not in contents.maps:
+            advice = nearest_name(options.map, contents.maps)
+            raise UsageError(f"The map {options.map!r} is in no pk3 file in {contents.data.folder}. {advice}")
+
+    def missing_objective(self, options: ServerOptions) -> str | None:
+        if options.mode is not Mode.CTF:
+            return None
+        bsp = read_bsp(self._contents_for(options).data.read(f"maps/{options.map}.bsp"), options.map)
+        classnames = {entity.classname for entity in read_entities(bsp.entities, GAME_TYPES[options.mode])}
+        return None if classnames >= _FLAGS else "flags"
+
+    def check_built_in_count(self, count: int) -> None:
+        if count > MAX_BUILT_IN_BOTS:
+            raise UsageError(f"A match takes at most {MAX_BUILT_IN_BOTS} built-in bots, not {count}.")
+
+    def check_built_in_bot(self, bot: str, skill: float, options: ServerOptions) -> str:
+        contents = self._contents_for(options)
+        if bot.lower() not in contents.bots:
+            raise UsageError(f"There is no built-in bot {bot!r}. {nearest_name(bot, list(contents.bots.values()))}")
+        if not MIN_SKILL <= skill <= MAX_SKILL:
+            raise UsageError(f"The skill of {bot} must be from {MIN_SKILL} to {MAX_SKILL}, not {skill:g}.")
+        if not contents.data.names(f"maps/{options.map}.aas"):
+            raise UsageError(
+                f"Built-in bots cannot play {options.map}, which has no .aas file; use only our own bots there."
+            )
+        return contents.bots[bot.lower()]
+
+    def settings_for_guests(self, settings: Mapping[str, object], password: str) -> dict[str, object]:
+        # A pure server would hold people to its own few pk3 files, and the bots have only a digest of those.
+        cvars = {"sv_pure": "0", **settings}
+        if password:
+            cvars["g_password"] = password
+        return cvars
+
+    def prepare(self, options: ServerOptions, progress: Progress | None = None) -> None:
+        warm_up()
+        load_level(self._contents_for(options).data, options.map, GAME_TYPES[options.mode], progress)
+
+    def make_server(self, options: ServerOptions) -> LocalServer:
+        return LocalServer(options)
+
+    def lockstep(self, server: Server) -> Lockstep:
+        return Lockstep(server)
+
+    def add_bot_command(self, bot: str, skill: float, name: str, team: Team | None) -> str:
+        return f"addbot {bot} {skill:g} {team or 'free'} 0 {name}"
+
+    def restart_map(self, server: Server) -> None:
+        server.command("map_restart 0")
+
+    def server_log(self, path: Path) -> GameLog:
+        return GameLog(path)
+
+    def match_log(self, path: Path, length_s: float) -> Quake3MatchLog:
+        return Quake3MatchLog(path, length_s)
+
+    def request_shot_counts(self, link: GameLink) -> None:
+        if isinstance(link, Quake3Link):
+            link.request_accuracy()
+
+    def shot_counts(self, link: GameLink) -> dict[str, ShotCount]:
+        if not isinstance(link, Quake3Link) or link.accuracy is None:
+            return {}
+        return {weapon: ShotCount(*counts) for weapon, counts in link.accuracy.items()}
+
+    def item_kind(self, classname: str) -> ItemKind | None:
+        for prefix, kind in _KINDS_BY_PREFIX.items():
+            if classname.startswith(prefix):
+                return kind
+        return None
+
+    def is_touching(self, player: Vec3, item: Vec3) -> bool:
+        x, y, z = player - item
+        return _PICKUP_MIN_X <= x <= _PICKUP_MAX_X and abs(y) <= _PICKUP_REACH and abs(z) <= _PICKUP_REACH
+
+    def _contents_for(self, options: ServerOptions) -> _Contents:
+        if options.data not in self._contents:
+            self._contents[options.data] = _Contents(options.data)
+        return self._contents[options.data]

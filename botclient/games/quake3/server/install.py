@@ -26,8 +26,12 @@ ELSEWHERE = (
 
 
 class ServerProgram(NamedTuple):
+    """A dedicated server that can be run."""
+
     path: Path
-    debian_base: Path | None = None  # Debian's build finds its native game library only there
+    """The executable."""
+    debian_base: Path | None = None
+    """The base folder of Debian's build, which finds its native game library only there."""
 
 
 def find_server(named: Path | None = None) -> ServerProgram:
@@ -39,8 +43,9 @@ def find_server(named: Path | None = None) -> ServerProgram:
         if Path(found).name != "openarena-server":
             return ServerProgram(Path(found).absolute())
         return _debian_server(Path(found).resolve().parents[2]) or ServerProgram(Path(found).absolute())
-    if program := _debian_server(Path("/")) or _debian_server(places.unpacked_game_dir()):
-        return program
+    for root in (Path("/"), places.unpacked_game_dir()):
+        if program := _debian_server(root):
+            return program
     if found := shutil.which("oa_ded"):
         return ServerProgram(Path(found))
     raise ServerError("No game server was found: run `botclient setup`, or name one with --server.")
@@ -98,5 +103,6 @@ def _run(command: list[str], folder: Path, advice: str | None) -> str:
     except subprocess.TimeoutExpired:
         raise ServerError(f"{command[0]} did not finish; check the network and run `botclient setup` again.") from None
     if done.returncode and advice:
-        raise ServerError(f"{advice} ({(done.stderr.strip().splitlines() or ['no message'])[-1]})")
+        messages = done.stderr.strip().splitlines() or ["no message"]
+        raise ServerError(f"{advice} ({messages[-1]})")
     return done.stdout

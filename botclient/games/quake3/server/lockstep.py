@@ -14,6 +14,7 @@ from dataclasses import replace
 from typing import Self
 
 from botclient.errors import ServerError
+from botclient.games.hosting import LockstepUnavailable, Server
 from botclient.games.quake3.server.process import LocalServer
 from botclient.logs import log
 from botclient.world.state import STEP_MS
@@ -28,17 +29,13 @@ _FRAME = "bot_pause 0;fixedtime {rest_ms};wait;"
 _PARKED = "Writing gate"  # printed just before it blocks
 
 
-class LockstepUnavailable(ServerError):
-    """This system or server cannot be gated."""
-
-
 class Lockstep:
     """Gates a server that was started with `speed="max"` and `async with`. Leaving ends the server.
 
     A line given to the server's console between steps runs before the next frame.
     """
 
-    def __init__(self, server: LocalServer) -> None:
+    def __init__(self, server: Server) -> None:
         self._server = server
         self._gate = 0
         self._open_gate: int | None = None
@@ -73,7 +70,8 @@ class Lockstep:
 
     async def step(self) -> None:
         """Run one frame. On return its snapshots have been sent, and the server waits again."""
-        rest_ms, self._idle_loops = STEP_MS - 1 - self._idle_loops, 0
+        rest_ms = STEP_MS - 1 - self._idle_loops
+        self._idle_loops = 0
         await self._release(_FRAME.format(rest_ms=rest_ms))
 
     async def idle(self) -> bool:
@@ -105,12 +103,14 @@ class Lockstep:
     def _poll(self) -> None:
         """Put a deadline on every wait, for less than a timer for each would cost."""
         self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
-        self._polls_left -= not self._parked.is_set()
+        if not self._parked.is_set():
+            self._polls_left -= 1
         if self._server.stopped or self._polls_left <= 0:
             self._parked.set()
 
     def _hear(self, line: str) -> bool:
-        if is_ours := line.startswith(_PARKED):
+        is_ours = line.startswith(_PARKED)
+        if is_ours:
             self._parked.set()
         return is_ours
 

@@ -1,21 +1,17 @@
-"""How a server of our own is set up: its options, and the configuration and command line that they make."""
+"""The configuration file and the command line that a server's options make."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from botclient.errors import UsageError
+from botclient.games.hosting import SPEEDS, ServerOptions, parse_speed
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.server.install import ServerProgram
-from botclient.text import without_passwords
-from botclient.world.state import Mode
+from botclient.world.state import STEP_MS
 
-Speed = int | Literal["max"]
-
-SPEEDS = (1, 2, 5, 10, 25, 50)  # only the divisors of 50 keep the server's frames 50 ms long
+_FRAMES_PER_S = 1000 // STEP_MS
 _WORD = re.compile(r"[\w.+-]+", re.ASCII)
+_ENDS_A_VALUE = re.compile(r'[";\x00-\x1f]')
 
 _MATCH_CVARS = {
     "sv_hostname": "botclient", "sv_maxclients": 32, "sv_floodProtect": 0, "sv_timeout": 1_000_000,
@@ -26,49 +22,22 @@ _MATCH_CVARS = {
 _RESERVED_CVARS = re.compile(r"dedicated|net_.*|sv_master.*|fs_.*|g_log", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class ServerOptions:
-    map: str = "oa_dm1"
-    mode: Mode = Mode.FFA
-    speed: Speed = 1
-    """One of SPEEDS; or "max", which readies the server for `Lockstep` and runs at 50 until that begins."""
-    cheats: bool = False
-    cvars: Mapping[str, object] = field(default_factory=dict)
-    program: Path | None = None
-    data: Path | None = None
-    port: int = 0
-    """0 takes a free one."""
-    listen: str = "127.0.0.1"
-    """The address to listen on. "0.0.0.0" is for the inside of a container; `address` stays on loopback."""
-
-    def __repr__(self) -> str:
-        shown = vars(self) | {"cvars": without_passwords(self.cvars)}  # keeps them out of logs and tracebacks
-        return f"ServerOptions({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
-
-
-def parse_speed(text: str | int) -> Speed:
-    word = str(text).strip().lower()
-    if word == "max":
-        return "max"
-    if word not in map(str, SPEEDS):
-        raise UsageError(f"The speed must be max or one of {', '.join(map(str, SPEEDS))}, which keep frames at 50 ms.")
-    return int(word)
-
-
 def configuration(options: ServerOptions) -> str:
+    """Return the text of `match.cfg`. Raises UsageError."""
     speed = parse_speed(options.speed)
-    speed = 50 if speed == "max" else speed
+    timescale = max(SPEEDS) if speed == "max" else speed
     cvars: dict[str, object] = {**_MATCH_CVARS, "g_gametype": GAME_TYPES[options.mode]}
-    if speed > 1:  # fixedtime makes a starved server slow down rather than skip snapshots
-        cvars |= {"timescale": speed, "sv_fps": 20 * speed, "fixedtime": 50}
+    if timescale > 1:  # fixedtime makes a starved server slow down rather than skip snapshots
+        cvars |= {"timescale": timescale, "sv_fps": _FRAMES_PER_S * timescale, "fixedtime": STEP_MS}
     for name, value in options.cvars.items():
-        if not _WORD.fullmatch(name) or re.search(r'[";\x00-\x1f]', str(value)) or _RESERVED_CVARS.fullmatch(name):
+        if not _WORD.fullmatch(name) or _ENDS_A_VALUE.search(str(value)) or _RESERVED_CVARS.fullmatch(name):
             raise UsageError(f"The server setting {name!r} is reserved, or holds a quote or a semicolon.")
         cvars[name] = int(value) if isinstance(value, bool) else value
     return "".join(f'set {name} "{value}"\n' for name, value in cvars.items())
 
 
 def command_line(program: ServerProgram, options: ServerOptions, folder: Path, port: int) -> list[str]:
+    """Return the words that start a server whose own game folder is `folder`. Raises UsageError."""
     if not _WORD.fullmatch(options.map):
         raise UsageError(f"{options.map!r} is not a map's name; see `botclient list maps`.")
     if options.listen not in ("127.0.0.1", "0.0.0.0"):

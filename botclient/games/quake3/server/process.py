@@ -16,9 +16,10 @@ from typing import Self
 
 from botclient.errors import ServerError, UsageError
 from botclient.games.address import Address
+from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.server.install import ServerProgram, find_server
-from botclient.games.quake3.server.options import ServerOptions, command_line, configuration
+from botclient.games.quake3.server.options import command_line, configuration
 from botclient.text import printable
 
 START_TIMEOUT_S = 60.0
@@ -26,21 +27,30 @@ START_TIMEOUT_S = 60.0
 MAX_CONSOLE_LINE = 255
 KEPT_CONSOLE_LINES = 2000
 _STOP_TIMEOUT_S = 2.0
+_START_POLL_S = 0.005
+_READ_BYTES = 1 << 16
+_MAX_PARTIAL_LINE_BYTES = 4096
 _READY = "botclient: the server is up"
 _BOUND = re.compile(r"Opening IP socket: .*:([0-9]+)")
 _FAILED = re.compile(r"(?:ERROR: |Sys_Error: |----- Server Shutdown \(Server crashed: |Can't find map )")
 
 
 class LocalServer:
-    """Use with `with` or `async with`. It is up on entering, and gone, with its folder, on leaving."""
+    """A Quake III or OpenArena server of our own, on loopback.
+
+    Use with `with` or `async with`. It is up on entering, and gone, with its folder, on leaving.
+    """
 
     address: Address
+    """Where to join it, once it is up."""
     folder: Path
     """Its own game folder, which holds `games.log`."""
 
     def __init__(self, options: ServerOptions | None = None) -> None:
         self.options = options or ServerOptions()
+        """How it is set up."""
         self.console: deque[str] = deque(maxlen=KEPT_CONSOLE_LINES)
+        """The latest 2000 lines that it printed."""
         self.listeners: list[Callable[[str], bool | None]] = []
         """Given each console line, on any thread. One that returns True keeps the line out of `console`."""
         self._failure: str | None = None
@@ -61,11 +71,11 @@ class LocalServer:
         with contextlib.ExitStack() as self._cleanup:
             self._launch()
             loop = asyncio.get_running_loop()
-            loop.add_reader(self._output, lambda: self._read_some() or loop.remove_reader(self._output))
+            loop.add_reader(self._output, self._read_when_ready)
             self._cleanup.callback(loop.remove_reader, self._output)
             deadline = loop.time() + START_TIMEOUT_S
             while not self._ready.is_set() and loop.time() < deadline:
-                await asyncio.sleep(0.005)
+                await asyncio.sleep(_START_POLL_S)
             return self._started()
 
     def __exit__(self, *exception: object) -> None:
@@ -76,14 +86,17 @@ class LocalServer:
 
     @property
     def log_path(self) -> Path:
+        """Its `games.log`."""
         return self.folder / "games.log"
 
     @property
     def pid(self) -> int:
+        """The number of its process."""
         return self._process.pid
 
     @property
     def stopped(self) -> bool:
+        """Whether it has failed or exited."""
         return self._failure is not None
 
     def command(self, line: str) -> None:
@@ -115,7 +128,8 @@ class LocalServer:
 
     def _launch(self) -> None:
         options = self.options
-        program, data = find_server(options.program), GameData.find(options.data)
+        program = find_server(options.program)
+        data = GameData.find(options.data)
         home = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="botclient-server-")))
         self.folder = home / ("baseq3" if data.folder.name.lower() == "baseq3" else "baseoa")
         self.folder.mkdir()
@@ -159,6 +173,10 @@ class LocalServer:
             self._process.wait(_STOP_TIMEOUT_S)
         self.kill()
 
+    def _read_when_ready(self) -> None:
+        if not self._read_some(self._output):
+            asyncio.get_running_loop().remove_reader(self._output)
+
     def _read_until_closed(self) -> None:
         output = os.dup(self._output)  # our own, as the other is closed under us on leaving
         try:
@@ -167,9 +185,10 @@ class LocalServer:
         finally:
             os.close(output)
 
-    def _read_some(self, output: int | None = None) -> bool:
-        chunk = os.read(self._output if output is None else output, 1 << 16)
-        *lines, self._partial_line = (self._partial_line[-4096:] + chunk).split(b"\n")
+    def _read_some(self, output: int) -> bool:
+        """Take in what the server has printed, and tell whether more may come."""
+        chunk = os.read(output, _READ_BYTES)
+        *lines, self._partial_line = (self._partial_line[-_MAX_PARTIAL_LINE_BYTES:] + chunk).split(b"\n")
         for line in lines:
             self._read_line(line.decode("latin-1"))
         if not chunk:
@@ -178,7 +197,8 @@ class LocalServer:
         return bool(chunk)
 
     def _read_line(self, line: str) -> None:
-        if any([listener(line) for listener in self.listeners]):  # noqa: C419 - every listener must hear it
+        answers = [listener(line) for listener in self.listeners]
+        if any(answers):
             return
         self.console.append(line)
         if _FAILED.match(line):

@@ -1,16 +1,16 @@
-"""The log of a match that outlives its servers: their `games.log` files end to end, up to the final whistle."""
+"""The log of a match that outlives its servers: their `games.log` files end to end, up to the match's end."""
 
 import re
 from collections import Counter
 from pathlib import Path
 
+from botclient.games.hosting import MatchLog, Tally
 from botclient.games.quake3.server.game_log import GameLog
-from protocol.quake3.text import to_int
 
-_STAMP = re.compile(rb"\s*([0-9]{1,6}):([0-9]{2}) ?(InitGame:)?")
+_STAMP = re.compile(rb"\s*(?P<minutes>[0-9]{1,6}):(?P<seconds>[0-9]{2}) ?(?P<new_game>InitGame:)?")
 
 
-class MatchLog(GameLog):
+class Quake3MatchLog(GameLog, MatchLog):
     """Tallies that run on through restarts and rejoins, and the match clock. Both follow from the file alone."""
 
     def __init__(self, path: Path, length_s: float) -> None:
@@ -37,11 +37,11 @@ class MatchLog(GameLog):
         return self.played_s >= self._length_s
 
     def follow(self, source: Path) -> None:
-        """Take over a server's log from the next game that it starts."""
-        self._source, self._source_offset, self._source_has_begun = source, source.stat().st_size, False
+        self._source = source
+        self._source_offset = source.stat().st_size
+        self._source_has_begun = False
 
     def catch_up(self) -> bool:
-        """Copy and count the server's new lines, and tell whether there were any."""
         if self._source is None:
             return False
         offset_before = self._source_offset
@@ -51,7 +51,7 @@ class MatchLog(GameLog):
                 if not line.endswith(b"\n") or self.is_complete:
                     break
                 self._source_offset += len(line)
-                self._source_has_begun |= bool((stamp := _STAMP.match(line)) and stamp[3])
+                self._source_has_begun |= _starts_game(line)
                 if self._source_has_begun:
                     self._advance_clock(line)
                     if not self.is_complete:
@@ -60,17 +60,25 @@ class MatchLog(GameLog):
         return self._source_offset > offset_before
 
     def _advance_clock(self, line: bytes) -> None:
-        if stamp := _STAMP.match(line):
-            stamp_s = 60 * int(stamp[1]) + int(stamp[2])
-            self.played_s += 0 if stamp[3] else max(0, stamp_s - self._last_stamp_s)
-            self._last_stamp_s = stamp_s
+        stamp = _STAMP.match(line)
+        if stamp is None:
+            return
+        stamp_s = 60 * int(stamp["minutes"]) + int(stamp["seconds"])
+        if not stamp["new_game"]:
+            self.played_s += max(0, stamp_s - self._last_stamp_s)
+        self._last_stamp_s = stamp_s
 
-    def _read(self, kind: str, text: str) -> None:
-        slot, _, rest = text.partition(" ")
-        players, player = self.players, self._slots.get(to_int(slot, -1))
-        if player and kind == "ClientBegin":  # the server counts from 0 again
-            self._earlier_scores[player.name] = player.score
-        elif player and kind == "PlayerScore":
-            text = f"{slot} {self._earlier_scores[player.name] + to_int(rest)}"
-        super()._read(kind, text)
-        self.players = players
+    def _start_game(self) -> None:
+        """Keep the tallies, since the match goes on."""
+
+    def _enter(self, player: Tally) -> None:
+        super()._enter(player)
+        self._earlier_scores[player.name] = player.score  # the server counts from 0 again
+
+    def _set_score(self, player: Tally, score: int) -> None:
+        player.score = self._earlier_scores[player.name] + score
+
+
+def _starts_game(line: bytes) -> bool:
+    stamp = _STAMP.match(line)
+    return stamp is not None and stamp["new_game"] is not None
