@@ -13,6 +13,7 @@ from botclient.world.display import Display
 from botclient.world.intent import Intent
 from botclient.world.memory import Memory
 from botclient.world.plain_memory import PlainMemory
+from botclient.world.radio import RadioNetwork
 from botclient.world.state import World
 from characteristics import Character, InvalidFile, load_character
 from characteristics.toml_files import validate
@@ -25,13 +26,21 @@ class BrainSettings(BaseModel):
 
 
 class Brain(ABC):
-    """Subclass this and write `step`. Use `setup` in place of `__init__`.
+    """What decides for a bot. Subclass it and write `step`; use `setup` in place of `__init__`.
 
-    Take randomness from `self.rng` and time from `world.time_ms`, and a replay will repeat exactly.
+    Take randomness from `self.rng` and time from `world.time_ms`, and a replay will repeat exactly. Raises UsageError
+    if `settings`, whose keys are those of `--set`, do not fit `Settings`.
     """
 
     Settings: type[BrainSettings] = BrainSettings
+    """The class that declares this brain's settings and their defaults."""
     settings: Any
+    """The values in force: an instance of `Settings`."""
+    radio_network: RadioNetwork | None = None
+    """The direct line to team-mates in this process, or None if there is only team chat.
+
+    Whoever runs the brain hands one over, possibly after `setup`, so look it up in `step`.
+    """
 
     def __init__(
         self,
@@ -40,10 +49,15 @@ class Brain(ABC):
         seed: int = 0,
         settings: Mapping[str, Any] | None = None,
         memory: Memory | None = None,
+        radio_network: RadioNetwork | None = None,
     ) -> None:
         self.character = character or load_character()
+        """Who the bot is: its limits and its tastes."""
         self.memory: Memory = memory or PlainMemory()
+        """What the bot keeps from one match to the next."""
         self.rng = random.Random(seed)
+        """The seeded source of all the brain's randomness."""
+        self.radio_network = radio_network
         try:
             self.settings = validate(self.Settings, _nest(settings or {}), f"Settings of {type(self).__name__}")
         except InvalidFile as error:

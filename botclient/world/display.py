@@ -9,30 +9,48 @@ from botclient.text import printable
 from botclient.world.vector import Vec3
 
 MAX_MARKS = 256
-MAX_ENTRIES = 64  # tables, charts or trees of one brain; and the rows of one table or chart
+"""The most points, circles and lines that one brain shows."""
+MAX_ENTRIES = 64
+"""The most tables, charts or trees of one brain; and the most rows of one table or chart."""
 MAX_LINE_POINTS = 256
+"""The most points of one line."""
 MAX_TREE_NODES = 500
+"""The most nodes of one tree."""
 MAX_TREE_DEPTH = 16
+"""The most levels of one tree."""
 MAX_TEXT_CHARS = 160
+"""The length at which any text is cut."""
+_SIGNIFICANT_DIGITS = 4
 
 
 class Branch(NamedTuple):
-    """A node of a tree. `weight` is how much evidence stands behind `value`."""
+    """A node of a tree that a brain shows."""
 
     label: str
+    """What leads here, such as "distance = near"."""
     value: float
+    """What the tree says here, in the brain's own unit."""
     weight: float = 0.0
+    """How much evidence stands behind `value`, in the brain's own unit."""
     children: Sequence["Branch"] = ()
+    """The nodes below this one."""
 
 
 class Display:
-    """Given to `Brain.show`, empty each time. What exceeds a limit, or is not a finite number, is left out."""
+    """Collects what a brain shows of itself. `Brain.show` is given an empty one each time.
+
+    What exceeds a limit, or is not a finite number, is left out.
+    """
 
     def __init__(self) -> None:
         self.marks: list[dict[str, Any]] = []
+        """The points, circles and lines so far, each with `points`, `label`, `color` and `radius`."""
         self.tables: dict[str, dict[str, float | str]] = {}
+        """The rows of each table, by title."""
         self.charts: dict[tuple[str, str], dict[str, float]] = {}
+        """The present values of each chart's lines, by title and panel."""
         self.trees: dict[str, list[dict[str, Any]]] = {}
+        """The nodes of each tree, depth first, by title."""
 
     def mark(self, position: Vec3, label: str = "", *, radius: float = 0.0, color: str = "") -> None:
         """Draw a point on the map, or a circle of `radius` game units. `color` is any of CSS."""
@@ -46,11 +64,13 @@ class Display:
     def values(self, title: str, values: Mapping[str, float | str]) -> None:
         """Show a table beside the map, with numbers as bars."""
         if values and len(self.tables) < MAX_ENTRIES:
-            self.tables[_text(title)] = {
-                _text(name): _text(value) if isinstance(value, str) else _number(value)
-                for name, value in islice(values.items(), MAX_ENTRIES)
-                if isinstance(value, str) or math.isfinite(value)
-            }
+            table: dict[str, float | str] = {}
+            for name, value in islice(values.items(), MAX_ENTRIES):
+                if isinstance(value, str):
+                    table[_text(name)] = _text(value)
+                elif math.isfinite(value):
+                    table[_text(name)] = _number(value)
+            self.tables[_text(title)] = table
 
     def series(self, title: str, values: Mapping[str, float], *, panel: str = "") -> None:
         """Give the present values of lines that the report plots over time. A title may have several panels."""
@@ -84,4 +104,4 @@ def _text(text: object) -> str:
 
 
 def _number(value: float) -> float:
-    return float(f"{value:.4g}")
+    return float(f"{value:.{_SIGNIFICANT_DIGITS}g}")

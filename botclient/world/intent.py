@@ -20,19 +20,23 @@ class Intent:
     fire: bool = False
     """With a player as `aim`, fire once the aim is on it; otherwise fire at once."""
     lead: float = 1.0
-    """How much of a player's predicted movement a missile allows for."""
+    """The share of a player's predicted movement that a missile allows for: 0 for none, 1 for all."""
     at_feet: bool = False
     """Aim splash weapons at the floor under a player."""
     weapon: str | None = None
     """By name. With none, or an empty one, the bot holds its character's favourite."""
     jump: bool = False
+    """Jump, or swim up."""
     crouch: bool = False
+    """Crouch, or swim down."""
     use: bool = False
     """Use the holdable item."""
     careful: bool = True
     """Let the body refuse a move into a hazard, a missile into a nearby wall, and a shot at a team-mate."""
     say: str | None = None
+    """A line of chat to everyone."""
     say_team: str | None = None
+    """A line of chat to our team."""
     reason: str = ""
     """Why, in a few words, for logs and replays."""
     alt_fire: bool = False
@@ -49,14 +53,26 @@ class Controls(NamedTuple):
     """A player's controls for one step, in no game's units."""
 
     move: Vec3 = ZERO
+    """A direction in the world, of length up to 1, whatever the view."""
     yaw_deg: float = 0.0
+    """Where to look, anticlockwise from +X."""
     pitch_deg: float = 0.0
+    """Where to look, upward from level."""
     fire: bool = False
+    """Hold the trigger."""
     jump: bool = False
+    """Jump, or swim up."""
     crouch: bool = False
+    """Crouch, or swim down."""
     use: bool = False
+    """Use the holdable item."""
     weapon: str = ""
+    """The name of the weapon to hold. If empty, the one in hand is kept."""
     alt_fire: bool = False
+    """As in `Intent`."""
     dodge: bool = False
+    """As in `Intent`."""
     double_jump: bool = False
+    """As in `Intent`."""
     respawn: bool = False
+    """As in `Intent`."""

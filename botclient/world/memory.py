@@ -9,8 +9,12 @@ from botclient.world.vector import Vec3
 
 
 class Hotspot(NamedTuple):
+    """A place where there has been fighting."""
+
     position: Vec3
+    """Where its latest fight was."""
     weight: float
+    """How many fights it stands for. Old ones count for less than 1."""
 
 
 class Memory(Protocol):

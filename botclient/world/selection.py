@@ -10,6 +10,7 @@ from botclient.world.things import Item, ItemKind, Player, Projectile
 from botclient.world.vector import Vec3
 
 Thing = TypeVar("Thing", bound=Player | Item | Projectile)
+"""What a `Selection` holds."""
 
 
 class Selection(list[Thing]):
@@ -22,21 +23,27 @@ class Selection(list[Thing]):
         self._origin = origin
 
     def where(self, condition: Callable[[Thing], object]) -> Self:
+        """Keep those for which `condition` is true."""
         return type(self)(filter(condition, self), self._origin)
 
     def within(self, distance: float, of: Vec3 | None = None) -> Self:
+        """Keep those within `distance` game units."""
         origin = of or self._origin
         return self._placed().where(lambda thing: math.dist(thing.position, origin) <= distance)
 
     def nearest(self, to: Vec3 | None = None) -> Thing | None:
+        """Return the nearest, or None if there is none."""
         origin = to or self._origin
         return min(self._placed(), key=lambda thing: math.dist(thing.position, origin), default=None)
 
     def _placed(self) -> Self:
+        """Keep those whose position means something."""
         return self
 
 
 class Players(Selection[Player]):
+    """A selection of players. `within` and `nearest` pass over those that are not `located`."""
+
     __slots__ = ()
 
     def visible(self) -> Self:
@@ -52,14 +59,19 @@ class Players(Selection[Player]):
 
 
 class Items(Selection[Item]):
+    """A selection of items."""
+
     __slots__ = ()
 
     def visible(self) -> Self:
+        """Keep those that are there, and in view."""
         return type(self)([item for item in self if item.visible], self._origin)
 
     def available(self) -> Self:
+        """Keep those that are there, as far as we know."""
         return self.where(lambda item: item.available)
 
     def of_kind(self, *kinds: ItemKind | str) -> Self:
+        """Keep those of any of these kinds. Raises ValueError for a name that is no `ItemKind`."""
         wanted = [ItemKind(kind) for kind in kinds]
         return self.where(lambda item: item.kind in wanted)

@@ -14,22 +14,37 @@ from botclient.world.terrain import Motion, Terrain
 from botclient.world.things import Flag, Item, Me, Player, Projectile, Team
 from botclient.world.weapon import Weapon
 
-STEP_MS = 50  # a brain is stepped this often, in game time
+STEP_MS = 50
+"""The game time from one step of a brain to the next."""
 KEPT_CHAT_LINES = 100
+"""The length of `World.chat`."""
 
-_ENEMY_TEAMS = {own: (Team.FREE, *(team for team in (Team.RED, Team.BLUE) if team is not own)) for own in Team}
+_ENEMY_TEAMS = {
+    Team.FREE: (Team.FREE, Team.RED, Team.BLUE),
+    Team.RED: (Team.FREE, Team.BLUE),
+    Team.BLUE: (Team.FREE, Team.RED),
+    Team.SPECTATOR: (Team.FREE, Team.RED, Team.BLUE),
+}
 
 SomeEvent = TypeVar("SomeEvent", bound=Event)
+"""Any one kind of event."""
 
 
 class Mode(StrEnum):
+    """The kind of match."""
+
     FFA = "ffa"
+    """Free for all: each against all."""
     DUEL = "duel"
+    """One against one."""
     TDM = "tdm"
+    """Team deathmatch."""
     CTF = "ctf"
+    """Capture the flag."""
 
     @property
     def has_teams(self) -> bool:
+        """Whether red plays against blue."""
         return self in _TEAM_MODES
 
 
@@ -52,32 +67,43 @@ class World:
     """What the bot knows. It is updated in place between a brain's steps, and never during one."""
 
     game: str = ""
+    """The game's name, such as "quake3" or "unreal"."""
     map_name: str = ""
+    """The map's name, as the server spells it."""
     match_id: str = ""
     """The same for all clients of one match on one server, and new after a restart. Empty if the game cannot tell."""
     mode: Mode = Mode.FFA
+    """The kind of match."""
     time_ms: int = 0
     """Game time. It runs with the server, whatever its speed, and may go back when a map starts."""
     playing: bool = True
     """False while spectating, and between matches."""
     me: Me = field(default_factory=Me)
+    """The bot's own player."""
     weapons: Mapping[str, Weapon] = field(default_factory=dict)
     """The game's weapon table, by name."""
     terrain: Terrain = field(default_factory=OpenGround)
+    """The solid map, for traces and trial moves. Where there is no map, it is a level floor."""
     navigation: Navigation | None = None
     """The map's nav graph. None only where there is no map, as in the replay of one that is not installed."""
     trip: Trip | None = None
     """How the way to the last step's goal stands."""
     latency: Latency = field(default_factory=Latency)
+    """How far ahead of what we see our next shot takes effect."""
     events: list[Event] = field(default_factory=list)
     """All that happened since the brain's last step."""
     chat: deque[Chat] = field(default_factory=lambda: deque(maxlen=KEPT_CHAT_LINES))
+    """The last 100 lines of chat, the oldest first."""
     team_scores: dict[Team, int] = field(default_factory=dict)
+    """Each team's score, in a mode that has teams."""
     flags: dict[Team, Flag] = field(default_factory=dict)
     """In capture the flag, by the team that each belongs to."""
     players_by_id: dict[int, Player] = field(default_factory=dict)
+    """What `players` lists, for looking one up."""
     items_by_id: dict[int, Item] = field(default_factory=dict)
+    """What `items` lists, for looking one up."""
     projectiles_by_id: dict[int, Projectile] = field(default_factory=dict)
+    """What `projectiles` lists, for looking one up."""
     exact_motion: Motion | None = None
     """Set by a game that knows more of our movement than `me` shows."""
 
@@ -93,15 +119,18 @@ class World:
 
     @property
     def enemies(self) -> Players:
+        """Those who play against us, whether or not we know where they are."""
         others = _ENEMY_TEAMS[self.me.team]
         return Players([player for player in self.players_by_id.values() if player.team in others], self.me.position)
 
     @property
     def teammates(self) -> Players:
+        """The others on our team. There are none in a mode without teams."""
         return self.players.where(lambda player: player.team is self.me.team and player.team is not Team.FREE)
 
     @property
     def items(self) -> Items:
+        """The places where items appear, and the dropped items that we know of."""
         return Items(self.items_by_id.values(), self.me.position)
 
     @property
@@ -117,9 +146,11 @@ class World:
         return {player.id: player.score for player in ranked if player.team is not Team.SPECTATOR}
 
     def is_enemy(self, player: Player) -> bool:
+        """Tell whether a player plays against us."""
         return player.team in _ENEMY_TEAMS[self.me.team]
 
     def name_of(self, player_id: int | None) -> str:
+        """Return the name for an id, ours included. None, as in `Kill.killer`, is "the world"."""
         if player_id is None:
             return "the world"
         player = self.me if player_id == self.me.id else self.players_by_id.get(player_id)

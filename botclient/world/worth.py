@@ -1,50 +1,74 @@
 """What an item is worth to us now, in points of health."""
 
 from botclient.world.state import World
-from botclient.world.things import UNLIMITED, Item, ItemKind
+from botclient.world.things import UNLIMITED, Item, ItemKind, Me
+from botclient.world.weapon import Weapon
 from characteristics import Character
 
-_USUAL_PREFERENCE = 200.0  # of a weapon that a character likes
-_NEW_WEAPON, _SECOND_BEST_SHARE = 110.0, 0.45
-_FULL_REFILL = 70.0
-_PLENTY = 2.5  # times the ammunition that a weapon comes with
+_CEILING_FACTOR = 2  # health and armour can be collected up to this many times `Me.max_health`
+_NEED_WEIGHT = 2  # how much more a point of health is worth with none left
 _FADING_SHARE = 0.8  # health above the maximum ticks away
-_POWERUPS = {"quad": 200.0, "flight": 0.0}  # flight changes how a player moves, and paths are made for walking
-_OTHER_POWERUP, _HOLDABLE = 90.0, 20.0
+
+_USUAL_PREFERENCE = 200.0  # of a weapon that a character likes
+_NEW_WEAPON_WORTH = 110.0
+_SECOND_BEST_SHARE = 0.45  # of that worth, for a liked weapon that is no better than one we have
+_UPGRADE_WEIGHT = 2
+_FULL_REFILL_WORTH = 70.0
+_PLENTY_FACTOR = 2.5  # times the ammunition that a weapon comes with
+
+_POWERUP_WORTHS = {"quad": 200.0, "flight": 0.0}  # flight changes how a player moves, and paths are made for walking
+_OTHER_POWERUP_WORTH = 90.0
+_HOLDABLE_WORTH = 20.0
 
 
 def item_worth(world: World, item: Item, character: Character) -> float:
-    """Return what taking an item would do for us, times the character's wish for its kind. 0 if it is of no use."""
+    """Return what taking an item would do for us, in points of health, times the character's wish for its kind.
+
+    It is 0 if the item is of no use.
+    """
     me, wishes = world.me, character.items
     match item.kind:
         case ItemKind.HEALTH:
-            missing = max(0, me.max_health - me.health)
-            healed = min(item.amount, missing)
-            extra = min(item.amount - healed, max(0, 2 * me.max_health - me.health - healed)) * item.exceeds_max
-            return (healed * (1 + 2 * missing / max(me.max_health, 1)) + extra * _FADING_SHARE) * wishes.health
+            return _health_worth(me, item) * wishes.health
         case ItemKind.ARMOR:
-            return max(0, min(item.amount, 2 * me.max_health - me.armor)) * wishes.armor
+            room = max(0, _CEILING_FACTOR * me.max_health - me.armor)
+            return min(item.amount, room) * wishes.armor
         case ItemKind.WEAPON | ItemKind.AMMO if item.weapon and item.weapon in world.weapons:
             wish = wishes.weapon if item.kind is ItemKind.WEAPON else wishes.ammo
-            return _firepower_worth(world, item, item.weapon, character) * wish
+            return _firepower_worth(world, item, world.weapons[item.weapon], character) * wish
         case ItemKind.POWERUP:
-            return _POWERUPS.get(item.name, _OTHER_POWERUP) * wishes.powerup
+            return _POWERUP_WORTHS.get(item.name, _OTHER_POWERUP_WORTH) * wishes.powerup
         case ItemKind.HOLDABLE if me.holdable is None:
-            return _HOLDABLE * wishes.powerup
+            return _HOLDABLE_WORTH * wishes.powerup
     return 0.0
 
 
-def _firepower_worth(world: World, item: Item, name: str, character: Character) -> float:
-    weapon, held = world.weapons[name], world.me.ammo.get(name)
+def _health_worth(me: Me, item: Item) -> float:
+    missing = max(0, me.max_health - me.health)
+    healed = min(item.amount, missing)
+    worth = healed * (1 + _NEED_WEIGHT * missing / max(me.max_health, 1))
+    if item.exceeds_max:
+        room = max(0, _CEILING_FACTOR * me.max_health - me.health - healed)
+        worth += min(item.amount - healed, room) * _FADING_SHARE
+    return worth
+
+
+def _firepower_worth(world: World, item: Item, weapon: Weapon, character: Character) -> float:
+    held = world.me.ammo.get(weapon.name)
     if held is None and item.kind is ItemKind.AMMO:
         return 0.0
     liking = character.preference_for(weapon.role) / _USUAL_PREFERENCE
     if not held:
-        best = max(
-            (character.preference_for(world.weapons[own].role) for own, ammo in world.me.ammo.items() if ammo > 0),
-            default=0.0,
-        )
-        return _NEW_WEAPON * (liking * _SECOND_BEST_SHARE * liking + 2 * max(0.0, liking - best / _USUAL_PREFERENCE))
+        upgrade = max(0.0, liking - _best_preference(world, character) / _USUAL_PREFERENCE)
+        return _NEW_WEAPON_WORTH * (liking * _SECOND_BEST_SHARE * liking + _UPGRADE_WEIGHT * upgrade)
     # A weapon on the floor only tops its ammunition up to what it comes with.
-    enough = weapon.pickup_ammo * (1 if item.kind is ItemKind.WEAPON else _PLENTY)
-    return 0.0 if held == UNLIMITED or held >= enough else _FULL_REFILL * liking * (1 - held / enough) ** 2
+    enough = weapon.pickup_ammo * (1 if item.kind is ItemKind.WEAPON else _PLENTY_FACTOR)
+    if held == UNLIMITED or held >= enough:
+        return 0.0
+    return _FULL_REFILL_WORTH * liking * (1 - held / enough) ** 2
+
+
+def _best_preference(world: World, character: Character) -> float:
+    """Return the preference for the best weapon that we can fire."""
+    roles = (world.weapons[name].role for name, ammo in world.me.ammo.items() if ammo > 0)
+    return max(map(character.preference_for, roles), default=0.0)
