@@ -1,7 +1,15 @@
-"""Who a bot is: character files and their loader."""
+"""Who a bot is: character files and their loader, and the means to read other files that people write."""
 
-from characteristics.character import Character
+from characteristics.character import WEAPON_ROLES, Character
 from characteristics.loader import load_character, shipped_characters
-from characteristics.toml_files import InvalidFile
+from characteristics.toml_files import InvalidFile, nearest_name, read_text
 
-__all__ = ["Character", "InvalidFile", "load_character", "shipped_characters"]
+__all__ = [
+    "WEAPON_ROLES",
+    "Character",
+    "InvalidFile",
+    "load_character",
+    "nearest_name",
+    "read_text",
+    "shipped_characters",
+]
