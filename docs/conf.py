@@ -9,6 +9,7 @@ project = "botclient"
 extensions = ["myst_parser", "sphinx.ext.autodoc", "api_pages", "command_page", "contents"]
 
 myst_heading_anchors = 3
+smartquotes = False  # they would make a dash of the "--" in an option
 default_role = "py:obj"  # so that `World` in a docstring is a link
 add_module_names = False
 autodoc_inherit_docstrings = False  # those of other libraries are not all valid reStructuredText

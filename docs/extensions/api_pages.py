@@ -11,6 +11,18 @@ from sphinx.pycode import ModuleAnalyzer
 FOLDER = "reference/api/"
 OUR_PACKAGES = ("botclient", "brains", "characteristics")
 
+# The headings of botclient's long page, by the package that defines a name.
+HEADINGS = {
+    "botclient.world": "A brain and its world",
+    "botclient.bot": "Playing",
+    "botclient.arena": "Matches",
+    "botclient.games": "Games and servers",
+    "botclient.replay": "Replay",
+    "botclient.memory": "Memory files",
+    "botclient.errors": "Errors",
+}
+OTHER_HEADING = "Other names"
+
 
 def is_ours(module_name: str) -> bool:
     return module_name.partition(".")[0] in OUR_PACKAGES
@@ -22,14 +34,24 @@ def attribute_docstring(module_name: str, owner: str, name: str) -> str:
     return "\n".join(lines).strip()
 
 
-def constant_docstring(name: str, value: object) -> str:
-    """A constant does not know its module, so look in each that holds it."""
+def _defining_module(name: str, value: object) -> str:
+    """A constant does not know its module, so look for the one that holds and documents it."""
+    if inspect.isclass(value) or inspect.isfunction(value):
+        return value.__module__
     for module_name, module in list(sys.modules.items()):
-        if is_ours(module_name) and vars(module).get(name) is value:
-            docstring = attribute_docstring(module_name, "", name)
-            if docstring:
-                return docstring
+        if is_ours(module_name) and vars(module).get(name) is value and attribute_docstring(module_name, "", name):
+            return module_name
     return ""
+
+
+def constant_docstring(name: str, value: object) -> str:
+    module_name = _defining_module(name, value)
+    return attribute_docstring(module_name, "", name) if module_name else ""
+
+
+def _heading(name: str, value: object) -> str:
+    package_name = ".".join(_defining_module(name, value).split(".")[:2])
+    return HEADINGS.get(package_name, OTHER_HEADING)
 
 
 def _class_directive(name: str, cls: type, public_classes: set[type]) -> str:
@@ -57,6 +79,10 @@ def exports(package_name: str) -> dict[str, object]:
     return {name: getattr(package, name) for name in sorted(package.__all__, key=str.lower)}
 
 
+def _block(directives: list[str]) -> str:
+    return "\n````{eval-rst}\n" + "\n\n".join(directives) + "\n````\n"
+
+
 def _add_names(sphinx: Sphinx, page: str, source: list[str]) -> None:
     if not page.startswith(FOLDER):
         return
@@ -64,14 +90,30 @@ def _add_names(sphinx: Sphinx, page: str, source: list[str]) -> None:
     names = exports(package_name)
     core_names = exports("botclient")
     public_classes = {value for value in [*names.values(), *core_names.values()] if inspect.isclass(value)}
-    directives = [f".. py:module:: {package_name}"]
+    directives = {name: _directive(name, value, public_classes) for name, value in names.items()}
+    source[0] += _block([f".. py:module:: {package_name}"])
+
+    if package_name == "botclient":
+        headings = {name: _heading(name, value) for name, value in names.items()}
+        for heading in [*HEADINGS.values(), OTHER_HEADING]:
+            source[0] += f"\n## {heading}\n" + _block([directives[name] for name in names if headings[name] == heading])
+        return
+
     for name, value in names.items():
-        if package_name != "botclient" and core_names.get(name) is value:
-            directives.append(f"`botclient.{name}` can be imported from here too.")
-        else:
-            directives.append(_directive(name, value, public_classes))
-    source[0] += "\n````{eval-rst}\n" + "\n\n".join(directives) + "\n````\n"
+        if core_names.get(name) is value:  # Sphinx takes each class once
+            directives[name] = f"`botclient.{name}` can be imported from here too."
+    source[0] += _block(list(directives.values()))
+
+
+def _plain_signature(
+    sphinx: Sphinx, kind: str, name: str, value: object, options: object, signature: str | None, returns: str | None
+) -> tuple[str | None, str | None]:
+    """A dataclass shows a default as `<factory>`, which is no Python, so Sphinx could not lay the signature out."""
+    if signature:
+        signature = signature.replace("<factory>", "...")
+    return signature, returns
 
 
 def setup(sphinx: Sphinx) -> None:
     sphinx.connect("source-read", _add_names)
+    sphinx.connect("autodoc-process-signature", _plain_signature)
