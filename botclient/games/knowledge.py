@@ -9,6 +9,7 @@ from botclient.world.things import NEVER, Item, ItemKind, Player
 FIELD_OF_VIEW_DEG = 120.0
 SIGHTING_GAP_MS = 500
 _TARGET_MEMORY_MS = 3000
+_WAITED_SHARE_WHEN_OVERDUE = 0.75
 _EARLIEST_GUESS_MS = 2000  # an item found missing is never expected back sooner
 
 
@@ -27,7 +28,10 @@ def note_missing(item: Item, time_ms: int) -> None:
     if item.available or item.returns_at_ms <= time_ms:
         earliest_taken_ms = max(item.last_checked_ms, item.returns_at_ms, time_ms - item.respawn_ms)
         just_due = item.returns_at_ms != NEVER and not item.timed and item.last_checked_ms < item.returns_at_ms
-        taken_ms = time_ms - item.respawn_ms * 3 // 4 if just_due else (earliest_taken_ms + time_ms) // 2
+        if just_due:  # by a guess, which was then most likely too early
+            taken_ms = time_ms - int(item.respawn_ms * _WAITED_SHARE_WHEN_OVERDUE)
+        else:
+            taken_ms = (earliest_taken_ms + time_ms) // 2
         item.returns_at_ms = max(taken_ms + item.respawn_ms, time_ms + _EARLIEST_GUESS_MS)
         item.timed = False
     item.available = item.visible = False
@@ -66,13 +70,21 @@ def shot_situation(world: World, weapon: str) -> Situation:
     me, enemies = world.me, world.enemies
     eye, facing, ammo = me.eye, me.facing, me.ammo.get(weapon, 0)
     candidates = enemies.visible() or enemies.sensed_since(world.time_ms - _TARGET_MEMORY_MS)
-    behind_eye = eye.dot(facing)
+    eye_depth = eye.dot(facing)
 
     def alignment(enemy: Player) -> float:
-        return (enemy.position.dot(facing) - behind_eye) / (math.dist(enemy.position, eye) or 1.0)
+        return (enemy.position.dot(facing) - eye_depth) / (math.dist(enemy.position, eye) or 1.0)
 
     target = max(candidates, key=alignment, default=None)
     if target is None:
         return Situation(me.health, ammo)
     offset = target.position - me.position
-    return Situation(me.health, ammo, target.id, offset.length, offset.z, target.visible, target.health)
+    return Situation(
+        me.health,
+        ammo,
+        target=target.id,
+        distance=offset.length,
+        height=offset.z,
+        target_visible=target.visible,
+        target_health=target.health,
+    )

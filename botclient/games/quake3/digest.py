@@ -23,10 +23,11 @@ from botclient.games.quake3.numbering import (
     EV_OBITUARY,
     EV_TELEPORT_IN,
     EV_TELEPORT_OUT,
+    EVENT_BITS,
     EVENT_LINGERS_MS,
     MAX_CLIENTS,
 )
-from botclient.games.quake3.trajectories import ANGLES, POSITION, follow
+from botclient.games.quake3.trajectories import ANGLES, POSITION, STATIONARY, follow
 from botclient.world.things import NEVER
 from botclient.world.vector import Vec3, new_tuple
 from protocol.kernels import entry, kernel
@@ -42,12 +43,15 @@ _EVENT, _CLIENT, _OTHER, _OTHER2, _MODEL, _MODEL2 = (
     ENTITY[name] for name in ("event", "clientNum", "otherEntityNum", "otherEntityNum2", "modelindex", "modelindex2")
 )
 _COPIED = (NUMBER, TYPE, PARM, WEAPON, _OTHER, _OTHER2, _MODEL, _MODEL2)
-_WHOLE = len(_COPIED) + 2
-_ROW = struct.Struct(f"{_WHOLE}q9d")
+_EVENT_CELL, _SOURCE_CELL = len(_COPIED), len(_COPIED) + 1
+_WHOLE = _SOURCE_CELL + 1
+_ROW = struct.Struct(f"{_WHOLE}q9d")  # an Entity's whole numbers, and then its position, velocity and angles
 _LAST_PRESENT_MS, _LAST_EVENT, _ITEM_SIGNATURE, _ITEM_PRESENT_MS = range(4)
 
 
 class Entity(NamedTuple):
+    """One entity of a snapshot. What `parm`, `other` and `model` mean depends on its type and its event."""
+
     number: int
     type: int
     parm: int
@@ -59,16 +63,16 @@ class Entity(NamedTuple):
     event: int  # 0 unless it is new in this snapshot
     source: int  # the player who caused the event, or NOBODY
     position: Vec3
-    rest: tuple[float, ...]
+    velocity_and_angles: tuple[float, ...]
 
     @property
     def velocity(self) -> Vec3:
-        return new_tuple(Vec3, self.rest[:3])
+        return new_tuple(Vec3, self.velocity_and_angles[:3])
 
     @property
     def angles(self) -> Vec3:
         """Pitch (positive downward), yaw and roll."""
-        return new_tuple(Vec3, self.rest[3:])
+        return new_tuple(Vec3, self.velocity_and_angles[3:])
 
 
 @kernel
@@ -77,7 +81,9 @@ def source_of(entity: Words, event: int) -> int:
         return int(entity[NUMBER])
     if event in (EV_TELEPORT_IN, EV_TELEPORT_OUT):
         return int(entity[_CLIENT])
-    return int(entity[_OTHER]) if entity[TYPE] > ET_EVENTS and entity[FLAGS] & EF_PLAYER_EVENT else NOBODY
+    if entity[TYPE] > ET_EVENTS and entity[FLAGS] & EF_PLAYER_EVENT:
+        return int(entity[_OTHER])
+    return NOBODY
 
 
 @kernel
@@ -86,18 +92,43 @@ def _new_event(entity: Words, time_ms: int, past: Longs) -> int:
     event = signature = int(entity[_EVENT])
     if entity[TYPE] > ET_EVENTS:
         event = entity[TYPE] - ET_EVENTS
-        signature = ((entity[TYPE] * 256 + entity[PARM]) * 1024 + entity[_OTHER]) * 1024 + entity[_OTHER2]
+        signature = entity[TYPE] << 28 | entity[PARM] << 20 | entity[_OTHER] << 10 | entity[_OTHER2]
     is_new = signature != past[_LAST_EVENT] or time_ms - past[_LAST_PRESENT_MS] > EVENT_LINGERS_MS
     past[_LAST_EVENT], past[_LAST_PRESENT_MS] = signature, time_ms
-    return event & 255 if is_new else 0
+    return event & EVENT_BITS if is_new else 0
 
 
 @kernel
 def _is_new_or_loose(item: Words, time_ms: int, past: Longs) -> bool:
-    signature = item[_MODEL] + 256 * (int(item[POSITION[3]]) + 3 * item[POSITION[4]] + 7 * item[POSITION[5]])
+    """Tell whether the entity is another item than before, or one that moves or was dropped."""
+    place_hash = int(item[POSITION.x]) + 3 * item[POSITION.y] + 7 * item[POSITION.z]
+    signature = place_hash << 8 | item[_MODEL]
     is_new = signature != past[_ITEM_SIGNATURE]
     past[_ITEM_SIGNATURE], past[_ITEM_PRESENT_MS] = signature, time_ms
-    return bool(is_new or item[POSITION[0]] != 0 or item[_MODEL2] != 0)
+    return bool(is_new or item[POSITION.kind] != STATIONARY or item[_MODEL2] != 0)
+
+
+@kernel
+def _is_telling(entity: Words, event: int, own_id: int) -> bool:
+    """Tell whether a new event is a death, a pickup, a burst, or a hit by a bullet of ours."""
+    if event == EV_OBITUARY or event in ITEM_EVENTS:
+        return True
+    if event == EV_BULLET_HIT_FLESH and entity[_OTHER] == own_id:
+        return True
+    return bool(event != 0 and entity[TYPE] == ET_GENERAL)
+
+
+@kernel
+def _write_row(entity: Words, event: int, time_ms: int, row: Longs) -> None:
+    for cell, column in enumerate(_COPIED):
+        row[cell] = entity[column]
+    row[_EVENT_CELL] = event
+    row[_SOURCE_CELL] = source_of(entity, event)
+    position, velocity = follow(entity, POSITION, time_ms)
+    angles, _ = follow(entity, ANGLES, time_ms)
+    reals = row.view(np.float64)
+    for cell, real in enumerate(position + velocity + angles):
+        reals[_WHOLE + cell] = real
 
 
 @kernel
@@ -105,20 +136,13 @@ def _digest(entities: Words, time_ms: int, own_id: int, history: Longs, events: 
     count = 0
     for index in range(min(len(entities), MAX_ENTITIES)):
         entity = entities[index]
-        past, kind = history[entity[NUMBER] % MAX_ENTITIES], entity[TYPE]
+        past = history[entity[NUMBER] % MAX_ENTITIES]
         event = events[index] = _new_event(entity, time_ms, past)
-        wanted = kind in (ET_MISSILE, ET_MOVER) or event == EV_OBITUARY or event in ITEM_EVENTS
-        wanted |= (event != 0 and kind == ET_GENERAL) or (event == EV_BULLET_HIT_FLESH and entity[_OTHER] == own_id)
-        if kind == ET_ITEM and not entity[FLAGS] & EF_NODRAW:
-            wanted |= _is_new_or_loose(entity, time_ms, past)
-        if wanted:
-            row, reals = rows[count], rows[count].view(np.float64)
-            for column, copied in enumerate(_COPIED):
-                row[column] = entity[copied]
-            row[_WHOLE - 2], row[_WHOLE - 1] = event, source_of(entity, event)
-            position, velocity = follow(entity, POSITION, time_ms)
-            for column, real in enumerate(position + velocity + follow(entity, ANGLES, time_ms)[0]):
-                reals[_WHOLE + column] = real
+        is_wanted = entity[TYPE] in (ET_MISSILE, ET_MOVER) or _is_telling(entity, event, own_id)
+        if entity[TYPE] == ET_ITEM and not entity[FLAGS] & EF_NODRAW:
+            is_wanted |= _is_new_or_loose(entity, time_ms, past)
+        if is_wanted:
+            _write_row(entity, event, time_ms, rows[count])
             count += 1
     return count
 

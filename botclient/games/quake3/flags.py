@@ -47,9 +47,8 @@ class FlagWatcher:
                 flag.carrier, flag.position = world.me.id, world.me.position
             elif flag.state is FlagState.CARRIED:
                 for player in world.players_by_id.values():
-                    if player.last_sensed_ms == world.time_ms and (
-                        player.id == flag.carrier or name in player.powerups
-                    ):
+                    carries_it = player.id == flag.carrier or name in player.powerups
+                    if carries_it and player.last_sensed_ms == world.time_ms:
                         flag.carrier, flag.position = player.id, player.position
 
     def _change(self, flag: Flag, state: FlagState) -> None:
@@ -57,10 +56,12 @@ class FlagWatcher:
             return
         verb, player = self._announced.pop(flag.team, ("", None))
         if state is FlagState.HOME:
-            action, flag.position = FlagAction.CAPTURED if verb == "captured" else FlagAction.RETURNED, flag.home
+            action = FlagAction.CAPTURED if verb == "captured" else FlagAction.RETURNED
+            flag.position = flag.home
         elif state is FlagState.DROPPED:
             action, player = FlagAction.DROPPED, flag.carrier
         else:
             action = FlagAction.TAKEN
-        flag.state, flag.carrier = state, player if state is FlagState.CARRIED else None
+        flag.state = state
+        flag.carrier = player if state is FlagState.CARRIED else None
         self._world.events.append(FlagEvent(self._world.time_ms, flag.team, action, player))

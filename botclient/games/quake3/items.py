@@ -19,6 +19,8 @@ SURVEY_INTERVAL_MS = 200  # looking at every item costs a trace for each
 MAX_ITEMS = 1024
 FIRST_POWERUP_MS = 45_000  # the game draws it between 30 and 60 seconds
 _SAME_PLACE = 24.0
+_NEAR_ITS_SPAWN = 64.0
+_LONGEST_RESPAWN_S = 3600
 _PICKUP_REACH = 128.0  # the game's 50 or so, and a frame or two of running on
 _DROPPED_LIFETIME_MS = 30_000
 _TYPES_BY_CLASS = {item_type.classname: item_type for item_type in ITEMS.values()}
@@ -53,11 +55,9 @@ class ItemWatcher:
         # Powerups spawn late, so the baselines lack them.
         for spawn in spawns or ():
             item_type = _TYPES_BY_CLASS.get(spawn.classname)
-            if (
-                item_type
-                and item_type.kind is ItemKind.POWERUP
-                and not self._find(item_type, spawn.position, _SAME_PLACE)
-            ):
+            if item_type is None or item_type.kind is not ItemKind.POWERUP:
+                continue
+            if not self._find(item_type, spawn.position, _SAME_PLACE):
                 self._add(item_type, spawn.position, dropped=False)
 
     def restart(self, match_start_ms: int) -> None:
@@ -83,7 +83,8 @@ class ItemWatcher:
             item = None
         if item is None and not dropped:
             item = self._find(item_type, entity.position, _SAME_PLACE)
-            item = None if item in self._entity_numbers and self._is_present(item) else item
+            if self._is_present(item):  # as another entity, so this is a second one in the same place
+                item = None
         if item is None:
             if (dropped and not self._senses.sees(entity.position)) or len(self._world.items_by_id) >= MAX_ITEMS:
                 return
@@ -150,16 +151,19 @@ class ItemWatcher:
     def _make(self, item_type: ItemType, position: Vec3, dropped: bool) -> Item:
         respawn_s: float = self._weapon_respawn_s if item_type.kind is ItemKind.WEAPON else item_type.respawn_s
         for spawn in self._spawns or ():
-            if spawn.wait > 0 and spawn.classname == item_type.classname and math.dist(spawn.position, position) < 64:
-                respawn_s = min(spawn.wait, 3600)
+            is_its_spawn = (
+                spawn.classname == item_type.classname and math.dist(spawn.position, position) < _NEAR_ITS_SPAWN
+            )
+            if is_its_spawn and spawn.wait > 0:
+                respawn_s = min(spawn.wait, _LONGEST_RESPAWN_S)
         return Item(
             next(self._ids),
             item_type.name,
             item_type.kind,
             position,
-            item_type.amount,
-            item_type.weapon,
-            item_type.exceeds_max,
+            amount=item_type.amount,
+            weapon=item_type.weapon,
+            exceeds_max=item_type.exceeds_max,
             respawn_ms=0 if dropped else round(respawn_s * 1000),
             dropped=dropped,
             returns_at_ms=self._world.time_ms,

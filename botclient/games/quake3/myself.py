@@ -8,10 +8,10 @@ from operator import itemgetter
 from typing import Any
 
 from botclient.games.quake3 import numbering as game
-from botclient.games.quake3.tables import ITEMS, WEAPON_NAMES
+from botclient.games.quake3.tables import FULL_HEALTH, ITEMS, WEAPON_NAMES
 from botclient.world.events import DamageTaken, Spawned
 from botclient.world.state import World
-from botclient.world.terrain import Motion
+from botclient.world.terrain import RUN_SPEED, Motion
 from botclient.world.things import UNLIMITED, Team
 from botclient.world.vector import ZERO, Vec3, new_tuple
 from protocol.quake3.fields import AMMO, FLOAT, PERSISTANT, PLAYER, PLAYER_FIELDS, POWERUPS, STATS
@@ -19,7 +19,7 @@ from protocol.quake3.server_message import Snapshot
 
 State = tuple[Any, ...]  # a player's words: floats where `fields.py` says so, and otherwise ints
 
-_STATE = struct.Struct("".join("f" if width == FLOAT else "i" for width in PLAYER_FIELDS.values()) + "64i")
+_STATE = struct.Struct("".join("f" if width == FLOAT else "i" for width in PLAYER_FIELDS.values()) + "16i" * 4)
 _position_of, _velocity_of = (
     itemgetter(*(PLAYER[f"{name}[{axis}]"] for axis in range(3))) for name in ("origin", "velocity")
 )
@@ -28,6 +28,13 @@ _DAMAGE = slice(PLAYER["damageEvent"], PLAYER["damageCount"] + 1)
 _FROM_THE_WORLD = [255, 255]  # in place of the damage's yaw and pitch
 _FREE, _SPECTATOR = Team.FREE, Team.SPECTATOR  # Python 3.11 is slow to find a member
 _KEPT_EVENTS = 2
+_SLOTS = 16  # in each of the state's four arrays
+_SHORT = 0xFFFF  # counters wrap at 16 bits
+_MOST_HITS_AT_ONCE = 255
+_MOST_SHOTS_AT_ONCE = 20
+_FAR = 1e7
+_DEG_PER_BYTE = 360 / 256
+_USUAL_GRAVITY = 800.0
 
 
 @dataclass(slots=True)
@@ -79,7 +86,7 @@ class Myself:
     def _read_body(self, now: State) -> None:
         world, me = self._world, self._world.me
         position, velocity, view = _position_of(now), _velocity_of(now), _view_of(now)
-        if not math.hypot(*position, *velocity, *view) < 1e7:  # a damaged recording can hold NaN
+        if not math.hypot(*position, *velocity, *view) < _FAR:  # a damaged recording can hold NaN
             position, velocity, view = ZERO, ZERO, (0.0, 0.0)
         flags, movement_type, timer_ms = now[PLAYER["pm_flags"]], now[PLAYER["pm_type"]], now[PLAYER["pm_time"]]
         me.id = now[PLAYER["clientNum"]]
@@ -96,13 +103,13 @@ class Myself:
             me.position,
             me.velocity,
             me.on_ground,
-            bool(flags & game.PMF_DUCKED),
-            bool(flags & game.PMF_JUMP_HELD),
-            timer_ms if flags & game.PMF_TIME_KNOCKBACK else 0,
-            timer_ms if flags & game.PMF_TIME_LAND else 0,
-            timer_ms if flags & game.PMF_TIME_WATERJUMP else 0,
-            float(now[PLAYER["speed"]] or 320),  # both are 0 until our first command has run
-            float(now[PLAYER["gravity"]] or 800),
+            crouched=bool(flags & game.PMF_DUCKED),
+            jump_held=bool(flags & game.PMF_JUMP_HELD),
+            knockback_ms=timer_ms if flags & game.PMF_TIME_KNOCKBACK else 0,
+            landing_ms=timer_ms if flags & game.PMF_TIME_LAND else 0,
+            water_jump_ms=timer_ms if flags & game.PMF_TIME_WATERJUMP else 0,
+            speed=float(now[PLAYER["speed"]] or RUN_SPEED),  # both are 0 until our first command has run
+            gravity=float(now[PLAYER["gravity"]] or _USUAL_GRAVITY),
         )
 
     def _read_weapon(self, now: State) -> None:
@@ -114,7 +121,7 @@ class Myself:
     def _read_inventory(self, now: State) -> None:
         me, dialect = self._world.me, self._dialect
         me.armor = now[STATS + dialect.armor_stat]
-        me.max_health = now[STATS + dialect.max_health_stat] or 100  # some mods leave it at 0
+        me.max_health = now[STATS + dialect.max_health_stat] or FULL_HEALTH  # some mods leave it at 0
         owned = now[STATS + dialect.weapons_stat]
         me.ammo = {
             name: now[AMMO + number] if now[AMMO + number] >= 0 else UNLIMITED
@@ -122,35 +129,37 @@ class Myself:
             if owned >> number & 1
         }
         timers = now[POWERUPS:]
-        me.powerups = powerup_names(sum(1 << slot for slot, end in enumerate(timers) if end) if any(timers) else 0)
-        holdable = ITEMS.get(now[STATS + 1])
+        held = sum(1 << slot for slot, end_ms in enumerate(timers) if end_ms) if any(timers) else 0
+        me.powerups = powerup_names(held)
+        holdable = ITEMS.get(now[STATS + game.STAT_HOLDABLE])
         me.holdable = holdable.name if holdable else None
 
     def _read_hits(self, before: State, now: State, news: OwnNews) -> None:
-        hits = (now[PERSISTANT + game.PERS_HITS] - before[PERSISTANT + game.PERS_HITS]) & 0xFFFF
-        if 0 < hits < 0x100:  # it falls when we hurt a team-mate
+        hits = (now[PERSISTANT + game.PERS_HITS] - before[PERSISTANT + game.PERS_HITS]) & _SHORT
+        if 0 < hits <= _MOST_HITS_AT_ONCE:  # it falls when we hurt a team-mate
             news.hits = hits
-            news.victim_health, news.victim_armor = divmod(now[PERSISTANT + game.PERS_ATTACKEE_ARMOR] & 0xFFFF, 256)
+            news.victim_health, news.victim_armor = divmod(now[PERSISTANT + game.PERS_ATTACKEE_ARMOR] & _SHORT, 256)
 
     def _read_events(self, before: State, now: State, news: OwnNews) -> None:
         last = now[PLAYER["eventSequence"]]
         if last == before[PLAYER["eventSequence"]] and now[PLAYER["externalEvent"]] == before[PLAYER["externalEvent"]]:
             return
-        count = min((last - before[PLAYER["eventSequence"]]) & 0xFFFF, _KEPT_EVENTS)
+        count = min((last - before[PLAYER["eventSequence"]]) & _SHORT, _KEPT_EVENTS)
         slots = [(last - age) % _KEPT_EVENTS for age in range(count, 0, -1)]
         events = [(now[PLAYER[f"events[{slot}]"]], now[PLAYER[f"eventParms[{slot}]"]]) for slot in slots]
         external = now[PLAYER["externalEvent"]]
         if external and external != before[PLAYER["externalEvent"]]:
-            events.append((external & 255, now[PLAYER["externalEventParm"]]))
+            events.append((external & game.EVENT_BITS, now[PLAYER["externalEventParm"]]))
         for event, parm in events:
             if event == game.EV_FIRE_WEAPON:
                 news.shots += 1
             elif event == game.EV_ITEM_PICKUP:
                 news.picked_up.append(parm)
         # The state keeps only two events, so count the ammunition too.
-        slot = AMMO + now[PLAYER["weapon"]] % 16
-        if now[slot] >= 0 and self._world.me.alive and 0 < before[slot] - now[slot] <= 20:
-            news.shots = max(news.shots, before[slot] - now[slot])
+        slot = AMMO + now[PLAYER["weapon"]] % _SLOTS
+        spent = before[slot] - now[slot]
+        if now[slot] >= 0 and self._world.me.alive and 0 < spent <= _MOST_SHOTS_AT_ONCE:
+            news.shots = max(news.shots, spent)
 
     def _read_damage(self, before: State, now: State, news: OwnNews) -> None:
         me = self._world.me
@@ -162,14 +171,11 @@ class Myself:
         is_reported = now[_DAMAGE] != before[_DAMAGE] and count > 0
         if not is_reported and lost <= decay:
             return
-        news.damage_taken = max(count, lost - decay) if is_reported or 0 <= lost - count <= decay else lost
+        repeats_last_hit = 0 <= lost - count <= decay
+        news.damage_taken = max(count, lost - decay) if is_reported or repeats_last_hit else lost
         attacker = now[PERSISTANT + game.PERS_ATTACKER]
-        has_direction = me.health > 0 and [yaw, pitch] != _FROM_THE_WORLD
-        self._world.events.append(
-            DamageTaken(
-                self._world.time_ms,
-                news.damage_taken,
-                attacker if 0 <= attacker < game.MAX_CLIENTS else None,
-                -Vec3.from_angles(yaw * 360 / 256, -pitch * 360 / 256) if has_direction else None,
-            )
-        )
+        direction = None
+        if me.health > 0 and [yaw, pitch] != _FROM_THE_WORLD:
+            direction = -Vec3.from_angles(yaw * _DEG_PER_BYTE, -pitch * _DEG_PER_BYTE)
+        by_whom = attacker if 0 <= attacker < game.MAX_CLIENTS else None
+        self._world.events.append(DamageTaken(self._world.time_ms, news.damage_taken, by_whom, direction))

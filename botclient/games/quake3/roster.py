@@ -15,7 +15,7 @@ _MARKED_CHAT = re.compile(r"(?:\x19[(\[])?([^\x19]*)(?:\x19[)\]][^\x19]*)?\x19: 
 
 
 class Roster:
-    """`everyone` includes our own slot, which `world.players_by_id` leaves out."""
+    """Keeps the list of players current. `everyone` includes our own slot, which `world.players_by_id` leaves out."""
 
     def __init__(self, world: World, dialect: game.Dialect) -> None:
         self._world = world
@@ -68,7 +68,8 @@ class Roster:
             name, text = plain(marked[1]), plain(marked[2])
         else:
             name, colon, text = plain(line).partition(": ")
-            name, text = (name, text) if colon else ("", name)
+            if not colon:
+                name, text = "", plain(line)
         speaker = next((player.id for player in self.everyone.values() if player.name == name), None)
         chat = Chat(self._world.time_ms, speaker, name, text, team_only)
         self._world.events.append(chat)

@@ -3,10 +3,10 @@
 import math
 import struct
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from botclient.games.quake3.numbering import (
 )
 from botclient.games.quake3.trajectories import ANGLES, POSITION, follow
 from botclient.world.state import World
-from botclient.world.vector import ZERO, Vec3
+from botclient.world.vector import ZERO, Vec3, new_tuple
 from protocol.kernels import entry, kernel
 from protocol.quake3.fields import ENTITY, MAX_ENTITIES
 from protocol.quake3.message_kernel import Words
@@ -47,88 +47,120 @@ _GROUND, _SOLID, _POWERUPS = (ENTITY[name] for name in ("groundEntityNum", "soli
 _IS_AUDIBLE = np.isin(np.arange(256), list(SOUNDS))
 _NO_MAP = np.zeros(NODE), np.zeros((0, MOVER))
 
-# A living player: its number, weapon and powerups; whether it is on the ground, crouched, firing; x, y, z; pitch, yaw.
-Sighting = tuple[int, int, int, bool, bool, bool, float, float, float, float, float]
-# An event, its parameter, the player who caused it or NOBODY, and whether that one is dead; then x, y, z.
-Noise = tuple[int, int, int, bool, float, float, float]
+
+class Sighting(NamedTuple):
+    """A living player in view. `powerups` has a bit for each, and `pitch_deg` is positive downward."""
+
+    number: int
+    weapon: int
+    powerups: int
+    on_ground: bool
+    crouched: bool
+    firing: bool
+    x: float
+    y: float
+    z: float
+    pitch_deg: float
+    yaw_deg: float
+
+
+class Noise(NamedTuple):
+    """An event within earshot. `source` is the player who caused it, or NOBODY."""
+
+    event: int
+    parm: int
+    source: int
+    source_is_dead: bool
+    x: float
+    y: float
+    z: float
+
+
+# The kernels write each of these as a row of 8-byte cells, in the order of its fields.
 _SIGHTING, _NOISE = struct.Struct("3q ?7x ?7x ?7x 5d"), struct.Struct("3q ?7x 3d")
 
 
-@kernel
-def _is_in_view(eye: Triple, facing: Triple, point: Triple) -> bool:
-    offset = along(point, eye, -1.0)
-    return norm(offset) < TOUCH_RANGE or dot(offset, facing) >= _VIEW_COSINE * norm(offset)
+class _Eye(NamedTuple):
+    position: Triple
+    facing: Triple
 
 
 @kernel
-def _see_places(
-    shapes: Floats, movers: Floats, eye: Triple, facing: Triple, places: Sequence[float], seen: bytearray
-) -> None:
+def _is_in_view(eye: _Eye, point: Triple) -> bool:
+    offset = along(point, eye.position, -1.0)
+    return norm(offset) < TOUCH_RANGE or dot(offset, eye.facing) >= _VIEW_COSINE * norm(offset)
+
+
+@kernel
+def _see_places(shapes: Floats, movers: Floats, eye: _Eye, places: Sequence[float], seen: bytearray) -> None:
     for index in range(len(seen)):
         place = (places[3 * index], places[3 * index + 1], places[3 * index + 2])
-        seen[index] = _is_in_view(eye, facing, place) and is_clear(shapes, movers, eye, place)
+        seen[index] = _is_in_view(eye, place) and is_clear(shapes, movers, eye.position, place)
 
 
 @kernel
-def _shows(shapes: Floats, movers: Floats, eye: Triple, facing: Triple, player: Words, position: Triple) -> bool:
+def _shows(shapes: Floats, movers: Floats, eye: _Eye, player: Words, position: Triple) -> bool:
     is_veiled = player[_POWERUPS] & _INVISIBILITY != 0 and player[FLAGS] & EF_FIRING == 0
-    if is_veiled and norm(along(position, eye, -1.0)) > _INVISIBLE_BEYOND:
+    if is_veiled and norm(along(position, eye.position, -1.0)) > _INVISIBLE_BEYOND:
         return False
     is_seen = False
-    if _is_in_view(eye, facing, along(position, UP, _BODY_HEIGHTS[0])):
+    if _is_in_view(eye, along(position, UP, _BODY_HEIGHTS[0])):
         for height in _BODY_HEIGHTS:
-            is_seen = is_seen or is_clear(shapes, movers, eye, along(position, UP, height))
+            is_seen = is_seen or is_clear(shapes, movers, eye.position, along(position, UP, height))
     return is_seen
 
 
 @kernel
-def _look(
-    shapes: Floats,
-    movers: Floats,
-    eye: Triple,
-    facing: Triple,
-    sees_all: bool,
-    entities: Words,
-    time_ms: int,
-    rows: Longs,
-) -> int:
+def _look(shapes: Floats, movers: Floats, eye: _Eye, sees_all: bool, entities: Words, time_ms: int, rows: Longs) -> int:
+    """Write a `Sighting` for each player that shows, and return how many."""
     count = 0
     for index in range(min(len(entities), MAX_CLIENTS)):  # players come first
         player = entities[index]
         if player[TYPE] != ET_PLAYER or player[NUMBER] >= MAX_CLIENTS or player[FLAGS] & EF_DEAD:
             continue
-        position = follow(player, POSITION, time_ms)[0]
-        if sees_all or _shows(shapes, movers, eye, facing, player, position):
-            row, reals, count = rows[count], rows[count].view(np.float64), count + 1
-            row[0], row[1], row[2] = player[NUMBER], player[WEAPON], player[_POWERUPS]
-            row[3], row[4] = player[_GROUND] != NO_ENTITY, player[_SOLID] >> 16 == _CROUCHED_TOP
-            row[5] = player[FLAGS] & EF_FIRING != 0
-            reals[6], reals[7], reals[8] = position
-            reals[9], reals[10], _ = follow(player, ANGLES, time_ms)[0]
+        position, _ = follow(player, POSITION, time_ms)
+        if sees_all or _shows(shapes, movers, eye, player, position):
+            whole, real = rows[count], rows[count].view(np.float64)
+            whole[0] = player[NUMBER]
+            whole[1] = player[WEAPON]
+            whole[2] = player[_POWERUPS]
+            whole[3] = player[_GROUND] != NO_ENTITY
+            whole[4] = player[_SOLID] >> 16 == _CROUCHED_TOP
+            whole[5] = player[FLAGS] & EF_FIRING != 0
+            real[6], real[7], real[8] = position
+            (real[9], real[10], _roll), _ = follow(player, ANGLES, time_ms)
+            count += 1
     return count
 
 
 @kernel
 def _listen(ear: Triple, reach: float, own_id: int, entities: Words, events: Longs, time_ms: int, rows: Longs) -> int:
+    """Write a `Noise` for each new event that others caused within reach, and return how many."""
     count = 0
     for index in range(min(len(entities), MAX_ENTITIES)):
         entity, event = entities[index], events[index]
         if not _IS_AUDIBLE[event] or (event in EV_EXPLOSIONS and entity[TYPE] != ET_GENERAL):
             continue
-        source, position = source_of(entity, event), follow(entity, POSITION, time_ms)[0]
+        source = source_of(entity, event)
+        position, _ = follow(entity, POSITION, time_ms)
         if source != own_id and norm(along(position, ear, -1.0)) <= reach:
-            row, reals, count = rows[count], rows[count].view(np.float64), count + 1
-            row[0], row[1], row[2], row[3] = event, entity[PARM], source, entity[FLAGS] & EF_DEAD != 0
+            whole, real = rows[count], rows[count].view(np.float64)
+            whole[0] = event
+            whole[1] = entity[PARM]
+            whole[2] = source
+            whole[3] = entity[FLAGS] & EF_DEAD != 0
             # Hearing blurs a place. The height stays, so that the point keeps to its floor.
-            reals[4] = np.floor(position[0] / HEARING_GRID + 0.5) * HEARING_GRID
-            reals[5] = np.floor(position[1] / HEARING_GRID + 0.5) * HEARING_GRID
-            reals[6] = position[2]
+            real[4] = np.floor(position[0] / HEARING_GRID + 0.5) * HEARING_GRID
+            real[5] = np.floor(position[1] / HEARING_GRID + 0.5) * HEARING_GRID
+            real[6] = position[2]
+            count += 1
     return count
 
 
 @cache
 def _entry_points() -> tuple[Callable[..., Any], ...]:
-    view, entities, table = (*_NO_MAP, NOTHING, NOTHING), np.zeros((2, 2), np.int32), np.zeros((2, 2), np.int64)
+    view = (*_NO_MAP, _Eye(NOTHING, NOTHING))
+    entities, table = np.zeros((2, 2), np.int32), np.zeros((2, 2), np.int64)
     return (
         entry(_see_places, *view, array("d"), bytearray()),
         entry(_look, *view, False, entities, 0, table),
@@ -141,7 +173,8 @@ class Senses:
 
     def __init__(self, world: World, terrain: MapTerrain | None, omniscient: bool) -> None:
         self.omniscient = omniscient
-        self.eye = self._facing = ZERO
+        self.eye = ZERO
+        self._view = _Eye(ZERO, ZERO)
         self._world = world
         self._shapes, self._movers = terrain.arrays if terrain else _NO_MAP
         self._earshot = math.inf if omniscient else HEARING_RANGE
@@ -151,12 +184,13 @@ class Senses:
         self._sighting_bytes, self._noise_bytes = self._sightings.data.cast("B"), self._noises.data.cast("B")
 
     def refresh(self) -> None:
-        self.eye, self._facing = self._world.me.eye, self._world.me.facing
+        self.eye = self._world.me.eye
+        self._view = new_tuple(_Eye, (self.eye, self._world.me.facing))
 
     def in_sight(self, places: Sequence[Vec3]) -> Sequence[int]:
         """Tell for each place whether our eyes, omniscient or not, would see it."""
         seen, numbers = bytearray(len(places)), array("d", [*chain.from_iterable(places)])
-        self._see_places(self._shapes, self._movers, self.eye, self._facing, numbers, seen)
+        self._see_places(self._shapes, self._movers, self._view, numbers, seen)
         return seen
 
     def sees(self, place: Vec3) -> bool:
@@ -165,16 +199,15 @@ class Senses:
     def hears(self, place: Vec3) -> bool:
         return math.dist(self.eye, place) <= self._earshot
 
-    def sightings(self, entities: Words, everyone: bool = False) -> Iterable[Sighting]:
-        """Yield the players that we see, or all that were sent. Read them before the next call."""
+    def sightings(self, entities: Words, everyone: bool = False) -> list[Sighting]:
+        """Return the players that we see, or all that were sent."""
         sees_all, time_ms = everyone or self.omniscient, self._world.time_ms
-        count = self._look(
-            self._shapes, self._movers, self.eye, self._facing, sees_all, entities, time_ms, self._sightings
-        )
-        return _SIGHTING.iter_unpack(self._sighting_bytes[: count * _SIGHTING.size])
+        count = self._look(self._shapes, self._movers, self._view, sees_all, entities, time_ms, self._sightings)
+        rows = _SIGHTING.iter_unpack(self._sighting_bytes[: count * _SIGHTING.size])
+        return [new_tuple(Sighting, row) for row in rows]
 
-    def noises(self, entities: Words, new_events: Longs) -> Iterable[Noise]:
-        """Yield what we hear of others. Read them before the next call."""
+    def noises(self, entities: Words, new_events: Longs) -> list[Noise]:
+        """Return what we hear of others."""
         world = self._world
         count = self._listen(self.eye, self._earshot, world.me.id, entities, new_events, world.time_ms, self._noises)
-        return _NOISE.iter_unpack(self._noise_bytes[: count * _NOISE.size])
+        return [new_tuple(Noise, row) for row in _NOISE.iter_unpack(self._noise_bytes[: count * _NOISE.size])]

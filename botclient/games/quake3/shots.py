@@ -9,7 +9,15 @@ from botclient.games import knowledge
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.digest import Entity
 from botclient.games.quake3.myself import OwnNews
-from botclient.games.quake3.tables import ARMOR_SHARE, MUZZLE_AHEAD, QUAD_FACTOR, WEAPON_NAMES, box_distance
+from botclient.games.quake3.tables import (
+    ARMOR_SHARE,
+    FULL_HEALTH,
+    MUZZLE_AHEAD,
+    QUAD_FACTOR,
+    SELF_DAMAGE_SHARE,
+    WEAPON_NAMES,
+    box_distance,
+)
 from botclient.world.events import HitMade, Kill, ShotFired, ShotResolved, Situation
 from botclient.world.state import World
 from botclient.world.vector import Vec3
@@ -17,6 +25,9 @@ from botclient.world.weapon import Weapon
 
 MAX_SHOTS_IN_FLIGHT = 256
 _GRACE_MS = 100  # how long past its expected impact an unseen missile may still claim a hit
+_HEAD_START_MS = 50  # the game moves a new missile on by this at once
+_SLOWEST_PELLET_SHARE, _FASTEST_PELLET_FACTOR = 1 / 3, 2  # nails fly at speeds of their own
+_SPREAD_ALLOWANCE = 1.5
 _OFF_THE_LINE = 48.0  # how far from a shot's line its explosion may be; the muzzle and the impact are both rounded
 
 
@@ -39,6 +50,8 @@ class _Shot:
 
 
 class ShotTracker:
+    """Follows our shots on one map, from `ShotFired` to `ShotResolved`."""
+
     def __init__(self, world: World, dialect: game.Dialect) -> None:
         self._world = world
         self._names_owners = dialect.is_unlagged
@@ -50,7 +63,7 @@ class ShotTracker:
 
     @property
     def awaits_missiles(self) -> bool:
-        return any(not shot.weapon.is_hitscan for shot in self._open) if self._open else False
+        return any(not shot.weapon.is_hitscan for shot in self._open)
 
     def owns(self, entity_number: int) -> bool:
         return any(entity_number in shot.entities for shot in self._open)
@@ -63,9 +76,18 @@ class ShotTracker:
         if not count or weapon is None:
             return
         situation = knowledge.shot_situation(world, weapon.name)
-        strength = (QUAD_FACTOR if "quad" in me.powerups else 1) * min(me.max_health, 100) / 100
+        handicap = min(me.max_health, FULL_HEALTH) / FULL_HEALTH
+        strength = handicap * (QUAD_FACTOR if "quad" in me.powerups else 1)
         for _ in range(min(count, MAX_SHOTS_IN_FLIGHT - len(self._open))):
-            shot = _Shot(next(self._numbers), weapon, situation, world.time_ms, strength, me.eye, me.facing)
+            shot = _Shot(
+                next(self._numbers),
+                weapon,
+                situation,
+                fired_ms=world.time_ms,
+                strength=strength,
+                origin=me.eye,
+                direction=me.facing,
+            )
             shot.due_ms = world.time_ms + self._flight_ms(shot)
             self._open.append(shot)
             world.events.append(ShotFired(world.time_ms, shot.number, weapon.name, situation))
@@ -94,7 +116,8 @@ class ShotTracker:
         for shot in self._open:
             if self._hits_left and shot.impacts < shot.weapon.pellets and abs(now - shot.due_ms) <= _GRACE_MS:
                 shot.impacts += 1  # out of our sight, so the damage is a guess
-                self._credit(shot, shot.situation.target, (shot.weapon.splash_damage / 2 or shot.weapon.damage))
+                likely_damage = shot.weapon.splash_damage / 2 or shot.weapon.damage
+                self._credit(shot, shot.situation.target, likely_damage)
         if news.hits:
             self._report_hits(news)
         self._close(kills)
@@ -106,8 +129,9 @@ class ShotTracker:
         if weapon.gravity:
             return weapon.fuse_ms
         wall = self._world.terrain.trace(shot.origin, shot.origin + shot.direction * weapon.reach)
-        slowest = weapon.speed / (3 if weapon.pellets > 1 else 1)
-        return max(0.0, (wall.fraction * weapon.reach - MUZZLE_AHEAD) / slowest * 1000 - 50)
+        slowest = weapon.speed * _SLOWEST_PELLET_SHARE if weapon.pellets > 1 else weapon.speed
+        distance = wall.fraction * weapon.reach - MUZZLE_AHEAD
+        return max(0.0, distance / slowest * 1000 - _HEAD_START_MS)
 
     def _follow(self, missile: Entity) -> None:
         """Tie a missile to the shot that launched it, and keep that shot open while it flies."""
@@ -129,8 +153,9 @@ class ShotTracker:
                 continue
             offset = entity.position - shot.origin
             along = offset.dot(shot.direction)
-            furthest = weapon.speed * (self._world.time_ms - shot.fired_ms + 150) / 1000 * min(weapon.pellets, 2)
-            slack = _OFF_THE_LINE + along * (weapon.lift + math.radians(weapon.spread_deg) * 1.5)
+            fastest = weapon.speed * _FASTEST_PELLET_FACTOR if weapon.pellets > 1 else weapon.speed
+            furthest = fastest * (self._world.time_ms - shot.fired_ms + _HEAD_START_MS + _GRACE_MS) / 1000
+            slack = _OFF_THE_LINE + along * (weapon.lift + math.radians(weapon.spread_deg) * _SPREAD_ALLOWANCE)
             if -_OFF_THE_LINE < along < furthest and (offset - shot.direction * along).length < slack:
                 return shot
         return None
@@ -157,7 +182,8 @@ class ShotTracker:
             if number != struck and falloff > 0:
                 self._credit(shot, number, max(1.0, weapon.splash_damage * falloff))
         falloff = 1 - box_distance(centre, self._world.me.position) / weapon.splash_radius
-        shot.self_damage += max(0.0, min(news.damage_taken, weapon.splash_damage * falloff * shot.strength / 2))
+        expected = weapon.splash_damage * falloff * shot.strength * SELF_DAMAGE_SHARE
+        shot.self_damage += max(0.0, min(news.damage_taken, expected))
 
     def _strike(self, shot: _Shot, impacts: Sequence[Entity]) -> None:
         victim = shot.situation.target
@@ -173,20 +199,21 @@ class ShotTracker:
         if self._hits_left:
             self._hits_left -= 1
             shot.damage += damage * shot.strength
-            shot.victim = victim if shot.victim is None else shot.victim
+            if shot.victim is None:
+                shot.victim = victim
             self._last_hit = victim, damage * shot.strength
 
     def _report_hits(self, news: OwnNews) -> None:
         victim_id, damage = self._last_hit
         self._world.events.append(HitMade(self._world.time_ms, news.hits, victim_id))
-        victim = self._world.players_by_id.get(-1 if victim_id is None else victim_id)
+        victim = None if victim_id is None else self._world.players_by_id.get(victim_id)
         if victim and victim.alive and news.victim_health:
             victim.health, victim.armor = news.victim_health, news.victim_armor
             knowledge.note_damage(victim, damage, ARMOR_SHARE)
 
     def _close(self, kills: Sequence[Kill]) -> None:
         world = self._world
-        unclaimed = [kill.weapon for kill in kills if kill.killer == world.me.id != kill.victim]
+        unclaimed = [kill.weapon for kill in kills if kill.is_by(world.me)]
         still_open = []
         for shot in self._open:
             if shot.impacts < shot.weapon.pellets and world.time_ms <= shot.due_ms + _GRACE_MS:
@@ -196,6 +223,17 @@ class ShotTracker:
             killed = shot.damage > 0 and name in unclaimed
             if killed:
                 unclaimed.remove(name)
-            outcome = round(shot.damage, 1), round(shot.self_damage, 1), shot.victim, killed
-            world.events.append(ShotResolved(world.time_ms, shot.number, name, shot.situation, shot.fired_ms, *outcome))
+            world.events.append(
+                ShotResolved(
+                    world.time_ms,
+                    shot.number,
+                    name,
+                    shot.situation,
+                    fired_ms=shot.fired_ms,
+                    damage=round(shot.damage, 1),
+                    self_damage=round(shot.self_damage, 1),
+                    victim=shot.victim,
+                    killed=killed,
+                )
+            )
         self._open = still_open

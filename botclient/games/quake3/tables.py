@@ -9,10 +9,13 @@ from botclient.world.things import ItemKind
 from botclient.world.vector import Vec3
 from botclient.world.weapon import Weapon
 
+FULL_HEALTH = 100
 SPAWN_HEALTH = 125
 ARMOR_SHARE = 0.66
 QUAD_FACTOR = 3
+SELF_DAMAGE_SHARE = 0.5
 MUZZLE_AHEAD = 14.0
+_BOX_HALF_WIDTH, _BOX_HALF_HEIGHT, _BOX_CENTRE_Z = 16, 29, 4  # a standing player's, as the server pads it
 
 
 def _weapon(name: str, damage: float, refire_ms: int, pickup_ammo: int, **traits: Any) -> Weapon:
@@ -130,4 +133,5 @@ ITEMS = {
 def box_distance(point: Vec3, player_position: Vec3) -> float:
     """Return how far a point is from a standing player's box, which is what splash damage falls off with."""
     x, y, z = point - player_position
-    return Vec3(max(abs(x) - 16, 0), max(abs(y) - 16, 0), max(abs(z - 4) - 29, 0)).length
+    beside_x, beside_y = max(abs(x) - _BOX_HALF_WIDTH, 0), max(abs(y) - _BOX_HALF_WIDTH, 0)
+    return Vec3(beside_x, beside_y, max(abs(z - _BOX_CENTRE_Z) - _BOX_HALF_HEIGHT, 0)).length
