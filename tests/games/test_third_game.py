@@ -32,7 +32,7 @@ def install(tmp_path, monkeypatch):
 async def json_of(*arguments):
     done = await asyncio.to_thread(run, *arguments, "--json")
     assert done.returncode == 0, done.stderr
-    assert "raised" not in done.stderr
+    assert "raised" not in done.stderr, done.stderr
     return json.loads(done.stdout)
 
 
