@@ -11,7 +11,7 @@ import numpy as np
 from botclient import places
 from botclient.navigation.graph import NavGraph
 
-VERSION = 5
+VERSION = 6
 """Raise it whenever the tables, or the way they are built, change."""
 
 _MAX_BYTES = 256 * 2**20

@@ -4,31 +4,39 @@ from functools import cache
 
 import numpy as np
 
-from botclient.games.quake3.maps import collision, foresight, physics, steering_kernels
+from botclient.games.quake3.maps import collision, rehearsal, simulation, steering, strides
+from botclient.games.quake3.maps.movement import triggers
+from botclient.games.quake3.maps.movement.player import Player, Rules
 from protocol.kernels import entry
 
+# One example of each type of argument.
 _REAL, _INT = 0.0, 0
 _VECTOR, _TABLE, _TABLES = np.zeros(2), np.zeros((2, 2)), np.zeros((2, 2, 2))
 _TRIPLE = (_REAL, _REAL, _REAL)
-_MAP = (_VECTOR, _TABLE)
-_MOVING = (*_MAP, (_TRIPLE, _TRIPLE, _INT, _REAL, _INT), _TRIPLE)
+_SOLIDS = collision.Solids(_VECTOR, _TABLE)
+_MOVING = (_SOLIDS, Player(_TRIPLE, _TRIPLE, _INT, _REAL, _INT), Rules(_REAL, _REAL, _REAL))
+_KEYS = simulation.Keys(_REAL, _INT)
 
 
 class Kernels:
+    """The kernels that Python calls, each compiled for one set of types."""
+
     def __init__(self) -> None:
-        self.sweep = entry(collision.sweep, *_MAP, _TRIPLE, _TRIPLE, _TRIPLE, _INT)
-        self.is_clear = entry(collision.is_clear, *_MAP, _TRIPLE, _TRIPLE)
-        self.sweep_player = entry(collision.sweep_player, *_MAP, _TRIPLE, _TRIPLE, _REAL)
-        self.walk = entry(foresight.walk, *_MAP, _TRIPLE, _TRIPLE, _REAL, _REAL, _INT)
-        self.floor_below = entry(foresight.floor_below, *_MAP, _TRIPLE, _REAL)
-        self.is_firm = entry(foresight.is_firm, *_MAP, _TRIPLE)
-        self.touch = entry(physics.touch, _VECTOR, _TRIPLE, _REAL)
-        self.steer = entry(steering_kernels.steer, *_MOVING, _TRIPLE, _INT, _INT)
-        self.rehearse = entry(steering_kernels.rehearse, *_MOVING, _TRIPLE, _INT, _INT)
-        self.sight_lines = entry(collision.sight_lines, *_MAP, _TRIPLE, _TABLE, _VECTOR)
-        self.settle = entry(foresight.settle, *_MOVING, _TRIPLE)
-        self.run = entry(foresight.run, *_MOVING, _TRIPLE, _REAL, _INT, _TABLE)
-        self.run_many = entry(foresight.run_many, *_MOVING, _TABLE, _REAL, _INT, _TABLES, _VECTOR)
+        self.sweep = entry(collision.sweep, _SOLIDS, _TRIPLE, _TRIPLE, _TRIPLE, _INT)
+        self.trace_ray = entry(collision.trace_ray, _SOLIDS, _TRIPLE, _TRIPLE)
+        self.trace_player = entry(collision.trace_player, _SOLIDS, _TRIPLE, _TRIPLE)
+        self.is_clear = entry(collision.is_clear, *_SOLIDS, _TRIPLE, _TRIPLE)
+        self.sight_lines = entry(collision.sight_lines, _SOLIDS, _TRIPLE, _TABLE, _VECTOR)
+        self.fits = entry(collision.fits, _SOLIDS, _TRIPLE, _REAL)
+        self.touch = entry(triggers.touch, _VECTOR, _TRIPLE, _REAL)
+        self.walk = entry(strides.walk, _SOLIDS, _TRIPLE, _TRIPLE, _REAL, _REAL, _INT)
+        self.floor_below = entry(strides.floor_below, _SOLIDS, _TRIPLE, _REAL)
+        self.is_firm = entry(strides.is_firm, _SOLIDS, _TRIPLE)
+        self.steer = entry(steering.steer, *_MOVING, _TRIPLE, _INT, _INT)
+        self.rehearse = entry(rehearsal.rehearse, *_MOVING, _TRIPLE, _INT, _INT)
+        self.settle = entry(simulation.settle, *_MOVING, _TRIPLE)
+        self.run = entry(simulation.run, *_MOVING, _TRIPLE, _KEYS)
+        self.run_many = entry(simulation.run_many, *_MOVING, _TABLE, _KEYS, simulation.Results(_TABLES, _VECTOR))
 
 
 @cache

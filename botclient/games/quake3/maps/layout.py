@@ -18,19 +18,48 @@ def opaque(number: int) -> int:
     return cast(int, np.int64(number))
 
 
-# A node: lowest corner, highest corner, then these. EFFECT is the offset of a trigger's effect, or 0.
-CONTENTS, NEXT, PLANE_COUNT, IS_FACET, EFFECT, NODE = 6, 7, 8, 9, 10, 11
-# A plane: normal, distance, then the surface flags.
-SURFACE, PLANE = 4, 5
-# An effect: the velocity given, then whether it teleports, then where to.
-TELEPORTS, DESTINATION, EFFECT_SIZE = 3, 4, 7
-# A mover: lowest corner, highest corner, then these. ROOT is the offset of its tree.
-ROOT, ORIGIN, AXES, MOVER = 6, 7, 10, 19
+# A node and a mover both begin with the corners of their box.
+LOW_CORNER = 0
+HIGH_CORNER = 3
+
+# The rest of a node.
+CONTENTS = 6  # of all pieces below it
+NEXT = 7  # the offset of what follows its subtree
+PLANE_COUNT = 8  # 0 unless it is a leaf
+IS_FACET = 9
+EFFECT = 10  # the offset of a trigger's effect, or 0
+NODE = 11  # its size
+
+# A plane begins with its outward normal.
+DISTANCE = 3
+SURFACE = 4  # flags
+PLANE = 5  # its size
+
+# An effect begins with the velocity that it gives.
+TELEPORTS = 3
+DESTINATION = 4
+EFFECT_SIZE = 7
+
+# The rest of a mover.
+ROOT = 6  # the offset of its tree
+ORIGIN = 7
+AXES = 10  # forward, left and up
+MOVER = 19  # its size
 
 WORLD_ROOT = opaque(0)
-SOLID, LAVA, SLIME, WATER, PLAYER_CLIP = map(opaque, (1, 8, 16, 32, 0x10000))
-HURT, LAUNCH = opaque(1 << 32), opaque(1 << 33)  # ours: hurt triggers; pads and teleporters
+
+# The game's contents.
+SOLID = opaque(0x1)
+LAVA = opaque(0x8)
+SLIME = opaque(0x10)
+WATER = opaque(0x20)
+PLAYER_CLIP = opaque(0x10000)
+# Ours.
+HURT = opaque(1 << 32)  # a hurt trigger
+LAUNCH = opaque(1 << 33)  # a pad or a teleporter
+
 BLOCKS_PLAYER = SOLID | PLAYER_CLIP
 LIQUID = LAVA | SLIME | WATER
 HARMFUL = LAVA | SLIME | HURT
+
 SLICK = 0x2  # a surface flag

@@ -11,8 +11,9 @@ from botclient.errors import GameDataError
 from botclient.games.library import ItemSpawn, Progress
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.bsp import read_bsp
-from botclient.games.quake3.maps.collision import TRAPPED
+from botclient.games.quake3.maps.collision import Solids
 from botclient.games.quake3.maps.compiled import kernels
+from botclient.games.quake3.maps.convex import TRAPPED
 from botclient.games.quake3.maps.entities import KNOWN_GAME_TYPES, read_entities
 from botclient.games.quake3.maps.explore.build import build_graph
 from botclient.games.quake3.maps.explore.machinery import Machinery
@@ -22,6 +23,7 @@ from botclient.games.quake3.maps.terrain import MapTerrain
 from botclient.navigation.cache import cache_path, read_graph, write_graph
 from botclient.navigation.graph import NavGraph
 from botclient.navigation.navigator import Navigator
+from botclient.world.vector import Vec3
 
 MAX_LEVELS_KEPT = 4
 MAX_BUILD_S = 600.0  # of CPU time
@@ -30,6 +32,9 @@ _ITEM_PREFIXES = ("weapon_", "ammo_", "item_", "holdable_", "team_ctf_redflag", 
 _SPAWN_CLASSES = ("info_player_deathmatch", "info_player_start")
 _TEAM_SPAWN_CLASSES = ("team_ctf_redspawn", "team_ctf_bluespawn", "team_ctf_redplayer", "team_ctf_blueplayer")
 _ITEM_HALF_SIZE = (15.0, 15.0, 15.0)
+_MAX_ITEM_FALL = 4096.0
+_SUSPENDED = 1  # an item's spawn flag, which keeps it in the air
+_SPAWN_HEIGHT = 9.0  # at which the game puts a player above a spawn point
 
 
 class Level:
@@ -45,7 +50,7 @@ class Level:
         self.geometry = Geometry(bsp, self.entities, name)
         self.item_spawns = list(self._drop_items())
         self.spawn_points = [
-            entity.origin.raised(9.0)
+            entity.origin.raised(_SPAWN_HEIGHT)
             for entity in self.entities
             if entity.classname in _SPAWN_CLASSES + _TEAM_SPAWN_CLASSES
         ]
@@ -100,26 +105,25 @@ class Level:
         return report
 
     def _drop_items(self) -> Iterator[ItemSpawn]:
-        movers = self.geometry.movers_at_rest()
+        solids = Solids(self.geometry.shapes, self.geometry.movers_at_rest())
         for entity in self.entities:
             # An item that has a name is hidden until something gives it away.
             hidden = "targetname" in entity or entity.classname == "item_botroam"
             if hidden or not entity.classname.startswith(_ITEM_PREFIXES):
                 continue
-            position = entity.origin
-            if not entity.flag(1):  # which keeps it in the air
-                fraction, _, surface = kernels().sweep(
-                    self.geometry.shapes, movers, position, position.raised(-4096.0), _ITEM_HALF_SIZE, SOLID
-                )
-                if TRAPPED in (
-                    surface,
-                    kernels().sweep(self.geometry.shapes, movers, position, position, _ITEM_HALF_SIZE, SOLID)[2],
-                ):
-                    continue  # the game removes it
-                position = position.raised(-4096.0 * fraction)
-            yield ItemSpawn(
-                entity["classname"], position, entity.number("wait"), entity.number("random"), entity.get("team", "")
-            )
+            position = entity.origin if entity.flag(_SUSPENDED) else _dropped(solids, entity.origin)
+            if position is not None:
+                wait, random = entity.number("wait"), entity.number("random")
+                yield ItemSpawn(entity["classname"], position, wait, random, entity.get("team", ""))
+
+
+def _dropped(solids: Solids, origin: Vec3) -> Vec3 | None:
+    """Return where an item comes to rest, or None if it starts in a wall, for then the game removes it."""
+    in_place = kernels().sweep(solids, origin, origin, _ITEM_HALF_SIZE, SOLID)
+    fall = kernels().sweep(solids, origin, origin.raised(-_MAX_ITEM_FALL), _ITEM_HALF_SIZE, SOLID)
+    if TRAPPED in (in_place.surface, fall.surface):
+        return None
+    return origin.raised(-_MAX_ITEM_FALL * fall.fraction)
 
 
 def _ignore(stage: str, done: float) -> None:

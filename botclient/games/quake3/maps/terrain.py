@@ -6,30 +6,42 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.games.quake3.maps import physics
-from botclient.games.quake3.maps.collision import CROUCHING, STANDING
+from botclient.games.quake3.maps.collision import CROUCHING, STANDING, Solids
 from botclient.games.quake3.maps.compiled import kernels
-from botclient.games.quake3.maps.foresight import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
 from botclient.games.quake3.maps.geometry import Geometry
-from botclient.games.quake3.maps.layout import SOLID
-from botclient.games.quake3.maps.physics import Player, Rules
-from botclient.games.quake3.maps.triples import NOTHING
+from botclient.games.quake3.maps.movement.player import (
+    COMMAND_MS,
+    CROUCHED,
+    HAZARD,
+    JUMP_HELD,
+    KNOCKED,
+    LEAVING_WATER,
+    ON_GROUND,
+    SWIMMING,
+    Player,
+    Rules,
+)
+from botclient.games.quake3.maps.rehearsal import FAILED
+from botclient.games.quake3.maps.simulation import Keys, PlayerFields, Results
+from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
 from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
 from botclient.world.vector import Vec3, new_tuple
 
-_NO_TRACK = np.zeros((0, 3))
+_ARRIVAL_DISTANCE = 24.0
 
 
 class MapTerrain:
-    """The `Terrain` of a Quake III map."""
+    """The `Terrain` of a Quake III map, whose methods are described there.
+
+    A kernel takes only tuples, so a vector that may be another sequence is unpacked first.
+    """
 
     def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
         self._kernels = kernels()
-        self._shapes = geometry.shapes
-        self._movers = geometry.movers_at_rest()
-        self.arrays = self._shapes, self._movers
+        self.arrays = Solids(geometry.shapes, geometry.movers_at_rest())
         """For the kernels of others, which then see the movers as we do."""
+        self._shapes, self._movers = self.arrays
         self._rows = {mover.model: row for row, mover in enumerate(geometry.movers)}
         self._placed: dict[int, tuple[Vec3, Vec3]] = {}
 
@@ -43,104 +55,111 @@ class MapTerrain:
 
     def trace(self, start: Vec3, end: Vec3) -> Trace:
         (x, y, z), (to_x, to_y, to_z) = start, end
-        part, normal, _ = self._kernels.sweep(self._shapes, self._movers, (x, y, z), (to_x, to_y, to_z), NOTHING, SOLID)
-        stop = new_tuple(Vec3, (x + (to_x - x) * part, y + (to_y - y) * part, z + (to_z - z) * part))
-        return new_tuple(Trace, (part, stop, new_tuple(Vec3, normal)))
+        fraction, stop, normal = self._kernels.trace_ray(self.arrays, (x, y, z), (to_x, to_y, to_z))
+        return new_tuple(Trace, (fraction, new_tuple(Vec3, stop), new_tuple(Vec3, normal)))
 
     def line_of_sight(self, start: Vec3, end: Vec3) -> bool:
         return self._kernels.is_clear(self._shapes, self._movers, start, end)
 
     def trace_player(self, start: Vec3, end: Vec3) -> Trace:
         (x, y, z), (to_x, to_y, to_z) = start, end
-        part, normal, _, stop = self._kernels.sweep_player(
-            self._shapes, self._movers, (x, y, z), (to_x, to_y, to_z), STANDING
-        )
-        return new_tuple(Trace, (part, new_tuple(Vec3, stop), new_tuple(Vec3, normal)))
+        fraction, stop, normal = self._kernels.trace_player(self.arrays, (x, y, z), (to_x, to_y, to_z))
+        return new_tuple(Trace, (fraction, new_tuple(Vec3, stop), new_tuple(Vec3, normal)))
 
     def clearance(self, position: Vec3, direction: Vec3, reach: float, max_drop: float = 64.0) -> float:
         x, y, z = position
         scale = reach / (math.hypot(direction[0], direction[1]) or math.inf)
         goal = (x + direction[0] * scale, y + direction[1] * scale, z)
-        ending, stop, _ = self._kernels.walk(self._shapes, self._movers, (x, y, z), goal, STANDING, max_drop, STRAIGHT)
+        ending, stop, _ = self._kernels.walk(self.arrays, (x, y, z), goal, STANDING, max_drop, STRAIGHT)
         return reach if ending == ARRIVED and scale else math.hypot(stop[0] - x, stop[1] - y)
 
     def can_walk(self, start: Vec3, end: Vec3, crouch: bool = False) -> bool:
         top = CROUCHING if crouch else STANDING
-        ending, stop, _ = self._kernels.walk(self._shapes, self._movers, start, end, top, MAX_WALK_DROP, WARY)
-        return ending in (ARRIVED, DEEP_WATER) and math.dist(stop, end) < 24.0
+        ending, stop, _ = self._kernels.walk(self.arrays, start, end, top, MAX_WALK_DROP, WARY)
+        return ending in (ARRIVED, DEEP_WATER) and math.dist(stop, end) < _ARRIVAL_DISTANCE
 
     def simulate(
         self, motion: Motion, move: Vec3, duration_ms: int, jump: bool = False, crouch: bool = False
     ) -> Outcome:
-        lift = 1.0 if jump else -1.0 if crouch else 0.0
+        lift = 0.0
+        if jump:
+            lift = 1.0
+        elif crouch:
+            lift = -1.0
         x, y, z = move
-        player, hazard = self._kernels.run(
-            self._shapes,
-            self._movers,
-            *_unpack(motion),
-            (x, y, z),
-            lift,
-            min(int(duration_ms), MAX_SIMULATION_MS),
-            _NO_TRACK,
-        )
-        return new_tuple(Outcome, (_pack(player, motion), hazard, player[4] != 0))
+        keys = new_tuple(Keys, (lift, min(int(duration_ms), MAX_SIMULATION_MS)))
+        after, hazard = self._kernels.run(self.arrays, _player(motion), _rules(motion), (x, y, z), keys)
+        _, _, _, _, effect = after
+        return new_tuple(Outcome, (_motion(after, motion), hazard, effect != 0))
 
     def simulate_many(
         self, motion: Motion, moves: NDArray[np.float64], duration_ms: int, jump: bool = False
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         moves = np.array(moves, np.float64, order="C").reshape(-1, 3)
         duration_ms = max(0, min(int(duration_ms), MAX_SIMULATION_MS))
-        tracks, hazards = np.empty((len(moves), -(-duration_ms // 50), 3)), np.empty(len(moves))
-        self._kernels.run_many(
-            self._shapes, self._movers, *_unpack(motion), moves, float(jump), duration_ms, tracks, hazards
-        )
+        tracks = np.empty((len(moves), math.ceil(duration_ms / COMMAND_MS), 3))
+        hazards = np.empty(len(moves))
+        keys, results = new_tuple(Keys, (float(jump), duration_ms)), new_tuple(Results, (tracks, hazards))
+        self._kernels.run_many(self.arrays, _player(motion), _rules(motion), moves, keys, results)
         return tracks, hazards != 0
 
     def settle(self, motion: Motion, air_move: Vec3) -> Outcome:
-        player = self._kernels.settle(self._shapes, self._movers, *_unpack(motion), air_move)
-        return new_tuple(Outcome, (_pack(player, motion), player[2] & physics.HAZARD != 0, False))
+        after = self._kernels.settle(self.arrays, _player(motion), _rules(motion), air_move)
+        _, _, flags, _, _ = after
+        return new_tuple(Outcome, (_motion(after, motion), flags & HAZARD != 0, False))
 
     def is_swimming(self, position: Vec3) -> bool:
-        return self._kernels.touch(self._shapes, position, STANDING)[0] & physics.SWIMMING != 0
+        flags, _ = self._kernels.touch(self._shapes, position, STANDING)
+        return flags & SWIMMING != 0
 
     def steer(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing = Footing.FLOOR) -> tuple[Vec3, bool]:
-        move, lift = self._kernels.steer(self._shapes, self._movers, *_unpack(motion), aim, style, arrival)
-        return new_tuple(Vec3, move), lift > 0.0
+        move, jump = self._kernels.steer(self.arrays, _player(motion), _rules(motion), aim, style, arrival)
+        return new_tuple(Vec3, move), jump
 
     def rehearse(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing) -> bool:
-        player, (speed, gravity, _) = _unpack(motion)
-        rules = (speed, gravity, math.nan)
-        return self._kernels.rehearse(self._shapes, self._movers, player, rules, aim, style, arrival)[0] > 0.0
+        rules = new_tuple(Rules, (motion.speed, motion.gravity, math.nan))
+        cost_seconds, _ = self._kernels.rehearse(self.arrays, _player(motion), rules, aim, style, arrival)
+        return cost_seconds != FAILED
 
 
-def _unpack(motion: Motion) -> tuple[Player, Rules]:
-    position, velocity, on_ground, crouched, jump_held, knockback_ms, landing_ms, water_jump_ms = motion[:8]
-    flags = (
-        physics.ON_GROUND * bool(on_ground)
-        | physics.CROUCHED * bool(crouched)
-        | physics.JUMP_HELD * bool(jump_held)
-        | physics.KNOCKED * (knockback_ms > 0)
-        | physics.LEAVING_WATER * (water_jump_ms > 0)
+def _player(motion: Motion) -> Player:
+    flags = ON_GROUND if motion.on_ground else 0
+    if motion.crouched:
+        flags |= CROUCHED
+    if motion.jump_held:
+        flags |= JUMP_HELD
+    timer_ms = motion.landing_ms
+    if motion.knockback_ms > 0:
+        flags |= KNOCKED
+        timer_ms = max(timer_ms, motion.knockback_ms)
+    if motion.water_jump_ms > 0:
+        flags |= LEAVING_WATER
+        timer_ms = max(timer_ms, motion.water_jump_ms)
+    return new_tuple(Player, (motion.position, motion.velocity, flags, timer_ms / 1000, 0))
+
+
+def _rules(motion: Motion) -> Rules:
+    yaw_rad = math.nan if motion.yaw_deg is None else math.radians(motion.yaw_deg)
+    return new_tuple(Rules, (motion.speed, motion.gravity, yaw_rad))
+
+
+def _motion(player: PlayerFields, before: Motion) -> Motion:
+    position, velocity, flags, timer_seconds, _ = player
+    timer_ms = round(timer_seconds * 1000)
+    knockback_ms = timer_ms if flags & KNOCKED else 0
+    landing_ms = 0 if flags & (KNOCKED | LEAVING_WATER) else timer_ms
+    water_jump_ms = timer_ms if flags & LEAVING_WATER else 0
+    fields = (
+        new_tuple(Vec3, position),
+        new_tuple(Vec3, velocity),
+        flags & ON_GROUND != 0,
+        flags & CROUCHED != 0,
+        flags & JUMP_HELD != 0,
+        knockback_ms,
+        landing_ms,
+        water_jump_ms,
+        before.speed,
+        before.gravity,
+        before.yaw_deg,
     )
-    yaw = math.nan if motion.yaw_deg is None else math.radians(motion.yaw_deg)
-    timer = max(knockback_ms, landing_ms, water_jump_ms) / 1000
-    return (position, velocity, flags, timer, 0), (motion.speed, motion.gravity, yaw)
-
-
-def _pack(player: Player, before: Motion) -> Motion:
-    position, velocity, flags, timer, _ = player
-    timer_ms = round(timer * 1000)
-    return new_tuple(
-        Motion,
-        (
-            new_tuple(Vec3, position),
-            new_tuple(Vec3, velocity),
-            flags & physics.ON_GROUND != 0,
-            flags & physics.CROUCHED != 0,
-            flags & physics.JUMP_HELD != 0,
-            timer_ms if flags & physics.KNOCKED else 0,
-            0 if flags & (physics.KNOCKED | physics.LEAVING_WATER) else timer_ms,
-            timer_ms if flags & physics.LEAVING_WATER else 0,
-            *before[8:],
-        ),
-    )
+    return new_tuple(Motion, fields)

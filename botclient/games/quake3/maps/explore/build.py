@@ -16,7 +16,8 @@ from botclient.games.quake3.maps.explore.machinery import Box, Control, Machiner
 from botclient.games.quake3.maps.explore.probe import Probe
 from botclient.games.quake3.maps.explore.survey import find_zones, survey
 from botclient.games.quake3.maps.geometry import Geometry
-from botclient.games.quake3.maps.physics import JUMP_SPEED, SUBMERGED, SWIMMING
+from botclient.games.quake3.maps.movement.player import SUBMERGED, SWIMMING
+from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
 from botclient.navigation.graph import COST, LINK, POINT, SWITCH, NavGraph
 from botclient.world.navigation import Way
 from botclient.world.terrain import Footing

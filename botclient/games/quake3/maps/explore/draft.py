@@ -8,9 +8,9 @@ from typing import NamedTuple
 from botclient.games.quake3.maps.collision import CROUCHING
 from botclient.games.quake3.maps.explore.machinery import Machinery
 from botclient.games.quake3.maps.explore.probe import Probe
-from botclient.games.quake3.maps.foresight import ARRIVED
 from botclient.games.quake3.maps.geometry import Geometry
-from botclient.games.quake3.maps.physics import KNOCKED, Player
+from botclient.games.quake3.maps.movement.player import KNOCKED, Player
+from botclient.games.quake3.maps.strides import ARRIVED
 from botclient.games.quake3.maps.triples import NOTHING, Triple
 from botclient.world.navigation import Way
 from botclient.world.terrain import Footing
@@ -75,9 +75,9 @@ class Draft:
         if effect not in self._launchers:
             trigger = self._triggers[effect]
             velocity = trigger.velocity or NOTHING
-            entry: Player = (contact, velocity, 0, 0.0, effect)
+            entry = Player(contact, velocity, 0, 0.0, effect)
             if trigger.destination:
-                entry = (trigger.destination, velocity, KNOCKED, 0.16, 0)
+                entry = Player(trigger.destination, velocity, KNOCKED, 0.16, 0)
             self._launchers[effect] = self.add(entry[0], Footing.LAUNCHER, self.machinery.at_rest, entry)
             self._launchers[effect].launch = velocity
         return self._launchers[effect]

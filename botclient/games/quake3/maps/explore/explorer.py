@@ -12,9 +12,9 @@ from botclient.games.quake3.maps.explore.draft import Draft, Place
 from botclient.games.quake3.maps.explore.leaping import Landing, fly, fly_from, leap, leap_around
 from botclient.games.quake3.maps.explore.probe import standing_at
 from botclient.games.quake3.maps.explore.walking import join_neighbours, swim_around, walk_around
-from botclient.games.quake3.maps.foresight import ARRIVED
-from botclient.games.quake3.maps.physics import HAZARD, SWIMMING
-from botclient.games.quake3.maps.steering_kernels import ITEM_REACH
+from botclient.games.quake3.maps.movement.player import HAZARD, SWIMMING
+from botclient.games.quake3.maps.rehearsal import ITEM_REACH
+from botclient.games.quake3.maps.strides import ARRIVED
 from botclient.world.navigation import Way
 from botclient.world.terrain import Footing, Style
 from botclient.world.vector import Vec3

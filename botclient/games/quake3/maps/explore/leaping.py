@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from botclient.games.quake3.maps.explore.draft import CELL, Draft, Place, cell_of
 from botclient.games.quake3.maps.explore.probe import Probe, standing_at
-from botclient.games.quake3.maps.foresight import ARRIVED, DEEP_WATER, LAUNCHER, WALL
-from botclient.games.quake3.maps.physics import HAZARD, JUMP_SPEED, KNOCKED, ON_GROUND, SUBMERGED, SWIMMING, Player
+from botclient.games.quake3.maps.movement.player import HAZARD, KNOCKED, ON_GROUND, SUBMERGED, SWIMMING, Player
+from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
+from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, LAUNCHER, WALL
 from botclient.games.quake3.maps.triples import NOTHING, Triple
 from botclient.world.navigation import Way
 from botclient.world.terrain import FLIGHT_STYLES, RUN_SPEED, Footing, Style

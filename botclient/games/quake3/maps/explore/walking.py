@@ -5,8 +5,8 @@ import math
 from botclient.games.quake3.maps.collision import CROUCHING, STANDING
 from botclient.games.quake3.maps.explore.draft import CELL, Draft, Place, cell_of
 from botclient.games.quake3.maps.explore.probe import Probe
-from botclient.games.quake3.maps.foresight import ARRIVED, DANGER, LEDGE, WALL
-from botclient.games.quake3.maps.physics import HAZARD, SUBMERGED, SWIMMING
+from botclient.games.quake3.maps.movement.player import HAZARD, SUBMERGED, SWIMMING
+from botclient.games.quake3.maps.strides import ARRIVED, DANGER, LEDGE, WALL
 from botclient.games.quake3.maps.triples import Triple
 from botclient.world.navigation import Way
 from botclient.world.terrain import RUN_SPEED, Footing

@@ -1,0 +1,1 @@
+"""The model of player movement, as kernels. `command.next_command` is its one step."""
