@@ -12,7 +12,10 @@ from pydantic import BaseModel, ValidationError
 
 Model = TypeVar("Model", bound=BaseModel)
 
-MAX_FILE_BYTES = 1 << 20
+MAX_FILE_MIB = 1
+MAX_FILE_BYTES = MAX_FILE_MIB << 20
+_MAX_QUOTED_CHARS = 80
+_MAX_LISTED_NAMES = 20
 
 
 class InvalidFile(ValueError):
@@ -20,24 +23,27 @@ class InvalidFile(ValueError):
 
 
 def read_text(path: Path) -> str:
+    """Read a text file of limited size. Raises InvalidFile."""
     return decode_text(read_bytes(path))
 
 
 def read_bytes(path: Path) -> bytes:
+    """Read a file of limited size. Raises InvalidFile."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InvalidFile(f"{path}: cannot be read ({error.strerror})") from None
     if len(raw) > MAX_FILE_BYTES:
-        raise InvalidFile(f"{path}: is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+        raise InvalidFile(f"{path}: is larger than the limit of {MAX_FILE_MIB} MiB")
     return raw
 
 
 def decode_text(raw: bytes) -> str:
     """Decode text as editors save it: UTF-8 with or without a mark, UTF-16 with one, or Windows-1252."""
+    is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError:
         text = raw.decode("cp1252", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -51,14 +57,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     except InvalidFile:
         raise
     except ValueError as error:  # TOML's own error, or a number with too many digits
-        line = re.search(r"at line (\d+)", str(error))
-        quote = ": " + ascii(text.split("\n")[int(line[1]) - 1][:80]) if line else ""
-        raise InvalidFile(f"{path}: is not valid TOML: {error}{quote}") from None
+        raise InvalidFile(f"{path}: is not valid TOML: {error}{_quote_line(text, error)}") from None
     except RecursionError:
         raise InvalidFile(f"{path}: is nested too deeply") from None
 
 
 def validate(model: type[Model], values: dict[str, Any], source: str) -> Model:
+    """Build a model from values. Raises InvalidFile, which names `source` and the first mistake."""
     try:
         return model.model_validate(values)
     except ValidationError as error:
@@ -75,7 +80,19 @@ def nearest_name(wrong: str, valid: Sequence[str]) -> str:
         return f"Did you mean '{names[nearest[0]]}'?"
     if not names:
         return "There are none."
-    return f"Choose from: {', '.join(sorted(names.values())[:20])}{', ...' if len(names) > 20 else ''}."
+    listed = sorted(names.values())[:_MAX_LISTED_NAMES]
+    if len(names) > _MAX_LISTED_NAMES:
+        listed.append("...")
+    return f"Choose from: {', '.join(listed)}."
+
+
+def _quote_line(text: str, error: ValueError) -> str:
+    """Return the line that an error blames, to follow its message."""
+    blamed = re.search(r"at line (\d+)", str(error))
+    if not blamed:
+        return ""
+    line = text.split("\n")[int(blamed[1]) - 1]
+    return f": {line[:_MAX_QUOTED_CHARS]!a}"
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -102,15 +119,13 @@ def _explain(problem: dict[str, Any], schema: dict[str, Any]) -> str:
     location = [part for part in problem["loc"] if part != "[key]"]
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
     if problem["type"] == "extra_forbidden" or "[key]" in problem["loc"]:
-        parents = list(_schemas_at(location[:-1], schema, schema))
-        names = [
-            n for each in parents for n in (*each.get("properties", ()), *each.get("propertyNames", {}).get("enum", ()))
-        ]
+        names = _allowed_keys(location[:-1], schema)
         return f"unknown key {key!r}. {nearest_name(str(location[-1]), names)}"
     if problem["type"] == "missing":
         return f"the key {key!r} is missing"
     if problem["type"] == "value_error":
-        return f"{key}{': ' if key else ''}{problem['ctx']['error']}"
+        reason = str(problem["ctx"]["error"])
+        return f"{key}: {reason}" if key else reason
     found = f"{key} = {problem['input']!r:.60}"
     if key == "version" and problem["type"] == "less_than_equal":
         return f"{found} is newer than this botclient reads; upgrade botclient"
@@ -121,6 +136,14 @@ def _explain(problem: dict[str, Any], schema: dict[str, Any]) -> str:
             kind = "a whole number" if each.get("type") == "integer" else "a number"
             return f"{found} is not allowed: it must be {kind} from {each['minimum']:g} to {each['maximum']:g}"
     return f"{found} is not allowed: {problem['msg'][0].lower()}{problem['msg'][1:]}"
+
+
+def _allowed_keys(location: Sequence[str | int], schema: dict[str, Any]) -> list[str]:
+    names: list[str] = []
+    for table in _schemas_at(location, schema, schema):
+        names += table.get("properties", ())
+        names += table.get("propertyNames", {}).get("enum", ())
+    return names
 
 
 def _schemas_at(location: Sequence[str | int], schema: Any, root: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -135,7 +158,6 @@ def _schemas_at(location: Sequence[str | int], schema: Any, root: dict[str, Any]
     elif not location:
         yield schema
     else:
-        child = (
-            schema.get("properties", {}).get(location[0]) or schema.get("items") or schema.get("additionalProperties")
-        )
+        named = schema.get("properties", {}).get(location[0])
+        child = named or schema.get("items") or schema.get("additionalProperties")
         yield from _schemas_at(location[1:], child, root)

@@ -8,6 +8,8 @@ from characteristics.quake3.tokens import MAX_NESTING, MAX_NUMBER, Cursor, Token
 
 Operation = Callable[[float, float], float]
 
+_MAX_SHIFT_BITS = 64  # already over MAX_NUMBER, and a longer shift could fill the memory
+
 
 def _bitwise(operation: Callable[[int, int], int]) -> Operation:
     return lambda left, right: operation(int(left), int(right))
@@ -21,7 +23,7 @@ _LOOSEST_FIRST: list[dict[str, Operation]] = [
     {"&": _bitwise(operator.and_)},
     {"==": operator.eq, "!=": operator.ne},
     {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge},
-    {"<<": _bitwise(lambda left, right: left << min(right, 64)), ">>": _bitwise(operator.rshift)},
+    {"<<": _bitwise(lambda left, right: left << min(right, _MAX_SHIFT_BITS)), ">>": _bitwise(operator.rshift)},
     {"+": operator.add, "-": operator.sub},
     {"*": operator.mul, "/": operator.truediv, "%": math.fmod},
 ]
@@ -35,7 +37,7 @@ _UNARY: dict[str, Callable[[float], float]] = {
 
 
 def evaluate(tokens: Sequence[Token], origin: Token, *, whole: bool) -> float:
-    """With `whole`, every number and every result loses its fraction, as in the game."""
+    """Work out an expression. With `whole`, every number and every result loses its fraction, as in the game."""
     cursor = Cursor(tokens, origin)
     value = _Expression(cursor, math.trunc if whole else float).choice(0)
     if not cursor.at_end:
@@ -48,6 +50,7 @@ class _Expression:
         self._cursor, self._convert = cursor, convert
 
     def choice(self, depth: int) -> float:
+        """Read a whole expression, whose loosest operator is `? :`."""
         condition = self._binary(0, depth)
         if not self._cursor.accept("?"):
             return condition

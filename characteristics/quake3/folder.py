@@ -9,9 +9,9 @@ from characteristics.toml_files import read_bytes
 def botfiles_root(file: Path) -> Path:
     """Return the folder that a character file's includes are relative to."""
     folder = file.parent
-    if folder.name.lower() == "bots":
+    if folder.name.lower() == "bots" or folder.parent.name.lower() == "botfiles":
         return folder.parent
-    return folder.parent if folder.parent.name.lower() == "botfiles" else folder
+    return folder
 
 
 def folder_reader(root: Path) -> Read:

@@ -13,7 +13,18 @@ from characteristics.toml_files import InvalidFile, validate
 
 DEFAULT_FILE = "bots/default_c.c"
 
-_WEAPON_WEIGHTS, _TURN_RATE, _REACTION_S, _ACCURACY, _JUMPER, _ITEM_WEIGHTS, _AGGRESSION = 3, 5, 6, 7, 37, 40, 41
+_MAX_NAME_CHARS, _MAX_PATH_CHARS = 48, 200
+_MIN_TURN_RATE_DEG_S, _MAX_TURN_RATE_DEG_S = 240, 1800  # the game's own bounds
+_MAX_REACTION_S = 1  # likewise
+
+# The numbers of traits.
+_WEAPON_WEIGHTS = 3
+_TURN_RATE = 5
+_REACTION_S = 6
+_ACCURACY = 7
+_JUMPER = 37
+_ITEM_WEIGHTS = 40
+_AGGRESSION = 41
 _WEAPON_ACCURACY = {
     "machinegun": 8, "shotgun": 9, "rocket": 10, "grenade": 11, "lightning": 12, "plasma": 13, "railgun": 14, "bfg": 15,
 }  # fmt: skip
@@ -30,7 +41,12 @@ _ITEM_PREFIXES = {
     "powerup": ("item_quad", "item_enviro", "item_haste", "item_invis", "item_regen", "item_flight"),
 }
 
-_WEAPON_SLOTS, _AMMO_SLOTS, _HEALTH_SLOT, _DISTANCE_SLOT = range(4, 18), range(18, 29), 29, 200
+_WEAPON_SLOTS = range(4, 18)
+_AMMO_SLOTS = range(18, 29)
+_HEALTH_SLOT = 29
+_DISTANCE_SLOT = 200
+
+# The inventories at which weapons and items are weighed, and the distances to the enemy, in map units.
 _ARMED = dict.fromkeys(_WEAPON_SLOTS, 1) | dict.fromkeys(_AMMO_SLOTS, 50) | {_HEALTH_SLOT: 100}
 _NEEDY = {_HEALTH_SLOT: 50}
 _DISTANCES = (50, 150, 300, 500, 750, 1000, 1500)
@@ -43,12 +59,12 @@ def read_bot(file: str, skill: float, read: Read, name: str) -> Character:
     defaults: Skills = parse_skills(preprocess(DEFAULT_FILE, read)) if read(DEFAULT_FILE) else {}
     traits = traits_at(skill, parse_skills(preprocess(file, read)), defaults)
     preferences = _preferences(_weights(traits, _WEAPON_WEIGHTS, read))
-    reaction_s = _number(traits, _REACTION_S, 0, 1)
+    reaction_s = _number(traits, _REACTION_S, 0, _MAX_REACTION_S)
     values: dict[str, Any] = {
-        "name": f"{name[:48]}:{skill:g}",
-        "description": f"The game's bot of {file[:200]}, at skill {skill:g}.",
-        "reaction_ms": reaction_s and round(1000 * reaction_s),
-        "turn_rate_deg_s": _number(traits, _TURN_RATE, 240, 1800),  # the game's own bounds, as for the reaction
+        "name": f"{name[:_MAX_NAME_CHARS]}:{skill:g}",
+        "description": f"The game's bot of {file[:_MAX_PATH_CHARS]}, at skill {skill:g}.",
+        "reaction_ms": None if reaction_s is None else round(1000 * reaction_s),
+        "turn_rate_deg_s": _number(traits, _TURN_RATE, _MIN_TURN_RATE_DEG_S, _MAX_TURN_RATE_DEG_S),
         "accuracy": _number(traits, _ACCURACY, MIN_ACCURACY, 1),
         "aggression": _number(traits, _AGGRESSION, 0, 1),
         "jumping": _number(traits, _JUMPER, 0, 1),
@@ -105,6 +121,8 @@ def _wishes(weights: Mapping[str, Weight], usual: Mapping[str, Weight]) -> dict[
     wishes = {}
     for kind, prefixes in _ITEM_PREFIXES.items():
         names = [name for name in usual if name.startswith(prefixes) and name in weights]
-        if total := sum(weigh(usual[name], _NEEDY) for name in names):
-            wishes[kind] = round(min(MAX_WISH, sum(weigh(weights[name], _NEEDY) for name in names) / total), 2)
+        usual_total = sum(weigh(usual[name], _NEEDY) for name in names)
+        own_total = sum(weigh(weights[name], _NEEDY) for name in names)
+        if usual_total:
+            wishes[kind] = round(min(MAX_WISH, own_total / usual_total), 2)
     return wishes

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from characteristics.quake3.arithmetic import evaluate
 from characteristics.quake3.tokens import MAX_NESTING, Cursor, Token, tokenize
-from characteristics.toml_files import MAX_FILE_BYTES, InvalidFile, decode_text
+from characteristics.toml_files import MAX_FILE_BYTES, MAX_FILE_MIB, InvalidFile, decode_text
 
 MAX_INCLUDE_DEPTH = 16
 MAX_INCLUDES = 64
@@ -17,6 +17,8 @@ Read = Callable[[str], bytes | None]
 """Returns a file by its lower-case name below `botfiles/`, or None if there is none. It is never asked for `..`."""
 
 _CONDITIONS = ("if", "ifdef", "ifndef")
+_FORBIDDEN_IN_NAME = re.compile(r"[:\x00-\x1f\x7f-\x9f]")  # a drive's colon, and control characters
+_EVALFLOAT_DECIMALS = 6
 
 
 class _Macro(NamedTuple):
@@ -32,7 +34,7 @@ class _Condition:
 
 
 def preprocess(name: str, read: Read, origin: Token | None = None) -> Cursor:
-    """`origin` is where the file was named, for errors."""
+    """Return the tokens of a file, with its directives obeyed. `origin` is where the file was named, for errors."""
     preprocessor = _Preprocessor(read)
     preprocessor.include(name, origin, 0)
     return Cursor(preprocessor.output, Token("end", "", name, 1))
@@ -41,7 +43,10 @@ def preprocess(name: str, read: Read, origin: Token | None = None) -> Cursor:
 def file_key(name: str) -> str | None:
     """Return the name to give to a `Read`, or None for one that leads out of the folder."""
     parts = [part for part in name.lower().replace("\\", "/").split("/") if part != "."]
-    if not parts or not parts[0] or ".." in parts or re.search(r"[:\x00-\x1f\x7f-\x9f]", name):
+    if not parts or ".." in parts:
+        return None
+    is_absolute = not parts[0]
+    if is_absolute or _FORBIDDEN_IN_NAME.search(name):
         return None
     return "/".join(filter(None, parts)).removeprefix("botfiles/")
 
@@ -58,7 +63,7 @@ class _Preprocessor:
         line: list[Token] = []
         text: list[Token] = []
         for token in tokenize(self._load(name, origin, depth), name):
-            self._spend(1, token)
+            self._count_tokens(1, token)
             if token.kind != "newline":
                 line.append(token)
                 continue
@@ -83,7 +88,7 @@ class _Preprocessor:
         elif (raw := self._read(key)) is None:
             problem = "is not among the bot files"
         elif len(raw) > MAX_FILE_BYTES:
-            problem = f"is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
+            problem = f"is larger than the limit of {MAX_FILE_MIB} MiB"
         else:
             return decode_text(raw)
         if origin:
@@ -91,11 +96,12 @@ class _Preprocessor:
         raise InvalidFile(f"{name!a:.100} {problem}")
 
     def _obey(self, line: list[Token], conditions: list[_Condition], depth: int) -> None:
-        start, word, rest = line[0], line[1].text if len(line) > 1 else "", line[2:]
+        start, rest = line[0], line[2:]
+        word = line[1].text if len(line) > 1 else ""
         active = not conditions or conditions[-1].active
         if word in _CONDITIONS:
             holds = active and self._holds(word, rest, start)
-            conditions.append(_Condition(start, holds, holds or not active))
+            conditions.append(_Condition(start, active=holds, settled=holds or not active))
         elif word in ("elif", "else", "endif") and not conditions:
             start.fail(f"#{word} has no #if before it")
         elif word == "endif":
@@ -120,18 +126,22 @@ class _Preprocessor:
     def _holds(self, word: str, rest: list[Token], start: Token) -> bool:
         cursor = Cursor(rest, start)
         if word != "if":
-            return (cursor.take("name", "a macro's name").text in self._macros) == (word == "ifdef")
+            is_defined = self._names_a_macro(cursor)
+            return is_defined if word == "ifdef" else not is_defined
         tokens = []
         while not cursor.at_end:
             token = cursor.take(cursor.ahead.kind, "")
             if token.text == "defined":
                 bracketed = cursor.accept("(")
-                is_defined = cursor.take("name", "a macro's name").text in self._macros
+                is_defined = self._names_a_macro(cursor)
                 token = token._replace(kind="number", text=str(int(is_defined)))
                 if bracketed:
                     cursor.expect(")")
             tokens.append(token)
         return bool(evaluate(self._expand(tokens), start, whole=True))
+
+    def _names_a_macro(self, cursor: Cursor) -> bool:
+        return cursor.take("name", "a macro's name").text in self._macros
 
     def _define(self, rest: list[Token], start: Token) -> None:
         cursor = Cursor(rest, start)
@@ -147,13 +157,14 @@ class _Preprocessor:
 
     def _expand(self, tokens: list[Token], depth: int = 0) -> list[Token]:
         """Arguments are pasted as they stand, and the result is read again."""
-        waiting, done = tokens[::-1], []
+        waiting = tokens[::-1]  # the next token is the last
+        done = []
         while waiting:
             token = waiting.pop()
             macro = self._macros.get(token.text)
             if token.text == "$":
                 done += self._calculate(token, waiting, depth)
-            elif macro and (macro.parameters is None or (waiting and waiting[-1].text == "(")):
+            elif macro and (macro.parameters is None or _starts_with_bracket(waiting)):
                 waiting += reversed(self._substitute(token, macro, waiting))
             else:
                 done.append(token)
@@ -173,7 +184,7 @@ class _Preprocessor:
             pasted = arguments.get(token.text)
             if pasted is None:
                 pasted = [Token(token.kind, token.text, call.file, call.line, token.spaced, call.depth + 1)]
-            self._spend(len(pasted) + 1, call)
+            self._count_tokens(len(pasted) + 1, call)
             result += pasted
         return result
 
@@ -187,13 +198,18 @@ class _Preprocessor:
         if len(given) != 1:
             dollar.fail("a calculation takes one expression")
         value = evaluate(self._expand(given[0], depth + 1), dollar, whole=whole)
-        number = dollar._replace(kind="number", text=f"{abs(value):.{0 if whole else 6}f}")
+        decimals = 0 if whole else _EVALFLOAT_DECIMALS
+        number = dollar._replace(kind="number", text=f"{abs(value):.{decimals}f}")
         return [dollar._replace(text="-"), number] if value < 0 else [number]
 
-    def _spend(self, tokens: int, origin: Token) -> None:
+    def _count_tokens(self, tokens: int, origin: Token) -> None:
         self._tokens += tokens
         if self._tokens > MAX_TOKENS:
             origin.fail(f"the file, its includes and its macros make more than the limit of {MAX_TOKENS} tokens")
+
+
+def _starts_with_bracket(waiting: list[Token]) -> bool:
+    return bool(waiting) and waiting[-1].text == "("
 
 
 def _arguments(call: Token, waiting: list[Token]) -> list[list[Token]]:
@@ -207,7 +223,10 @@ def _arguments(call: Token, waiting: list[Token]) -> list[list[Token]]:
         token = waiting.pop()
         if token.text == ")" and not depth:
             return [] if arguments == [[]] else arguments
-        depth += (token.text == "(") - (token.text == ")")
+        if token.text == "(":
+            depth += 1
+        elif token.text == ")":
+            depth -= 1
         if token.text == "," and not depth:
             arguments.append([])
         else:

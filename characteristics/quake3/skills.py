@@ -9,8 +9,12 @@ MIN_SKILL, MIDDLE_SKILL, MAX_SKILL = 1, 4, 5
 
 
 class Trait(NamedTuple):
+    """One line of a skill's block."""
+
     value: int | float | str
+    """As written, without quotes."""
     origin: Token
+    """Where it was written, for errors."""
 
 
 Traits = dict[int, Trait]
@@ -18,6 +22,7 @@ Skills = Mapping[int, Traits]
 
 
 def parse_skills(cursor: Cursor) -> Skills:
+    """Read one block or more. Of two for the same skill, the first counts."""
     skills: dict[int, Traits] = {}
     while not (skills and cursor.at_end):
         cursor.expect("skill")
@@ -27,8 +32,8 @@ def parse_skills(cursor: Cursor) -> Skills:
         while not cursor.accept("}"):
             key = cursor.whole_number("a trait of chars.h, or '}'")
             origin = cursor.ahead
-            is_text = origin.kind == "string"
-            traits[key] = Trait(cursor.take("string", "").text[1:-1] if is_text else cursor.signed_number(), origin)
+            value = cursor.string("text") if origin.kind == "string" else cursor.signed_number()
+            traits[key] = Trait(value, origin)
         skills.setdefault(skill, traits)
     return skills
 
@@ -42,7 +47,8 @@ def traits_at(skill: float, own: Skills, defaults: Skills) -> Traits:
     if skill in (MIN_SKILL, MIDDLE_SKILL, MAX_SKILL):
         return block(int(skill))
     low, high = (MIN_SKILL, MIDDLE_SKILL) if skill < MIDDLE_SKILL else (MIDDLE_SKILL, MAX_SKILL)
-    traits, share = block(low), (skill - low) / (high - low)
+    traits = block(low)
+    share = (skill - low) / (high - low)
     for key, upper in block(high).items():
         lower = traits.setdefault(key, upper)
         if isinstance(lower.value, float) and not isinstance(upper.value, str):
@@ -51,4 +57,6 @@ def traits_at(skill: float, own: Skills, defaults: Skills) -> Traits:
 
 
 def _nearest(skills: Skills, level: int) -> Traits:
-    return skills[min(skills, key=lambda each: abs(each - level))] if skills else {}
+    if not skills:
+        return {}
+    return skills[min(skills, key=lambda each: abs(each - level))]

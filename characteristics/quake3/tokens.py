@@ -8,6 +8,7 @@ from characteristics.toml_files import InvalidFile
 
 MAX_NESTING = 32  # of switches, of brackets and of macros
 MAX_NUMBER = 2**31
+_MAX_QUOTED_CHARS = 60
 
 _TOKEN = re.compile(
     r"""(?P<skip>[\x00-\x09\x0b-\x20]+|\\\n|//[^\n]*|/\*.*?(?:\*/|\Z))
@@ -21,25 +22,34 @@ _TOKEN = re.compile(
 
 
 class Token(NamedTuple):
+    """One word of a bot file."""
+
     kind: str
-    """number, name, string, mark or newline"""
+    """number, name, string, mark, newline or end."""
     text: str
+    """As written; a string keeps its quotes."""
     file: str
+    """The file that an error in it is blamed on."""
     line: int
+    """The line in that file, from 1."""
     spaced: bool = True
     """Whether blank space stands before it, which tells `#define F(x)` from `#define F (x)`."""
     depth: int = 0
     """How many macros it came through."""
 
     def fail(self, problem: str) -> NoReturn:
+        """Raise InvalidFile, naming this token's file and line."""
         raise InvalidFile(f"{self.file}, line {self.line}: {problem}")
 
     @property
     def number(self) -> int | float:
+        """The value of a number. Raises InvalidFile."""
+        text = self.text
+        if ".." in text:  # the game lets this through, and one of OpenArena's files has it
+            text = re.sub(r"\.+", ".", text)
+        base = 16 if text.startswith(("0x", "0X")) else 10
         try:
-            # The game lets a doubled point through, and one of OpenArena's files has one.
-            text = re.sub(r"\.+", ".", self.text) if ".." in self.text else self.text
-            value = float(text) if "." in text else int(text, 16 if text[1:2] in ("x", "X") else 10)
+            value = float(text) if "." in text else int(text, base)
         except ValueError:
             self.fail(f"{self.text!a:.40} is not a number")
         if abs(value) > MAX_NUMBER:
@@ -48,6 +58,7 @@ class Token(NamedTuple):
 
 
 def tokenize(text: str, file: str) -> Iterator[Token]:
+    """Yield the tokens of a text, without blank space and comments. The last is always a newline."""
     line, spaced = 1, True
     for match in _TOKEN.finditer(text):
         kind, word = match.lastgroup or "", match[0]
@@ -67,41 +78,56 @@ class Cursor:
 
     @property
     def ahead(self) -> Token:
+        """The next token, which stays unread."""
         return self._tokens[self._next] if self._next < len(self._tokens) else self._end
 
     @property
     def at_end(self) -> bool:
+        """Whether every token has been read."""
         return self._next >= len(self._tokens)
 
     def rest(self) -> list[Token]:
+        """Return the unread tokens."""
         return list(self._tokens[self._next :])
 
     def accept(self, text: str) -> bool:
-        found = self.ahead.text == text
-        self._next += found
-        return found
+        """Read the next token if it has this text, and tell whether it did."""
+        if self.ahead.text != text:
+            return False
+        self._next += 1
+        return True
 
     def expect(self, text: str) -> None:
+        """Read a token that must have this text."""
         if not self.accept(text):
             self.fail(f"'{text}'")
 
     def take(self, kind: str, wanted: str) -> Token:
+        """Read a token that must be of this kind. `wanted` describes it for the error."""
         token = self.ahead
         if token.kind != kind:
             self.fail(wanted)
         self._next += 1
         return token
 
+    def string(self, wanted: str) -> str:
+        """Read a string, and return it without its quotes."""
+        return self.take("string", wanted).text[1:-1]
+
     def whole_number(self, wanted: str) -> int:
+        """Read a number that has no sign and no point."""
         if self.ahead.kind == "number" and not isinstance(self.ahead.number, int):
             self.fail(wanted)
         return int(self.take("number", wanted).number)
 
     def signed_number(self) -> int | float:
+        """Read a number that may have a minus before it."""
         sign = -1 if self.accept("-") else 1
         return sign * self.take("number", "a number").number
 
     def fail(self, wanted: str) -> NoReturn:
+        """Raise InvalidFile, saying what was wanted in place of the next token."""
         token = self.ahead
         hint = "; is a #define or an #include missing?" if token.kind == "name" and token.text.isupper() else ""
-        token.fail(f"expected {wanted}, but found {'the end' if self.at_end else ascii(token.text[:60])}{hint}")
+        found = "the end" if self.at_end else ascii(token.text[:_MAX_QUOTED_CHARS])
+        token.fail(f"expected {wanted}, but found {found}{hint}")

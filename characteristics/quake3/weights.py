@@ -11,11 +11,14 @@ Inventory = Mapping[int, int]  # by the numbers of inv.h; what is absent is 0
 
 
 class Switch(NamedTuple):
-    """`case N` means "below N". Between two cases the weight is blended, and from the last one up `default` holds."""
+    """A weight that depends on one amount in the inventory."""
 
     slot: int
+    """Which amount."""
     cases: list[tuple[int, Weight]]
+    """Each weight holds below its limit, and is blended with the one before it."""
     default: Weight
+    """The weight from the last limit up."""
 
 
 Weight = float | Switch
@@ -26,12 +29,13 @@ def parse_weights(cursor: Cursor) -> dict[str, Weight]:
     weights: dict[str, Weight] = {}
     while not cursor.at_end:
         cursor.expect("weight")
-        name = cursor.take("string", "a name in quotes").text[1:-1].lower()
+        name = cursor.string("a name in quotes").lower()
         weights.setdefault(name, _parse_weight(cursor, 0))
     return weights
 
 
 def weigh(weight: Weight, inventory: Inventory) -> float:
+    """Return what a weight comes to for an inventory."""
     if not isinstance(weight, Switch):
         return weight
     amount = inventory.get(weight.slot, 0)
