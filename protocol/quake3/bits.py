@@ -16,7 +16,11 @@ Bytes = NDArray[np.uint8]
 Fields = Sequence[tuple[int, int]]  # (value, width in bits)
 
 LONGEST_CODE_BITS = 11
-PADDING = bytes(8)  # lets a kernel look ahead of its position without a check on each byte
+_CODE_MASK = (1 << LONGEST_CODE_BITS) - 1
+_WINDOW_BYTES = 8  # kernels read and write this many at once
+PADDING = bytes(_WINDOW_BYTES)  # lets a kernel look ahead of its position without a check on each byte
+_MAX_FIELD_BYTES = 6  # of 32 bits, in four of the longest codes
+_MAX_OPENING_BYTES = 4 * _MAX_FIELD_BYTES  # more than the three fields that `leading_words` reads
 
 # For each byte: its code, low bit first, under a leading 1 that marks the length. This is the shape that
 # the adaptive tree takes after the engine's sample of byte frequencies.
@@ -46,20 +50,24 @@ def _decoding_table() -> NDArray[np.uint16]:
     return table
 
 
+def _low_zeros(byte: int) -> int:
+    """Count the zeros below a byte's lowest set bit."""
+    lowest_bit = byte & -byte
+    return lowest_bit.bit_length() - 1 if byte else 8
+
+
 _DECODING = _decoding_table()
-
-
-_LOW_ZEROS = np.array([(byte & -byte).bit_length() - 1 if byte else 8 for byte in range(256)], np.uint8)
+_LOW_ZEROS = np.array([_low_zeros(byte) for byte in range(256)], np.uint8)
 
 
 @inlined_kernel
 def _peek(data: Bytes, position: int) -> int:
     """Return the next 56 bits as they travel, which hold the widest field (44 bits); past the end, zeros."""
     start = position >> 3
-    if start + 8 > len(data):
+    if start + _WINDOW_BYTES > len(data):
         return 0
     window = 0
-    for index in range(8):  # this compiles to one load
+    for index in range(_WINDOW_BYTES):  # this compiles to one load
         window |= int(data[unsigned(start) + unsigned(index)]) << (8 * index)
     return window >> (position & 7)
 
@@ -70,14 +78,14 @@ def read_bits(data: Bytes, position: int, width: int) -> tuple[int, int]:
 
     Past the end this gives zeros and moves on, so callers test `overran` once, afterwards.
     """
-    if (position >> 3) + 8 > len(data):
+    if (position >> 3) + _WINDOW_BYTES > len(data):
         return 0, position + width
     window = _peek(data, position)
     filled = width & 7
     value = window & ((1 << filled) - 1)
     used = filled
     while filled < width:
-        code = int(_DECODING[(window >> used) & 0x7FF])
+        code = int(_DECODING[(window >> used) & _CODE_MASK])
         value |= (code & 255) << filled
         used += code >> 8
         filled += 8
@@ -97,7 +105,8 @@ def next_set_flag(data: Bytes, position: int, flag: int, count: int) -> tuple[in
 
 @inlined_kernel
 def overran(data: Bytes, position: int) -> bool:
-    return position > (len(data) - 8) * 8
+    """Tell whether a position, in bits, lies in the padding or beyond it."""
+    return position > (len(data) - _WINDOW_BYTES) * 8
 
 
 @kernel
@@ -110,13 +119,14 @@ def write_bits(out: bytearray, position: int, value: int, width: int) -> int:
         window |= _CODES[byte] << used
         used += _LENGTHS[byte]
     window <<= position & 7
-    for index in range(8):
+    for index in range(_WINDOW_BYTES):
         out[(position >> 3) + index] |= (window >> (8 * index)) & 255
     return position + used
 
 
 def room_for(field_count: int) -> bytearray:
-    return bytearray(6 * field_count + 8)
+    """Return enough zeros for `write_bits` to code that many fields into."""
+    return bytearray(_MAX_FIELD_BYTES * field_count + _WINDOW_BYTES)
 
 
 def pack(fields: Fields) -> bytes:
@@ -133,42 +143,48 @@ def text_fields(text: str) -> list[tuple[int, int]]:
 
 
 def padded(payload: bytes) -> Bytes:
+    """Return a payload as the reading kernels need it."""
     return cast(Bytes, payload + PADDING)  # a kernel indexes bytes as it does an array
 
 
 @kernel
 def _read_words(data: Bytes, count: int) -> tuple[int, int, int, bool]:
-    first, end = read_bits(data, 0, 32)
-    second, position = read_bits(data, end, 32)
-    third, position = read_bits(data, position, 32)
-    return np.int32(first), np.int32(second), np.int32(third), overran(data, end if count == 1 else position)  # type: ignore[return-value]
+    """Return the first three fields, and whether the data is too short for `count` of them."""
+    first, after_first = read_bits(data, 0, 32)
+    second, after_second = read_bits(data, after_first, 32)
+    third, after_third = read_bits(data, after_second, 32)
+    is_short = overran(data, after_first if count == 1 else after_third)
+    return np.int32(first), np.int32(second), np.int32(third), is_short  # type: ignore[return-value]
 
 
 def leading_words(payload: bytes, count: Literal[1, 3]) -> tuple[int, ...]:
     """Return the signed 32-bit fields with which a server's message (one) or a client's (three) begins."""
-    *words, is_short = _read_words(padded(payload[:24]), count)
+    *words, is_short = _read_words(padded(payload[:_MAX_OPENING_BYTES]), count)
     if is_short:
         raise MalformedData("the message ends early")
     return tuple(words[:count])
 
 
 class BitReader:
-    """Reads fields one call at a time, for messages off the hot path."""
+    """Reads fields one call at a time, for messages off the hot path. Reading past the end raises MalformedData."""
 
     def __init__(self, payload: bytes) -> None:
         self._data = padded(payload)
         self._position = 0
 
     def unsigned(self, width: int) -> int:
+        """Read a field of `width` bits."""
         value, self._position = read_bits(self._data, self._position, width)
         if self._position > (len(self._data) - len(PADDING)) * 8:
             raise MalformedData("the message ends early")
         return value
 
     def signed(self, width: int) -> int:
+        """Read a field of `width` bits as two's complement."""
         return to_signed(self.unsigned(width), width)
 
     def text(self) -> str:
+        """Read a zero-terminated string."""
         return bytes(iter(lambda: self.unsigned(8), 0)).decode("latin-1")
 
 

@@ -22,38 +22,58 @@ BUTTON_ATTACK, BUTTON_USE = 1, 4
 
 
 class UserCommand(NamedTuple):
-    """A player's controls up to a moment. Angles are 65536ths of a turn; movement runs from -127 to 127."""
+    """A player's controls up to a moment."""
 
     time_ms: int = 0
+    """That moment, on the server's clock."""
     pitch: int = 0
+    """In 65536ths of a turn, downwards."""
     yaw: int = 0
+    """In 65536ths of a turn, to the left."""
     roll: int = 0
+    """In 65536ths of a turn."""
     forward: int = 0
+    """From -127 to 127."""
     right: int = 0
+    """From -127 to 127."""
     up: int = 0
+    """From -127 (crouch) to 127 (jump)."""
     buttons: int = 0
+    """The bits named BUTTON_*."""
     weapon: int = 0
+    """The game's number of the weapon to hold."""
 
 
 _NO_MOVE = UserCommand()
 _WIDTHS = (16, 16, 16, -8, -8, -8, 16, 8)  # of the fields after the time; negative is signed
 _MOVE_WORDS = len(_NO_MOVE)
-_MOST_FIELDS_FOR_A_MOVE = 3 + 2 * len(_WIDTHS)
+_MOST_FIELDS_FOR_A_MOVE = 3 + 2 * len(_WIDTHS)  # two for the time, a flag for the rest, and a flag and a value each
+_TIME_STEP_BITS = 8  # a move that comes this soon after the last gives its time as a difference
+_HASHED_CHARS, _FIRST_HASH_FACTOR = 32, 119
 
 
 class ClientMessage(NamedTuple):
+    """All that a client says in one message."""
+
     server_id: int
+    """Which start of a map the client believes it is in."""
     acknowledged_message: int
+    """The number of the last server message that it has."""
     acknowledged_command: int
+    """The number of the last server command that it has."""
     commands: Sequence[tuple[int, str]] = ()
+    """Its unacknowledged commands, as (sequence, text)."""
     moves: Sequence[UserCommand] = ()
+    """Its controls, the oldest first."""
     wants_delta: bool = True
+    """False asks for a whole snapshot."""
 
 
 @lru_cache(maxsize=256)
 def _command_hash(command: str) -> int:
-    total = sum(byte * (119 + index) for index, byte in enumerate(keying_bytes(command)[:32]))
-    return total ^ total >> 10 ^ total >> 20
+    text = keying_bytes(command)[:_HASHED_CHARS]
+    total = sum(byte * factor for factor, byte in enumerate(text, _FIRST_HASH_FACTOR))
+    return total ^ (total >> 10) ^ (total >> 20)
 
 
 if TYPE_CHECKING:
@@ -71,9 +91,8 @@ class ClientMessageFormat(_Format):
         self._server_command_text = server_command_text
 
     def _key(self, acknowledged_message: int, acknowledged_command: int) -> int:
-        return (
-            self.checksum_feed ^ acknowledged_message ^ _command_hash(self._server_command_text(acknowledged_command))
-        )
+        command = self._server_command_text(acknowledged_command)
+        return self.checksum_feed ^ acknowledged_message ^ _command_hash(command)
 
     def _build(self, message: ClientMessage, stream: IO[bytes], context: Any, path: str) -> int:
         return stream.write(self.encode(message))
@@ -93,18 +112,18 @@ class ClientMessageFormat(_Format):
 
     def _parse(self, stream: IO[bytes], context: Any, path: str) -> ClientMessage:
         reader = BitReader(stream.read())
-        (server_id, acknowledged_message, acknowledged_command, commands, *_), opcode = _read_up_to_moves(reader)
-        moves = [UserCommand()]
+        message, opcode = _read_up_to_moves(reader)
+        moves = []
         if opcode in (MOVE, MOVE_NO_DELTA):
             count = reader.unsigned(8)
             if not 1 <= count <= MAX_MOVES:
                 raise MalformedData(f"{count} moves in one message")
-            key = self._key(acknowledged_message, acknowledged_command)
+            key = self._key(message.acknowledged_message, message.acknowledged_command)
+            move = _NO_MOVE
             for _ in range(count):
-                moves.append(_read_move(reader, moves[-1], key))
-        return ClientMessage(
-            server_id, acknowledged_message, acknowledged_command, commands, moves[1:], opcode != MOVE_NO_DELTA
-        )
+                move = _read_move(reader, move, key)
+                moves.append(move)
+        return message._replace(moves=moves, wants_delta=opcode != MOVE_NO_DELTA)
 
 
 def parse_without_moves(payload: bytes) -> ClientMessage:
@@ -123,17 +142,25 @@ def _read_up_to_moves(reader: BitReader) -> tuple[ClientMessage, int]:
 @kernel
 def _write_move(out: bytearray, at: int, words: Sequence[int], new: int, key: int) -> int:
     """Write the move that starts at `words[new]`, as its difference from the one before it."""
-    old, time_ms = new - _MOVE_WORDS, words[new]
-    is_soon = 0 <= time_ms - words[old] < 256
-    at = write_bits(out, at, int(is_soon), 1)
-    at = write_bits(out, at, time_ms - words[old] if is_soon else time_ms, 8 if is_soon else 32)
-    changed = 0
+    old = new - _MOVE_WORDS
+    time_ms = words[new]
+    step_ms = time_ms - words[old]
+    if 0 <= step_ms < 1 << _TIME_STEP_BITS:
+        at = write_bits(out, at, 1, 1)
+        at = write_bits(out, at, step_ms, _TIME_STEP_BITS)
+    else:
+        at = write_bits(out, at, 0, 1)
+        at = write_bits(out, at, time_ms, 32)
+    any_changed = False
     for index in range(1, _MOVE_WORDS):
-        changed |= words[old + index] != words[new + index]
-    at = write_bits(out, at, changed, 1)
-    for index in range(1, _MOVE_WORDS if changed else 0):
-        at = write_bits(out, at, int(words[old + index] != words[new + index]), 1)
-        if words[old + index] != words[new + index]:
+        any_changed |= words[old + index] != words[new + index]
+    at = write_bits(out, at, int(any_changed), 1)
+    if not any_changed:
+        return at
+    for index in range(1, _MOVE_WORDS):
+        changed = words[old + index] != words[new + index]
+        at = write_bits(out, at, int(changed), 1)
+        if changed:
             at = write_bits(out, at, words[new + index] ^ key ^ time_ms, abs(_WIDTHS[index - 1]))
     return at
 
@@ -155,7 +182,8 @@ def _packer() -> Callable[[Sequence[int], int, int, bytearray], int]:
 
 
 def _read_move(reader: BitReader, previous: UserCommand, key: int) -> UserCommand:
-    time_ms = previous.time_ms + reader.unsigned(8) if reader.unsigned(1) else reader.signed(32)
+    is_soon = reader.unsigned(1)
+    time_ms = previous.time_ms + reader.unsigned(_TIME_STEP_BITS) if is_soon else reader.signed(32)
     values = list(previous[1:])
     if reader.unsigned(1):
         for index, width in enumerate(_WIDTHS):

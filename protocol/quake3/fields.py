@@ -39,12 +39,17 @@ PLAYER_WIDTHS = np.array(list(PLAYER_FIELDS.values()), np.int64)
 ENTITY = {name: column for column, name in enumerate(["number", *ENTITY_FIELDS])}
 ENTITY_WORDS = len(ENTITY)
 
-# The player's row is its fields and then four arrays of 16 words.
+# The player's row is its fields and then four arrays.
 PLAYER = {name: column for column, name in enumerate(PLAYER_FIELDS)}
-STATS, PERSISTANT, AMMO, POWERUPS = (len(PLAYER) + 16 * index for index in range(4))
-PLAYER_WORDS = POWERUPS + 16
+ARRAY_SLOTS = 16
+STATS = len(PLAYER)
+PERSISTANT = STATS + ARRAY_SLOTS
+AMMO = PERSISTANT + ARRAY_SLOTS
+POWERUPS = AMMO + ARRAY_SLOTS
+PLAYER_WORDS = POWERUPS + ARRAY_SLOTS
 
-MAX_ENTITIES = 1024
+ENTITY_NUMBER_BITS = 10
+MAX_ENTITIES = 1 << ENTITY_NUMBER_BITS
 END_OF_ENTITIES = MAX_ENTITIES - 1
 MAX_CONFIGSTRINGS = 1024
 MAX_MESSAGE_BYTES = 16384

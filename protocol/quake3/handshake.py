@@ -12,7 +12,10 @@ _WANTED_PROTOCOL = re.compile(r"protocol version ([0-9]{1,4})")
 
 
 class Handshake:
-    """Send `request()` until `accepted` or `refusal` is set, passing every reply to `receive`."""
+    """The client's side of getting a slot.
+
+    Send `request()` until `accepted` or `refusal` is set, passing every reply to `receive`.
+    """
 
     def __init__(self, userinfo: Mapping[str, str], qport: int, nonce: int) -> None:
         connectionless.connect_request(userinfo)  # refuses illegal values before anything is sent
@@ -26,6 +29,7 @@ class Handshake:
         self._protocol_corrected = False
 
     def request(self) -> bytes:
+        """Return the datagram to send next, or again."""
         if self.challenge is None:
             return connectionless.challenge_request(self._nonce)
         numbers = {"challenge": self.challenge, "qport": self.qport, "protocol": self.protocol}
@@ -37,17 +41,34 @@ class Handshake:
             return False
         packet = connectionless.parse_text(datagram)
         numbers = [to_int(word) for word in packet.words[1:]]
-        if packet.name == "challengeresponse" and numbers and numbers[1:2] in ([], [self._nonce]):
-            # Each request makes the server forget the challenge before, so the newest answer counts.
-            self.challenge = numbers[0]
-            if len(numbers) > 2 and not self._protocol_corrected:
-                self.protocol = numbers[2]
-        elif packet.name == "connectresponse" and self.challenge is not None and numbers[:1] in ([], [self.challenge]):
-            self.accepted = True
-        elif packet.name == "print":
+        if packet.name == "challengeresponse":
+            return self._read_challenge(numbers)
+        if packet.name == "connectresponse":
+            return self._read_welcome(numbers)
+        if packet.name == "print":
             self._read_objection(packet.body.strip())
-        else:
+            return True
+        return False
+
+    def _read_challenge(self, numbers: list[int]) -> bool:
+        """The numbers are the challenge and, from newer servers, our nonce and their protocol."""
+        if not numbers:
             return False
+        if len(numbers) > 1 and numbers[1] != self._nonce:
+            return False
+        # Each request makes the server forget the challenge before, so the newest answer counts.
+        self.challenge = numbers[0]
+        if len(numbers) > 2 and not self._protocol_corrected:
+            self.protocol = numbers[2]
+        return True
+
+    def _read_welcome(self, numbers: list[int]) -> bool:
+        """Newer servers repeat the challenge."""
+        if self.challenge is None:
+            return False
+        if numbers and numbers[0] != self.challenge:
+            return False
+        self.accepted = True
         return True
 
     def _read_objection(self, reason: str) -> None:

@@ -2,10 +2,12 @@
 
 It works in one array of words, its `memory`, which `server_message.py` owns. The parts of that are:
 
-    report    the words named REPORT_*, then four words for each text: kind, number, start, end
+    report    the words named REPORT_*, then a record (RECORD_*) for each text
     text      the bytes of those texts
     baselines two tables of entity rows: the one in force, and one for an incoming gamestate
     frames    a ring of snapshots, each a header (FRAME_*), the player's words, then entity rows
+
+`at` is a position in the message, in bits. Readers return the next position, or a key of FAILURES, which is negative.
 """
 
 import numpy as np
@@ -14,7 +16,9 @@ from numpy.typing import NDArray
 from protocol.kernels import inlined_kernel, kernel, unsigned
 from protocol.quake3.bits import Bytes, next_set_flag, overran, read_bits
 from protocol.quake3.fields import (
+    ARRAY_SLOTS,
     END_OF_ENTITIES,
+    ENTITY_NUMBER_BITS,
     ENTITY_WIDTHS,
     ENTITY_WORDS,
     FLOAT,
@@ -28,6 +32,7 @@ from protocol.quake3.fields import (
 )
 
 Words = NDArray[np.int32]
+WORD_BYTES = 4
 
 NOP, GAMESTATE, CONFIGSTRING, BASELINE, COMMAND, DOWNLOAD, SNAPSHOT, END, VOIP_SPEEX, VOIP_OPUS = range(1, 11)
 
@@ -44,12 +49,17 @@ FAILURES = {
 NO_STATE, GOOD_SNAPSHOT, ORPHAN_SNAPSHOT, NEW_GAMESTATE = range(4)  # what a sound message held
 
 KEPT_SNAPSHOTS = 34  # the engine deltas from up to 32 back; one more slot is being written
-MAX_TEXTS = MAX_CONFIGSTRINGS + 256
+_NO_SLOT = -1
+_MAX_COMMANDS = 256  # in one message
+MAX_TEXTS = MAX_CONFIGSTRINGS + _MAX_COMMANDS
 MAX_TEXT_BYTES = 4 * MAX_MESSAGE_BYTES  # the shortest code has two bits
 
 REPORT_ACKNOWLEDGED, REPORT_STATE, REPORT_TEXTS, REPORT_COMMAND_SEQUENCE, REPORT_CLIENT, REPORT_FEED = range(6)
-# The last two count the words of each table up to its last entity; the rest are zeros, and are never touched.
+# BASELINE_WORDS and _INCOMING_WORDS count each table's words up to its last entity. Beyond lie untouched zeros.
 REPORT_END_BIT, _NEXT_SLOT, BASELINE_WORDS, _INCOMING_WORDS, REPORT_WORDS = range(6, 11)
+
+# A text's kind is COMMAND or CONFIGSTRING. Its start and end count bytes from TEXT.
+RECORD_KIND, RECORD_NUMBER, RECORD_START, RECORD_END, RECORD_WORDS = range(5)
 
 FRAME_TIME, FRAME_FLAGS, FRAME_DELTA, FRAME_COUNT, FRAME_PLAYER = range(5)
 FRAME_ENTITIES = FRAME_PLAYER + PLAYER_WORDS
@@ -57,14 +67,17 @@ _TABLE_WORDS = MAX_ENTITIES * ENTITY_WORDS
 _FRAME_WORDS = FRAME_ENTITIES + _TABLE_WORDS
 
 # Where each part of the memory starts. The sequences are those of the frames, and 0 for an empty slot.
-_SEQUENCES = REPORT_WORDS + 4 * MAX_TEXTS
+_SEQUENCES = REPORT_WORDS + RECORD_WORDS * MAX_TEXTS
 TEXT = _SEQUENCES + KEPT_SNAPSHOTS
-BASELINES = TEXT + MAX_TEXT_BYTES // 4
+BASELINES = TEXT + MAX_TEXT_BYTES // WORD_BYTES
 _INCOMING_BASELINES = BASELINES + _TABLE_WORDS
 _FRAMES = _INCOMING_BASELINES + _TABLE_WORDS
 MEMORY_WORDS = _FRAMES + KEPT_SNAPSHOTS * _FRAME_WORDS
 
-_SMALL_FLOAT_BITS = (np.arange(8192, dtype=np.float32) - 4096).view(np.int32)
+# A float that is a small whole number travels as that number plus a bias. The table gives its IEEE bits.
+_SMALL_FLOAT_WIDTH = 13
+_SMALL_FLOAT_BIAS = 1 << (_SMALL_FLOAT_WIDTH - 1)
+_SMALL_FLOAT_BITS = (np.arange(1 << _SMALL_FLOAT_WIDTH, dtype=np.float32) - _SMALL_FLOAT_BIAS).view(np.int32)
 
 
 @inlined_kernel
@@ -72,7 +85,7 @@ def _read_float(data: Bytes, at: int) -> tuple[int, int]:
     is_full, at = read_bits(data, at, 1)
     if is_full:
         return read_bits(data, at, 32)
-    biased, at = read_bits(data, at, 13)
+    biased, at = read_bits(data, at, _SMALL_FLOAT_WIDTH)
     return int(_SMALL_FLOAT_BITS[biased]), at
 
 
@@ -127,12 +140,13 @@ def _patch_player(data: Bytes, at: int, frame: Words) -> int:
     any_array, at = read_bits(data, at, 1)
     if not any_array:
         return at
-    for array in range(STATS, PLAYER_WORDS, 16):
-        slots, at = read_bits(data, at, 1)
-        if slots:
-            slots, at = read_bits(data, at, 16)
-        for slot in range(16):
-            if slots >> slot & 1:
+    for array in range(STATS, PLAYER_WORDS, ARRAY_SLOTS):
+        changed, at = read_bits(data, at, 1)
+        if not changed:
+            continue
+        changed_slots, at = read_bits(data, at, ARRAY_SLOTS)
+        for slot in range(ARRAY_SLOTS):
+            if changed_slots >> slot & 1:
                 value, at = _read_signed(data, at, 32 if array == POWERUPS else 16)
                 frame[FRAME_PLAYER + array + slot] = value
     return at
@@ -141,9 +155,12 @@ def _patch_player(data: Bytes, at: int, frame: Words) -> int:
 @inlined_kernel
 def _merge_entities(data: Bytes, at: int, base: Words, base_count: int, frame: Words, baselines: Words) -> int:
     """Merge the base's entities with the listed changes. Numbers rise strictly, which bounds the output."""
-    old, old_end, new, previous = FRAME_ENTITIES, FRAME_ENTITIES + base_count * ENTITY_WORDS, FRAME_ENTITIES, -1
+    old = FRAME_ENTITIES  # the next row of the base
+    old_end = old + base_count * ENTITY_WORDS
+    new = FRAME_ENTITIES  # the next row of the frame
+    previous = -1
     while True:
-        number, at = read_bits(data, at, 10)
+        number, at = read_bits(data, at, ENTITY_NUMBER_BITS)
         if overran(data, at):
             return ENDS_EARLY
         if number <= previous:
@@ -171,10 +188,21 @@ def _merge_entities(data: Bytes, at: int, base: Words, base_count: int, frame: W
             new += ENTITY_WORDS
 
 
+@inlined_kernel
+def _slot_of(sequence: int, memory: Words) -> int:
+    """Find a kept snapshot, trying the newest first."""
+    for age in range(1, KEPT_SNAPSHOTS):
+        slot = (int(memory[_NEXT_SLOT]) + KEPT_SNAPSHOTS - age) % KEPT_SNAPSHOTS
+        if memory[_SEQUENCES + slot] == sequence:
+            return slot
+    return _NO_SLOT
+
+
 @kernel
 def _read_snapshot(data: Bytes, at: int, sequence: int, memory: Words) -> int:
     slot = int(memory[_NEXT_SLOT])
-    frame, memory[_SEQUENCES + slot] = memory[_FRAMES + slot * _FRAME_WORDS :], 0
+    frame = memory[_FRAMES + slot * _FRAME_WORDS :]
+    memory[_SEQUENCES + slot] = 0
     frame[FRAME_TIME], at = read_bits(data, at, 32)
     frame[FRAME_DELTA], at = read_bits(data, at, 8)
     frame[FRAME_FLAGS], at = read_bits(data, at, 8)
@@ -182,29 +210,32 @@ def _read_snapshot(data: Bytes, at: int, sequence: int, memory: Words) -> int:
     for _ in range(area_bytes):
         _, at = read_bits(data, at, 8)
 
-    wanted = sequence - frame[FRAME_DELTA] if frame[FRAME_DELTA] else 0
-    base, base_count = frame, 0
-    memory[REPORT_STATE] = ORPHAN_SNAPSHOT if wanted > 0 else GOOD_SNAPSHOT
-    for age in range(1, KEPT_SNAPSHOTS if wanted > 0 else 0):
-        older = (slot + KEPT_SNAPSHOTS - age) % KEPT_SNAPSHOTS
-        if memory[_SEQUENCES + older] == wanted:
-            base = memory[_FRAMES + older * _FRAME_WORDS :]
-            base_count, memory[REPORT_STATE] = base[FRAME_COUNT], GOOD_SNAPSHOT
-            _copy(base, FRAME_PLAYER, frame, FRAME_PLAYER, PLAYER_WORDS)
-            break
-    else:
+    base_sequence = sequence - frame[FRAME_DELTA]
+    needs_base = frame[FRAME_DELTA] != 0 and base_sequence > 0
+    base_slot = _slot_of(base_sequence, memory) if needs_base else _NO_SLOT
+    if base_slot == _NO_SLOT:
+        memory[REPORT_STATE] = ORPHAN_SNAPSHOT if needs_base else GOOD_SNAPSHOT
+        base, base_count = frame, 0
         frame[FRAME_PLAYER:FRAME_ENTITIES] = 0
+    else:
+        memory[REPORT_STATE] = GOOD_SNAPSHOT
+        base = memory[_FRAMES + base_slot * _FRAME_WORDS :]
+        base_count = base[FRAME_COUNT]
+        _copy(base, FRAME_PLAYER, frame, FRAME_PLAYER, PLAYER_WORDS)
     at = _patch_player(data, at, frame)
-    return at if at < 0 else _merge_entities(data, at, base, base_count, frame, memory[BASELINES:])
+    if at < 0:
+        return at
+    return _merge_entities(data, at, base, base_count, frame, memory[BASELINES:])
 
 
 @kernel
 def _read_text(data: Bytes, at: int, kind: int, number: int, memory: Words) -> int:
     report, text = memory[:_SEQUENCES], memory[TEXT:BASELINES].view(np.uint8)
-    record = REPORT_WORDS + 4 * report[REPORT_TEXTS]
-    if record + 4 > len(report):
+    record = REPORT_WORDS + RECORD_WORDS * report[REPORT_TEXTS]
+    if record + RECORD_WORDS > len(report):
         return TOO_MANY_TEXTS
-    start = end = report[record - 1] if report[REPORT_TEXTS] else 0
+    start = report[record - RECORD_WORDS + RECORD_END] if report[REPORT_TEXTS] else 0
+    end = start
     while True:
         byte, at = read_bits(data, at, 8)
         if byte == 0:
@@ -213,14 +244,18 @@ def _read_text(data: Bytes, at: int, kind: int, number: int, memory: Words) -> i
             return TOO_MANY_TEXTS
         text[end] = byte
         end += 1
-    report[record], report[record + 1], report[record + 2], report[record + 3] = kind, number, start, end
+    report[record + RECORD_KIND] = kind
+    report[record + RECORD_NUMBER] = number
+    report[record + RECORD_START] = start
+    report[record + RECORD_END] = end
     report[REPORT_TEXTS] += 1
     return at
 
 
 @kernel
 def _read_gamestate(data: Bytes, at: int, memory: Words) -> int:
-    baselines, memory[REPORT_STATE] = memory[_INCOMING_BASELINES:_FRAMES], NEW_GAMESTATE
+    baselines = memory[_INCOMING_BASELINES:_FRAMES]
+    memory[REPORT_STATE] = NEW_GAMESTATE
     memory[REPORT_COMMAND_SEQUENCE], at = read_bits(data, at, 32)
     baselines[: memory[_INCOMING_WORDS]] = 0
     memory[_INCOMING_WORDS] = 0
@@ -238,7 +273,7 @@ def _read_gamestate(data: Bytes, at: int, memory: Words) -> int:
                 return BAD_CONFIGSTRING
             at = _read_text(data, at, CONFIGSTRING, index, memory)
         elif opcode == BASELINE:
-            number, at = read_bits(data, at, 10)
+            number, at = read_bits(data, at, ENTITY_NUMBER_BITS)
             removed, at = read_bits(data, at, 1)
             if not removed:
                 baselines[number * ENTITY_WORDS] = number
@@ -277,7 +312,8 @@ def read_message(data: Bytes, sequence: int, memory: Words) -> int:
 def keep_snapshot(sequence: int, memory: Words) -> tuple[int, int]:
     """Make the snapshot just read a base for later ones. Return where its frame starts and ends."""
     slot = int(memory[_NEXT_SLOT])
-    memory[_SEQUENCES + slot], memory[_NEXT_SLOT] = sequence, (slot + 1) % KEPT_SNAPSHOTS
+    memory[_SEQUENCES + slot] = sequence
+    memory[_NEXT_SLOT] = (slot + 1) % KEPT_SNAPSHOTS
     start = _FRAMES + slot * _FRAME_WORDS
     return start, start + FRAME_ENTITIES + int(memory[start + FRAME_COUNT]) * ENTITY_WORDS
 
@@ -299,4 +335,4 @@ def take_message(data: Bytes, sequence: int, memory: Words) -> tuple[int, int, i
         memory[_SEQUENCES:TEXT] = 0
     time_ms, flags, distance = memory[start + FRAME_TIME], memory[start + FRAME_FLAGS], memory[start + FRAME_DELTA]
     acknowledged, texts = memory[REPORT_ACKNOWLEDGED], memory[REPORT_TEXTS]
-    return outcome, acknowledged, texts, time_ms, flags, distance, 4 * (start + FRAME_PLAYER), 4 * end
+    return outcome, acknowledged, texts, time_ms, flags, distance, WORD_BYTES * (start + FRAME_PLAYER), WORD_BYTES * end

@@ -25,10 +25,15 @@ MAX_PLAUSIBLE_COMMAND = 1 << 20
 MAX_KEY_SEARCHES = 200  # each tries all 256 keys
 MAX_SEQUENCE_JUMP = 1 << 16  # 55 minutes of snapshots; anything further ahead is not from this server
 _SEARCHES_FOR_EACH_COMMAND = 3
+_ALL_KEYS = range(256)
+_MAX_LIKELY_COMMAND = 1 << 16
+_OPENING_BYTES = 8  # hold a message's acknowledgement and first opcode
 _USUAL_COMMANDS = ("score", "acc", "vdr", "donedl", "disconnect")
 
 
 class Unread(Enum):
+    """Why a sound datagram gave no message."""
+
     FRAGMENT = "a fragment"
     STALE = "late or repeated"
     DOUBTED = "too far ahead to be believed"
@@ -36,24 +41,28 @@ class Unread(Enum):
 
 
 class ConnectRequest(NamedTuple):
+    """A client's `connect` packet."""
+
     userinfo: dict[str, str]
+    """Its name and settings, secrets included."""
 
 
 class Overheard(NamedTuple):
-    """What one datagram held. `sequence` is None outside the session's numbering."""
+    """What one datagram held."""
 
     sequence: int | None
+    """None outside the session's numbering."""
     content: TextPacket | ConnectRequest | Received | ClientMessage | Unread
+    """What it said, or why that is not known."""
 
 
 def likely_framings(datagram: bytes) -> list[Framing]:
     """Return the framings in which a datagram could be a server's. One in some hundred foreign ones passes."""
-    is_fragment = len(datagram) > 3 and datagram[3] >= 0x80
     likely = []
-    for framing, start in ((Framing.LEGACY, 4), (Framing.MODERN, 8)):
-        reader = BitReader(datagram[start + 4 * is_fragment :][:8])
+    for framing in Framing:
+        reader = BitReader(netchan.server_payload(datagram, framing)[:_OPENING_BYTES])
         try:
-            if reader.unsigned(32) < 1 << 16 and reader.unsigned(8) in (COMMAND, SNAPSHOT, GAMESTATE):
+            if reader.unsigned(32) < _MAX_LIKELY_COMMAND and reader.unsigned(8) in (COMMAND, SNAPSHOT, GAMESTATE):
                 likely.append(framing)
         except MalformedData:
             continue
@@ -61,6 +70,8 @@ def likely_framings(datagram: bytes) -> list[Framing]:
 
 
 class _Direction:
+    """What one end has sent so far."""
+
     def __init__(self) -> None:
         self.sequence = 0
         self.reassembler = netchan.Reassembler()
@@ -73,7 +84,7 @@ class _Direction:
 
 
 class Overhearer:
-    """Takes the datagrams between one client and one server. Both methods raise MalformedData for a damaged one.
+    """Decodes the captured datagrams between one client and one server.
 
     `framing` is used while no handshake tells it. `stream` is replaced when the client connects again.
     """
@@ -81,12 +92,13 @@ class Overhearer:
     def __init__(self, framing: Framing = Framing.LEGACY, with_moves: bool = False) -> None:
         self.framing = framing
         self._with_moves = with_moves
-        self._offered: int | None = None
-        self._has_asked = False
+        self._offered_challenge: int | None = None
+        self._has_asked_to_connect = False
         self._searches_left = MAX_KEY_SEARCHES
         self._begin(None)
 
     def from_server(self, datagram: bytes) -> Overheard:
+        """Take one of the server's datagrams. Raises MalformedData for a damaged one."""
         if datagram.startswith(connectionless.MARKER):
             return Overheard(None, self._follow_handshake(connectionless.parse_text(datagram)))
         if self._challenge is not None and not self._server.sequence:
@@ -107,23 +119,24 @@ class Overhearer:
         return Overheard(sequence, Received(payload, message, self.stream.apply(message)))
 
     def from_client(self, datagram: bytes) -> Overheard:
+        """Take one of the client's datagrams. Raises MalformedData for a damaged one."""
         if datagram.startswith(connectionless.CONNECT_PREFIX):
             userinfo = connectionless.parse_connect_request(datagram)
-            self._offered, self._has_asked = to_int(userinfo.get("challenge")), True
+            self._offered_challenge, self._has_asked_to_connect = to_int(userinfo.get("challenge")), True
             return Overheard(None, ConnectRequest(userinfo))
         if datagram.startswith(connectionless.MARKER):
             return Overheard(None, connectionless.parse_text(datagram))
         if self._challenge is not None and not self._server.sequence:
-            self.framing = netchan.detect_framing(datagram[:4] + datagram[6:], self._challenge)  # less the qport
+            self.framing = netchan.detect_framing(datagram, self._challenge, from_client=True)
         sequence, payload = self._unframe(datagram, self._client)
         if isinstance(payload, Unread):
             return Overheard(sequence, payload)
         if self.framing is Framing.LEGACY:
+            if self._key is None:
+                return Overheard(sequence, Unread.NO_KEY)
             try:
-                if self._key is None:
-                    return Overheard(sequence, Unread.NO_KEY)
                 payload = netchan.scramble_client_message(payload, self._key, self._server.commands.__getitem__)
-            except KeyError:
+            except KeyError:  # the server command that keys it was not captured
                 return Overheard(sequence, Unread.NO_KEY)
         message = self._client_messages.parse(payload) if self._with_moves else parse_without_moves(payload)
         self._client.sequence = sequence
@@ -137,17 +150,18 @@ class Overhearer:
         self._challenge = self._key = challenge
         self._server, self._client = _Direction(), _Direction()
         self._client_messages = ClientMessageFormat(self.stream.command_text)
-        self._searched = (0, 0)  # the command last searched for, and how often
+        self._searched_command = 0
+        self._searches_for_command = 0
 
     def _follow_handshake(self, packet: TextPacket) -> TextPacket:
         named = to_int(packet.words[1]) if len(packet.words) > 1 else None
         if packet.name == "challengeresponse":
-            self._offered = named
+            self._offered_challenge = named
         elif packet.name == "connectresponse":
-            challenge = self._offered if named is None else named
-            if self._has_asked or challenge != self._challenge:  # otherwise it is a repeat
+            challenge = self._offered_challenge if named is None else named
+            if self._has_asked_to_connect or challenge != self._challenge:  # otherwise it is a repeat
                 self._begin(challenge)
-            self._has_asked = False
+            self._has_asked_to_connect = False
         return packet
 
     def _unframe(self, datagram: bytes, direction: _Direction) -> tuple[int, bytes | Unread]:
@@ -156,11 +170,8 @@ class Overhearer:
             return packet.sequence, Unread.STALE
         if direction.sequence and packet.sequence > direction.sequence + MAX_SEQUENCE_JUMP:
             raise MalformedData("the sequence number is far ahead")
-        if self._challenge is not None and packet.checksum not in (
-            None,
-            netchan.checksum(self._challenge, packet.sequence),
-        ):
-            raise MalformedData("the checksum is wrong")
+        if self._challenge is not None:
+            netchan.verify_checksum(packet, self._challenge)
         payload = direction.reassembler.add(packet)
         return packet.sequence, Unread.FRAGMENT if payload is None else payload
 
@@ -172,7 +183,8 @@ class Overhearer:
         if known is not None and self._key is not None:
             return netchan.scramble_server_message(payload, sequence, self._key, known)
         keys = self._keys_to_try(acknowledged)
-        for command, key in itertools.product(_USUAL_COMMANDS if known is None else [known], keys):
+        commands = _USUAL_COMMANDS if known is None else [known]
+        for command, key in itertools.product(commands, keys):
             clear = netchan.scramble_server_message(payload, sequence, key, command)
             if self.stream.format.fits(clear, sequence):
                 self._key = key
@@ -183,9 +195,10 @@ class Overhearer:
     def _keys_to_try(self, acknowledged: int) -> range:
         if self._key is not None:
             return range(self._key, self._key + 1)
-        searches = self._searched[1] if self._searched[0] == acknowledged else 0
+        searches = self._searches_for_command if self._searched_command == acknowledged else 0
         if searches >= _SEARCHES_FOR_EACH_COMMAND or not self._searches_left:
             return range(0)
-        self._searched = acknowledged, searches + 1
+        self._searched_command = acknowledged
+        self._searches_for_command = searches + 1
         self._searches_left -= 1
-        return range(256)
+        return _ALL_KEYS

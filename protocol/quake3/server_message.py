@@ -16,43 +16,53 @@ from protocol.quake3 import message_kernel as layout
 from protocol.quake3.bits import PADDING, padded
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.fields import ENTITY_WORDS, MAX_MESSAGE_BYTES, PLAYER_WORDS
-from protocol.quake3.message_kernel import GOOD_SNAPSHOT, Words
+from protocol.quake3.message_kernel import GOOD_SNAPSHOT, WORD_BYTES, Words
 
 SNAPSHOT_NOT_ACTIVE = 2
 SNAPSHOT_RESTART_TOGGLE = 4
 
 _new = tuple.__new__  # skips the generated constructors
-_TEXT_RECORD = struct.Struct("4i")
-_WORD_BYTES = 4
+_TEXT_RECORD = struct.Struct(f"{layout.RECORD_WORDS}i")
 _WORD = np.dtype(np.int32)
 
 
 class Gamestate(NamedTuple):
-    """The start of a map. `baselines` has one row for each entity number, up to the last that has one."""
+    """The start of a map."""
 
     configstrings: dict[int, str]
+    """The server's numbered texts: its settings, its players and so on."""
     baselines: Words
+    """What new entities are deltas from: a row for each entity number, up to the last that has one."""
     client_number: int
+    """The slot of the client that it was sent to."""
     checksum_feed: int
+    """The number that keys that client's moves, and its proof to a pure server."""
     command_sequence: int
+    """The number of the last server command before it."""
 
 
 class Snapshot(NamedTuple):
     """One whole server frame, with its deltas applied. Its states are laid out as `fields.py` says."""
 
     time_ms: int
+    """The server's clock."""
     flags: int
-    delta_distance: int  # how many messages back its base lay; 0 if it had none
-    words: bytes  # the player's state, then a row for each entity
+    """The bits named SNAPSHOT_*."""
+    delta_distance: int
+    """How many messages back its base lay; 0 if it had none."""
+    words: bytes
+    """The player's state, then a row for each entity."""
 
     @property
     def player(self) -> Words:
+        """The state of the client's own player."""
         return np.ndarray(PLAYER_WORDS, _WORD, self.words)
 
     @property
     def entities(self) -> Words:
-        count = (len(self.words) // _WORD_BYTES - PLAYER_WORDS) // ENTITY_WORDS
-        return np.ndarray((count, ENTITY_WORDS), _WORD, self.words, _WORD_BYTES * PLAYER_WORDS)
+        """A row for each entity, by rising number."""
+        count = (len(self.words) // WORD_BYTES - PLAYER_WORDS) // ENTITY_WORDS
+        return np.ndarray((count, ENTITY_WORDS), _WORD, self.words, WORD_BYTES * PLAYER_WORDS)
 
     @property
     def active(self) -> bool:
@@ -61,12 +71,20 @@ class Snapshot(NamedTuple):
 
 
 class ServerMessage(NamedTuple):
+    """One decoded message. It holds a gamestate, a snapshot or neither."""
+
     sequence: int
+    """Its number in the session."""
     acknowledged_command: int
-    commands: list[tuple[int, str]]  # (sequence, text), repeats included
+    """The number of the last client command that the server has."""
+    commands: list[tuple[int, str]]
+    """Server commands as (sequence, text), repeats included."""
     gamestate: Gamestate | None
+    """The start of a map."""
     snapshot: Snapshot | None
-    base_missing: bool  # it held a snapshot whose base we never had
+    """A frame of the game."""
+    base_missing: bool
+    """Whether it held a snapshot whose base we never had."""
 
 
 if TYPE_CHECKING:
@@ -84,7 +102,7 @@ class ServerMessageFormat(_Format):
     def __init__(self) -> None:
         super().__init__()
         # Mapped, as numpy would ask for huge pages, and so make all 7 MB resident though a thirtieth is ever used.
-        self._bytes = mmap.mmap(-1, _WORD_BYTES * layout.MEMORY_WORDS, access=mmap.ACCESS_COPY)
+        self._bytes = mmap.mmap(-1, WORD_BYTES * layout.MEMORY_WORDS, access=mmap.ACCESS_COPY)
         self.memory: Words = np.frombuffer(self._bytes, _WORD)
         """With this, another kernel can decode messages in our place."""
         self._take_message = _entry_point()
@@ -106,7 +124,8 @@ class ServerMessageFormat(_Format):
             snapshot = _new(Snapshot, (time_ms, flags, delta_distance, self._bytes[start:end]))
             return _new(ServerMessage, (sequence, acknowledged, commands, None, snapshot, False))
         gamestate = self._gamestate(text_count) if outcome == layout.NEW_GAMESTATE else None
-        return ServerMessage(sequence, acknowledged, commands, gamestate, None, outcome == layout.ORPHAN_SNAPSHOT)
+        base_missing = outcome == layout.ORPHAN_SNAPSHOT
+        return ServerMessage(sequence, acknowledged, commands, gamestate, snapshot=None, base_missing=base_missing)
 
     def fits(self, payload: bytes, sequence: int) -> bool:
         """Tell whether a payload is a snapshot or a gamestate to its very last byte, as junk hardly ever is."""
@@ -117,21 +136,23 @@ class ServerMessageFormat(_Format):
         )
 
     def _texts(self, count: int, wanted_kind: int) -> list[tuple[int, str]]:
-        memory, first, text = self._bytes, _WORD_BYTES * layout.REPORT_WORDS, _WORD_BYTES * layout.TEXT
+        records_at = WORD_BYTES * layout.REPORT_WORDS
+        text_at = WORD_BYTES * layout.TEXT
+        records = self._bytes[records_at : records_at + _TEXT_RECORD.size * count]
         return [
-            (number, memory[text + start : text + end].decode("latin-1"))
-            for kind, number, start, end in _TEXT_RECORD.iter_unpack(memory[first : first + _TEXT_RECORD.size * count])
+            (number, self._bytes[text_at + start : text_at + end].decode("latin-1"))
+            for kind, number, start, end in _TEXT_RECORD.iter_unpack(records)
             if kind == wanted_kind
         ]
 
     def _gamestate(self, text_count: int) -> Gamestate:
         memory = self.memory
         return Gamestate(
-            dict(self._texts(text_count, layout.CONFIGSTRING)),
-            memory[layout.BASELINES :][: memory[layout.BASELINE_WORDS]].reshape(-1, ENTITY_WORDS).copy(),
-            memory.item(layout.REPORT_CLIENT),
-            memory.item(layout.REPORT_FEED),
-            memory.item(layout.REPORT_COMMAND_SEQUENCE),
+            configstrings=dict(self._texts(text_count, layout.CONFIGSTRING)),
+            baselines=memory[layout.BASELINES :][: memory[layout.BASELINE_WORDS]].reshape(-1, ENTITY_WORDS).copy(),
+            client_number=memory.item(layout.REPORT_CLIENT),
+            checksum_feed=memory.item(layout.REPORT_FEED),
+            command_sequence=memory.item(layout.REPORT_COMMAND_SEQUENCE),
         )
 
 

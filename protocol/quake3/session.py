@@ -19,14 +19,19 @@ _COMMAND_CHARS_PER_MESSAGE = 4096
 
 
 class Received(NamedTuple):
-    """One whole server message. `payload` is unscrambled, as a demo stores it."""
+    """One whole server message."""
 
     payload: bytes
+    """Its bytes unscrambled, as a demo stores them."""
     message: ServerMessage
+    """What they decode to."""
     updates: list[Update]
+    """What is new in it."""
 
 
 class ClientSession:
+    """Keeps a client's sequences, keys and unacknowledged commands."""
+
     def __init__(self, challenge: int, qport: int) -> None:
         self.challenge = challenge
         self.qport = qport
@@ -68,6 +73,7 @@ class ClientSession:
 
     @property
     def commands_pending(self) -> int:
+        """How many of our commands the server has yet to acknowledge."""
         return len(self._unacknowledged)
 
     def datagrams(self, moves: Sequence[UserCommand] = ()) -> list[bytes]:
@@ -75,9 +81,11 @@ class ClientSession:
         if self.framing is None:
             return []
         commands, room = [], _COMMAND_CHARS_PER_MESSAGE
-        for command in self._unacknowledged:
-            if (room := room - len(command[1])) >= 0:
-                commands.append(command)
+        for sequence, text in self._unacknowledged:
+            room -= len(text)
+            if room < 0:
+                break
+            commands.append((sequence, text))
         opening = self.server_id, self._incoming_sequence, self.stream.command_sequence
         payload = self._client_messages.encode(ClientMessage(*opening, commands, moves, self._has_base))
         if self.framing is Framing.LEGACY:
@@ -90,14 +98,14 @@ class ClientSession:
         packet = netchan.parse_packet(datagram, framing, from_client=False)
         if packet.sequence <= self._incoming_sequence:
             return None
-        if packet.checksum not in (None, netchan.checksum(self.challenge, packet.sequence)):
-            raise MalformedData("the checksum is wrong")
+        netchan.verify_checksum(packet, self.challenge)
         payload = self._reassembler.add(packet)
         if payload is None:
             return None
         acknowledged = netchan.acknowledged_client_command(payload)
         # Legacy framing has no checksum, so this field is what tells the server's messages from junk.
-        if not max(0, self._command_sequence - MAX_RELIABLE_COMMANDS) <= acknowledged <= self._command_sequence:
+        oldest = max(0, self._command_sequence - MAX_RELIABLE_COMMANDS)
+        if not oldest <= acknowledged <= self._command_sequence:
             raise MalformedData("it acknowledges a command that we never sent")
         if framing is Framing.LEGACY:
             command = self._sent_commands[acknowledged % MAX_RELIABLE_COMMANDS]
@@ -131,4 +139,5 @@ class ClientSession:
             self.server_id = 0  # a loading client is never told the new id; a wrong one brings a new gamestate
 
     def _read_server_id(self) -> None:
-        self.server_id = to_int(parse_info(self.stream.configstrings.get(SYSTEM_INFO, "")).get("sv_serverid"))
+        system_info = parse_info(self.stream.configstrings.get(SYSTEM_INFO, ""))
+        self.server_id = to_int(system_info.get("sv_serverid"))

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from protocol.kernels import kernel
 from protocol.quake3.bits import PADDING, Bytes
+from protocol.quake3.demo import RECORD_HEADER_BYTES
 from protocol.quake3.fields import ENTITY, ENTITY_WORDS, MAX_ENTITIES, MAX_MESSAGE_BYTES
 from protocol.quake3.message_kernel import (
     BASELINES,
@@ -15,9 +16,14 @@ from protocol.quake3.message_kernel import (
     FRAME_TIME,
     GOOD_SNAPSHOT,
     NO_STATE,
+    RECORD_END,
+    RECORD_NUMBER,
+    RECORD_START,
+    RECORD_WORDS,
     REPORT_TEXTS,
     REPORT_WORDS,
     TEXT,
+    WORD_BYTES,
     Words,
     keep_snapshot,
     read_message,
@@ -29,21 +35,27 @@ Longs = NDArray[np.int64]
 
 RESTART = -1
 _LONGEST_GAP_MS = 60_000  # a longer jump of the clock is not time played
-_HEADER_BYTES = 8
 _LOOK_AHEAD = len(PADDING)
 _NEVER = -(1 << 40)
-_WHOLE, _BIG_PIECE, _ZERO = int.from_bytes(b"cs "), int.from_bytes(b"bcs"), ord("0")
+_WHOLE, _BIG_PIECE = int.from_bytes(b"cs "), int.from_bytes(b"bcs")  # how the commands that set configstrings open
+_OPENING_CHARS, _MAX_DIGITS = 3, 5
+_ZERO, _NINE = ord("0"), ord("9")
 _TYPE, _PARM, _OTHER, _OTHER2 = (ENTITY[name] for name in ("eType", "eventParm", "otherEntityNum", "otherEntityNum2"))
 _WANTED_TYPE, _LINGERS_MS, _SNAPSHOTS, _DURATION_MS, _LAST_MS, _LAST_TOGGLE, _FOUND, _STATE_WORDS = range(8)
+_SIGNATURE, _SEEN_MS, _HISTORY_WORDS = range(3)  # of the event that an entity number last held
 
 
 class Find(NamedTuple):
     """A new event entity; or, with `parm` RESTART, the start of a map or a round."""
 
     time_ms: int
+    """The server's clock when it was first seen."""
     parm: int
+    """The entity's `eventParm`."""
     other: int
+    """Its `otherEntityNum`."""
     other2: int
+    """Its `otherEntityNum2`."""
 
 
 @kernel
@@ -55,37 +67,49 @@ def _add(state: Longs, found: Longs, time_ms: int, parm: int, other: int, other2
 
 @kernel
 def _note(time_ms: int, flags: int, entities: Words, state: Longs, history: Longs, found: Longs) -> None:
+    """Count one snapshot, and add its restart and its new events to `found`."""
     state[_SNAPSHOTS] += 1
     if flags & SNAPSHOT_NOT_ACTIVE:
         return
-    if 0 < time_ms - state[_LAST_MS] <= _LONGEST_GAP_MS:
-        state[_DURATION_MS] += time_ms - state[_LAST_MS]
-    if flags & SNAPSHOT_RESTART_TOGGLE != state[_LAST_TOGGLE]:
+    gap_ms = time_ms - state[_LAST_MS]
+    if 0 < gap_ms <= _LONGEST_GAP_MS:
+        state[_DURATION_MS] += gap_ms
+    toggle = flags & SNAPSHOT_RESTART_TOGGLE
+    if toggle != state[_LAST_TOGGLE]:
         _add(state, found, time_ms, RESTART, 0, 0)
-    state[_LAST_MS], state[_LAST_TOGGLE] = time_ms, flags & SNAPSHOT_RESTART_TOGGLE
+    state[_LAST_MS] = time_ms
+    state[_LAST_TOGGLE] = toggle
     for at in range(0, len(entities), ENTITY_WORDS):
-        if entities[at + _TYPE] == state[_WANTED_TYPE]:
-            parm, other, other2 = entities[at + _PARM], entities[at + _OTHER], entities[at + _OTHER2]
-            past, signature = history[entities[at] % MAX_ENTITIES], (parm * 1024 + other) * 1024 + other2
-            if signature != past[0] or time_ms - past[1] > state[_LINGERS_MS]:
-                _add(state, found, time_ms, parm, other, other2)
-            past[0], past[1] = signature, time_ms
+        if entities[at + _TYPE] != state[_WANTED_TYPE]:
+            continue
+        parm, other, other2 = entities[at + _PARM], entities[at + _OTHER], entities[at + _OTHER2]
+        signature = (parm * MAX_ENTITIES + other) * MAX_ENTITIES + other2
+        past = history[entities[at] % MAX_ENTITIES]
+        if signature != past[_SIGNATURE] or time_ms - past[_SEEN_MS] > state[_LINGERS_MS]:
+            _add(state, found, time_ms, parm, other, other2)
+        past[_SIGNATURE] = signature
+        past[_SEEN_MS] = time_ms
 
 
 @kernel
 def _sets_a_configstring(command: Bytes, first: int, last: int) -> bool:
     """Tell whether a command is `cs` with a number from `first` to `last`, or a piece of a big configstring."""
-    if len(command) < 4:
+    if len(command) <= _OPENING_CHARS:
         return False
     opening = int(command[0]) << 16 | int(command[1]) << 8 | int(command[2])
-    number, at = 0, 3
-    while at < min(len(command), 8) and _ZERO <= command[at] <= _ZERO + 9:
-        number, at = 10 * number + command[at] - _ZERO, at + 1
-    return opening == _BIG_PIECE or (opening == _WHOLE and first <= number <= last)
+    if opening != _WHOLE:
+        return opening == _BIG_PIECE
+    number = 0
+    for at in range(_OPENING_CHARS, min(len(command), _OPENING_CHARS + _MAX_DIGITS)):
+        if not _ZERO <= command[at] <= _NINE:
+            break
+        number = 10 * number + command[at] - _ZERO
+    return first <= number <= last
 
 
 @kernel
 def _word(block: Bytes, at: int) -> int:
+    """Read a signed little-endian 32-bit number."""
     value = int(block[at]) | int(block[at + 1]) << 8 | int(block[at + 2]) << 16 | int(block[at + 3]) << 24
     return value - ((value >> 31) << 32)
 
@@ -98,17 +122,21 @@ def _skim(
     known_command, first, last = wanted
     text = memory[TEXT:BASELINES].view(np.uint8)
     state, history, found = findings
-    while at + _HEADER_BYTES <= len(block) and state[_FOUND] + MAX_ENTITIES < len(found):
-        sequence, length, start = _word(block, at), _word(block, at + 4), at + _HEADER_BYTES
+    while at + RECORD_HEADER_BYTES <= len(block) and state[_FOUND] + MAX_ENTITIES < len(found):
+        sequence = _word(block, at)
+        length = _word(block, at + WORD_BYTES)
+        start = at + RECORD_HEADER_BYTES
         end = start + length + _LOOK_AHEAD
         if not 0 <= length <= MAX_MESSAGE_BYTES or end > len(block):
             break
         outcome = read_message(block[start:end], sequence, memory)
-        is_special = outcome not in (NO_STATE, GOOD_SNAPSHOT)
-        for record in range(REPORT_WORDS, REPORT_WORDS + 4 * memory[REPORT_TEXTS], 4):
-            if memory[record + 1] > known_command:
-                is_special |= _sets_a_configstring(text[memory[record + 2] : memory[record + 3]], first, last)
-        if is_special:
+        needs_python = outcome not in (NO_STATE, GOOD_SNAPSHOT)
+        for index in range(memory[REPORT_TEXTS]):
+            record = REPORT_WORDS + RECORD_WORDS * index
+            if memory[record + RECORD_NUMBER] > known_command:
+                command = text[memory[record + RECORD_START] : memory[record + RECORD_END]]
+                needs_python |= _sets_a_configstring(command, first, last)
+        if needs_python:
             break
         if outcome == GOOD_SNAPSHOT:
             frame, frame_end = keep_snapshot(sequence, memory)
@@ -128,20 +156,25 @@ class Skimmer:
         self._configstrings = configstrings
         self._state = np.zeros(_STATE_WORDS, np.int64)
         self._state[_WANTED_TYPE], self._state[_LINGERS_MS] = entity_type, lingers_ms
-        self._history = np.zeros((MAX_ENTITIES, 2), np.int64)
+        self._history = np.zeros((MAX_ENTITIES, _HISTORY_WORDS), np.int64)
         self._found = np.zeros((2 * MAX_ENTITIES, len(Find._fields)), np.int64)
         self.start_map()
 
     @property
     def snapshots(self) -> int:
+        """How many have been seen."""
         return int(self._state[_SNAPSHOTS])
 
     @property
     def duration_ms(self) -> int:
+        """The game time that they cover."""
         return int(self._state[_DURATION_MS])
 
     def start_map(self) -> None:
-        self._history[:] = self._state[_LAST_MS] = self._state[_LAST_TOGGLE] = _NEVER
+        """Forget the last map's entities and clock, so that the next snapshot is found as a RESTART."""
+        self._history[:] = _NEVER
+        self._state[_LAST_MS] = _NEVER
+        self._state[_LAST_TOGGLE] = _NEVER
 
     def note(self, snapshot: Snapshot) -> list[Find]:
         """Look through a snapshot that was decoded the usual way."""

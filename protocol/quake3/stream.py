@@ -10,16 +10,24 @@ MAX_CONFIGSTRING_CHARS = 16384
 
 SERVER_INFO, SYSTEM_INFO = 0, 1
 
+# The commands that set a configstring: at once, or in pieces if it is big.
+_WHOLE, _FIRST_PIECE, _MIDDLE_PIECE, _LAST_PIECE = "cs", "bcs0", "bcs1", "bcs2"
+
 
 class ServerCommand(NamedTuple):
-    """A reliable command other than a configstring change. `words` is never empty."""
+    """A reliable command other than a configstring change."""
 
     words: list[str]
+    """Its name, then its arguments. Never empty."""
 
 
 class ConfigstringChanged(NamedTuple):
+    """A new value for one of the server's numbered texts."""
+
     number: int
+    """Which configstring."""
     value: str
+    """Its whole new text."""
 
 
 Update = Gamestate | Snapshot | ServerCommand | ConfigstringChanged
@@ -44,6 +52,7 @@ class ServerStream:
         return self.apply(self.format.decode(payload, sequence))
 
     def apply(self, message: ServerMessage) -> list[Update]:
+        """Take a decoded message, and return what is new in it."""
         updates: list[Update] = []
         for sequence, text in message.commands:
             if sequence > self.command_sequence:
@@ -62,12 +71,12 @@ class ServerStream:
     def _interpret(self, words: list[str]) -> Update | None:
         if not words:
             return None
-        if words[0] not in ("cs", "bcs0", "bcs1", "bcs2") or len(words) < 2:
+        if words[0] not in (_WHOLE, _FIRST_PIECE, _MIDDLE_PIECE, _LAST_PIECE) or len(words) < 2:
             return ServerCommand(words)
         value = " ".join(words[2:])
-        if words[0] in ("bcs1", "bcs2"):
+        if words[0] in (_MIDDLE_PIECE, _LAST_PIECE):
             value = (self._big_configstring + value)[:MAX_CONFIGSTRING_CHARS]
-        if words[0] in ("bcs0", "bcs1"):
+        if words[0] in (_FIRST_PIECE, _MIDDLE_PIECE):
             self._big_configstring = value
             return None
         number = to_int(words[1], -1)

@@ -9,6 +9,8 @@ from protocol.quake3.errors import IllegalRequest
 _WORD = re.compile(r'"([^"]*)"?|([^\x00-\x20"]+)')
 _FORBIDDEN_IN_INFO = re.compile(r'[\\";\x00-\x1f]')
 _LEADING_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,10}", re.ASCII)  # `int` refuses some of Unicode's spaces
+_KEYED_AS_DOTS = b"%" + bytes(range(128, 256))
+_DOTTED = bytes.maketrans(_KEYED_AS_DOTS, b"." * len(_KEYED_AS_DOTS))
 
 
 def parse_info(text: str) -> dict[str, str]:
@@ -18,6 +20,7 @@ def parse_info(text: str) -> dict[str, str]:
 
 
 def build_info(values: Mapping[str, str]) -> str:
+    """Write an info string. Raises IllegalRequest for characters that it cannot carry."""
     for key, value in values.items():
         if _FORBIDDEN_IN_INFO.search(key + value):
             raise IllegalRequest(f'the {key} may not contain \\ " ; or control characters')
@@ -50,6 +53,3 @@ def to_int(text: str | None, default: int = 0) -> int:
 def keying_bytes(command: str) -> bytes:
     """Return a command as the scrambler and the hash see it: `%` and bytes above 127 count as dots."""
     return command.encode("latin-1", "replace").translate(_DOTTED)
-
-
-_DOTTED = bytes(ord(".") if byte > 127 or byte == ord("%") else byte for byte in range(256))

@@ -8,7 +8,7 @@ import re
 import secrets
 import time
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Self
 
@@ -28,6 +28,7 @@ from botclient.games.quake3.recorder import make_recorder
 from botclient.games.quake3.sockets import ServerSocket, open_socket, wait_for_turn
 from botclient.text import plain
 from protocol.quake3.client_message import UserCommand
+from protocol.quake3.connectionless import NONCE_BITS
 from protocol.quake3.errors import IllegalRequest
 from protocol.quake3.handshake import Handshake
 from protocol.quake3.server_message import Gamestate, Snapshot
@@ -35,34 +36,42 @@ from protocol.quake3.session import ClientSession
 from protocol.quake3.stream import ServerCommand, Update
 
 MAX_QUEUED_UPDATES, MAX_QUEUED_BYTES = 20_000, 128 * 2**20
-_WORD_BYTES = 64  # what Python needs for a string, beside its letters
+_STRING_OVERHEAD_BYTES = 64  # what Python needs for a string, beside its letters
 _RETRY_S = 1.0
 _FULL_RETRY_S = 3.0
 _KEEPALIVE_S = 0.25
 _UNANSWERED_MESSAGES = 2  # after this many the reader acknowledges by itself
 _GOODBYES = 3  # nothing acknowledges a disconnect, so it is sent more than once
+_MAX_QUOTED_CHARS = 200
+_QPORT_COUNT = 1 << 16
 _KICK_WORDS = re.compile(r"kick|\bban(ned)?\b", re.IGNORECASE)
 
-_qports = itertools.count(random.randrange(1 << 16))
+_qports = itertools.count(random.randrange(_QPORT_COUNT))
 
 
 @lru_cache(maxsize=4096)
 def _qport_of(identity: str) -> int:
     """A server gives a slot to whoever comes with its address and qport: good for rejoining, bad for two bots."""
-    return next(_qports) & 0xFFFF
+    return next(_qports) % _QPORT_COUNT
 
 
-def _size_of(update: Update) -> int:
+def _bytes_of_texts(texts: Iterable[str]) -> int:
+    return sum(_STRING_OVERHEAD_BYTES + len(text) for text in texts)
+
+
+def _bytes_of(update: Update) -> int:
+    """Estimate the memory that an update takes while it is queued."""
     if isinstance(update, Snapshot):
         return len(update.words)
     if isinstance(update, Gamestate):
-        return update.baselines.nbytes + sum(_WORD_BYTES + len(text) for text in update.configstrings.values())
-    words = update.words if isinstance(update, ServerCommand) else [update.value]
-    return sum(_WORD_BYTES + len(word) for word in words)
+        return update.baselines.nbytes + _bytes_of_texts(update.configstrings.values())
+    if isinstance(update, ServerCommand):
+        return _bytes_of_texts(update.words)
+    return _bytes_of_texts([update.value])
 
 
 class Connection:
-    """Entering it gets a slot on the server; leaving it says goodbye and closes the socket."""
+    """One client's session with a server. Entering it gets a slot on the server; leaving it says goodbye."""
 
     session: ClientSession
     _udp: ServerSocket
@@ -78,7 +87,8 @@ class Connection:
         self._ending: BaseException | None = None
         self._unanswered = 0
         self._sent_since_tick = False
-        self._silent_ticks = self._queued_bytes = 0
+        self._silent_ticks = 0
+        self._queued_bytes = 0
         self._server_time_ms: int | None = None
 
     async def __aenter__(self) -> Self:
@@ -106,6 +116,7 @@ class Connection:
 
     @property
     def backlog(self) -> int:
+        """How many updates wait to be taken."""
         return len(self._updates)
 
     async def next_update(self) -> Update:
@@ -115,11 +126,13 @@ class Connection:
                 raise self._ending
             self._arrived.clear()
             await self._arrived.wait()  # the keep-alive task ends this wait if the server falls silent
-        self._queued_bytes -= _size_of(self._updates[0])
+        self._queued_bytes -= _bytes_of(self._updates[0])
         return self._updates.popleft()
 
     def send(self, moves: Sequence[UserCommand] = ()) -> None:
-        self._unanswered, self._sent_since_tick = 0, True
+        """Send one message: acknowledgements, the commands that wait, and these moves."""
+        self._unanswered = 0
+        self._sent_since_tick = True
         for datagram in self.session.datagrams(moves):
             self._recorder.sent(datagram)
             self._udp.send(datagram)
@@ -131,18 +144,18 @@ class Connection:
             "check the address, and that a server runs there."
         )
         try:
-            handshake = Handshake(self._userinfo, _qport_of(options.identity), secrets.randbits(31))
+            handshake = Handshake(self._userinfo, _qport_of(options.identity), secrets.randbits(NONCE_BITS))
         except IllegalRequest as error:
             raise UsageError(f"Cannot join: {error}.") from None
         deadline, next_send = time.monotonic() + options.connect_timeout_s, 0.0
         while (now := time.monotonic()) < deadline:
-            due = now >= next_send
-            if due and handshake.challenge is None:
-                deadline += await wait_for_turn(self._address, options.source_host)
-            if due:
-                next_send = time.monotonic() + _RETRY_S
             had_challenge = handshake.challenge is not None
-            request = handshake.request() if due else None
+            request = None
+            if now >= next_send:
+                if not had_challenge:
+                    deadline += await wait_for_turn(self._address, options.source_host)
+                next_send = time.monotonic() + _RETRY_S
+                request = handshake.request()
             datagram = await self._udp.exchange(request, next_send - time.monotonic())
             self._recorder.handshake(request, datagram)
             if datagram is None or not handshake.receive(datagram):
@@ -150,13 +163,14 @@ class Connection:
             if handshake.accepted and handshake.challenge is not None:
                 return ClientSession(handshake.challenge, handshake.qport)
             if handshake.refusal is not None:
-                words, handshake.refusal = self._quoted(handshake.refusal), None
+                words = self._quoted(handshake.refusal)
+                handshake.refusal = None
                 if "full" not in words.lower():
                     raise Refused(f"{self._address} refused us: {words}")
                 failure = ServerFull(f"{self._address} refused us: {words} Try again later.")
                 next_send = now + _FULL_RETRY_S
             elif not had_challenge:
-                next_send = 0.0
+                next_send = 0.0  # the challenge has just come, so connect at once
         raise failure
 
     async def _read(self) -> None:
@@ -188,7 +202,7 @@ class Connection:
                 self._end(kind(f"{self._address} ended the session: {reason}"))
                 break
             self._updates.append(update)
-            self._queued_bytes += _size_of(update)
+            self._queued_bytes += _bytes_of(update)
         if len(self._updates) > MAX_QUEUED_UPDATES or self._queued_bytes > MAX_QUEUED_BYTES:
             self._end(Disconnected(f"The bot fell {len(self._updates)} updates behind {self._address}."))
             self._updates.clear()
@@ -208,7 +222,9 @@ class Connection:
     def _quoted(self, words: str) -> str:
         """Return a server's words, fit for an error."""
         password = self._options.password
-        return plain(words.replace(password, "(hidden)") if password else words)[:200]
+        if password:
+            words = words.replace(password, "(hidden)")
+        return plain(words)[:_MAX_QUOTED_CHARS]
 
     def _end(self, reason: BaseException) -> None:
         self._ending = self._ending or reason

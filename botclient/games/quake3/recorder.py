@@ -18,39 +18,44 @@ _DEMO_SUFFIX = re.compile(r"\.dm_(6[6-9]|7[01])")
 
 
 def check_record_path(path: Path) -> None:
-    """Fail before playing, not after."""
+    """Raise UsageError for a path that cannot be recorded to, before playing and not after."""
     if path.suffix.lower() != ".pcap" and not _DEMO_SUFFIX.fullmatch(path.suffix.lower()):
         raise UsageError(f"Cannot record to {path}: end its name in .pcap for a capture, or in .dm_71 for a demo.")
     check_writable(path)
 
 
 def make_recorder(path: Path | None, append: bool) -> "Recorder":
+    """Return the recorder that the path's suffix asks for. Without a path it keeps nothing."""
     if path is None:
         return Recorder()
-    check_record_path(path := Path(path))
-    return (_PcapRecorder if path.suffix.lower() == ".pcap" else _DemoRecorder)(RecordFile(path, append))
+    path = Path(path)
+    check_record_path(path)
+    output = RecordFile(path, append)
+    if path.suffix.lower() == ".pcap":
+        return _PcapRecorder(output)
+    return _DemoRecorder(output)
 
 
 class Recorder:
     """What a connection reports to. This one keeps nothing."""
 
     def use_socket(self, own_address: tuple[Any, ...], server_address: tuple[Any, ...]) -> None:
-        pass
+        """The socket is open, between these addresses."""
 
     def handshake(self, sent: bytes | None, received: bytes | None) -> None:
-        pass
+        """One exchange of the handshake took place."""
 
     def accepted(self) -> None:
         """The server let us in. Until now an older file of the same name is left alone."""
 
     def sent(self, datagram: bytes) -> None:
-        pass
+        """We sent a datagram of the session."""
 
     def received(self, datagram: bytes, message: Received | None) -> None:
-        pass
+        """A datagram came. `message` is the one that it completed, if any."""
 
     def close(self) -> None:
-        pass
+        """The session is over."""
 
 
 class _PcapRecorder(Recorder):
@@ -63,9 +68,8 @@ class _PcapRecorder(Recorder):
 
     def handshake(self, sent: bytes | None, received: bytes | None) -> None:
         if sent and sent.startswith(connectionless.CONNECT_PREFIX):
-            sent = connectionless.connect_request(
-                connectionless.without_secrets(connectionless.parse_connect_request(sent))
-            )
+            userinfo = connectionless.parse_connect_request(sent)
+            sent = connectionless.connect_request(connectionless.without_secrets(userinfo))
         if sent:
             self._handshake.append(udp_record(time.time(), self._us, self._server, sent))
         if received:

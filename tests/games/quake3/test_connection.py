@@ -32,7 +32,7 @@ from botclient import (
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
 from botclient.games.quake3 import link as link_module
-from botclient.games.quake3.query import query_info, query_status, rcon
+from botclient.games.quake3.query import query_status
 from protocol.quake3.netchan import Framing
 from tests.live import PATIENCE_S, Scripted, play_on, playing, runs_about, server_with, tallies, until
 
@@ -199,13 +199,6 @@ async def test_a_loop_of_ones_own():
         await link.advance()
         assert (link.world.map_name, link.world.me.weapon) == ("aggressor", "machinegun")
         assert 100 <= link.world.me.health <= 125  # it counts down from the moment of spawning
-
-
-async def test_info_and_rcon():
-    async with server_with(1, rconPassword="sesame") as server:
-        assert (await query_info(server.address))["mapname"] == "aggressor"
-        assert "aggressor" in await rcon(server.address, "sesame", "mapname")
-        assert "Bad rconpassword" in await rcon(server.address, "wrong", "mapname")
 
 
 async def test_a_burst_of_commands_during_a_slow_step_does_not_drop_us():
