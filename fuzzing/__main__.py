@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import math
 import multiprocessing
 import os
 import re
@@ -12,11 +13,13 @@ from pathlib import Path
 
 HANG_S = 10
 MEMORY_MB = 2048
+MAX_INPUT_BYTES = 100_000
 FINDINGS = Path("results", "fuzzing")
 _INSTRUMENTED = ("protocol.", "botclient.", "brains.", "characteristics.", "dpkt.ip")
 
 
 def main() -> None:
+    """Fuzz the targets that the command line names, and exit with 1 if any fails."""
     os.environ["NUMBA_BOUNDSCHECK"] = "1"
     from fuzzing.targets import TARGETS
 
@@ -29,7 +32,8 @@ def main() -> None:
     if unknown := set(names) - set(TARGETS):
         parser.error(f"there is no target {min(unknown)}")
     FINDINGS.mkdir(parents=True, exist_ok=True)
-    passed = [_run_apart(name, -(-arguments.seconds // len(names)), arguments.seed) for name in names]
+    seconds_each = math.ceil(arguments.seconds / len(names))
+    passed = [_run_apart(name, seconds_each, arguments.seed) for name in names]
     sys.exit(not all(passed))
 
 
@@ -42,7 +46,12 @@ def _run_apart(name: str, seconds: int, seed: int) -> bool:
         for number, sample in enumerate(TARGETS[name].samples()):
             TARGETS[name].run(sample)
             Path(corpus, f"sample-{number}").write_bytes(sample)
-        limits = [f"-max_total_time={seconds}", f"-timeout={HANG_S}", f"-rss_limit_mb={MEMORY_MB}", "-max_len=100000"]
+        limits = [
+            f"-max_total_time={seconds}",
+            f"-timeout={HANG_S}",
+            f"-rss_limit_mb={MEMORY_MB}",
+            f"-max_len={MAX_INPUT_BYTES}",
+        ]
         options = [name, corpus, *limits, f"-seed={seed}", f"-artifact_prefix={FINDINGS}/{name}-"]
         child = multiprocessing.get_context("fork").Process(target=_fuzz, args=(TARGETS[name].run, options, log))
         child.start()

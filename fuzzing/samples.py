@@ -19,6 +19,12 @@ from protocol.quake3.demo import END_MARKER, build_record, read_records
 RECORDINGS = Path(__file__).parents[1] / "tests" / "recordings"
 CAPTURES = ("legacy-ffa", "modern-pure")
 
+_SECTION_BLOCK, _INTERFACE_BLOCK, _PACKET_BLOCK = 0x0A0D0D0A, 1, 6  # of pcapng
+_BYTE_ORDER_MARK = 0x1A2B3C4D
+_BLOCK_FRAME_BYTES = 12  # its kind, and its length before and after it
+_NANOSECONDS_OPTION = struct.pack("<HHB3x", 9, 1, 9)
+_BSP_VERSION, _BSP_LUMPS = 46, 17
+
 
 @cache
 def _scratch() -> tempfile.TemporaryDirectory[str]:
@@ -26,6 +32,7 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 
 
 def as_file(data: bytes, name: str = "input") -> Path:
+    """Write bytes to a scratch file, and return its path."""
     path = Path(_scratch().name, name)
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(data)
@@ -33,6 +40,7 @@ def as_file(data: bytes, name: str = "input") -> Path:
 
 
 def join(pieces: Iterable[bytes]) -> bytes:
+    """Make one input of several pieces, each behind its length."""
     return b"".join(struct.pack("<H", len(piece)) + piece for piece in pieces)
 
 
@@ -72,12 +80,18 @@ def demo(count: int) -> bytes:
 def pcapng(name: str, count: int) -> bytes:
     def block(kind: int, body: bytes) -> bytes:
         body += bytes(-len(body) % 4)
-        return struct.pack("<II", kind, len(body) + 12) + body + struct.pack("<I", len(body) + 12)
+        length = struct.pack("<I", len(body) + _BLOCK_FRAME_BYTES)
+        return struct.pack("<I", kind) + length + body + length
 
     frames = list(itertools.islice(read_frames(io.BytesIO(capture(name))), count))
-    interface = struct.pack("<HxxIHHB3x", frames[0].link_type, 0, 9, 1, 9)
-    packets = (block(6, struct.pack("<5I", 0, 0, 0, len(each.data), len(each.data)) + each.data) for each in frames)
-    return block(0x0A0D0D0A, struct.pack("<IHHq", 0x1A2B3C4D, 1, 0, -1)) + block(1, interface) + b"".join(packets)
+    blocks = [
+        block(_SECTION_BLOCK, struct.pack("<IHHq", _BYTE_ORDER_MARK, 1, 0, -1)),
+        block(_INTERFACE_BLOCK, struct.pack("<HxxI", frames[0].link_type, 0) + _NANOSECONDS_OPTION),
+    ]
+    for frame in frames:
+        size = len(frame.data)
+        blocks.append(block(_PACKET_BLOCK, struct.pack("<12xII", size, size) + frame.data))
+    return b"".join(blocks)
 
 
 def small_map() -> bytes:
@@ -89,9 +103,12 @@ def small_map() -> bytes:
     lumps["sides"]["plane"] = range(6)
     lumps["brushes"]["sides"] = (0, 6)
     lumps["models"]["bounds"] = [(-256, -256, -16), (256, 256, 64)]
-    lumps["models"]["brushes"], lumps["models"]["surfaces"] = [(0, 1), (1, 1)], [(0, 1), (0, 0)]
+    lumps["models"]["brushes"] = [(0, 1), (1, 1)]
+    lumps["models"]["surfaces"] = [(0, 1), (0, 0)]
     lumps["vertices"]["position"] = [(64 * x, 64 * y, 32 * (x == 1)) for x in range(3) for y in range(3)]
-    lumps["surfaces"]["type"], lumps["surfaces"]["vertices"], lumps["surfaces"]["size"] = PATCH_SURFACE, (0, 9), (3, 3)
+    lumps["surfaces"]["type"] = PATCH_SURFACE
+    lumps["surfaces"]["vertices"] = (0, 9)
+    lumps["surfaces"]["size"] = (3, 3)
     entities = (
         '{"classname" "worldspawn"}{"classname" "info_player_deathmatch" "origin" "0 -64 32"}'
         '{"classname" "weapon_railgun" "origin" "-64 0 40" "wait" "5"}'
@@ -99,7 +116,7 @@ def small_map() -> bytes:
     )
     contents = {0: entities.encode()} | {LUMPS[name][0]: lump.tobytes() for name, lump in lumps.items()}
     table, body = [], b""
-    for number in range(17):
+    for number in range(_BSP_LUMPS):
         table.append({"offset": HEADER.sizeof() + len(body), "length": len(contents.get(number, b""))})
         body += contents.get(number, b"")
-    return HEADER.build({"version": 46, "lumps": table}) + body
+    return HEADER.build({"version": _BSP_VERSION, "lumps": table}) + body

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import socket
 import struct
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,14 +29,27 @@ from protocol.quake3.overhearing import Overhearer, likely_framings
 from protocol.quake3.session import ClientSession
 from protocol.quake3.stream import ServerStream
 
+_MAX_HUFFMAN_BYTES = 200  # longer texts are slow, and reach nothing new
+
+_ETHERNET, _RAW_IP = 1, 101  # link types
+_VLAN_TAG_THEN_IPV4 = b"\x81\0\0\1\x08\0"
+_MAC_ADDRESSES = bytes(12)
+_PCAP_RECORD_HEADER_BYTES = 16
+_IPV4_MORE_FRAGMENTS, _IPV6_MORE_FRAGMENTS = 0x2000, 1
+_IPV6_HEADER_BYTES = 40
+
 
 class Target(NamedTuple):
+    """One parser to fuzz."""
+
     run: Callable[[bytes], None]
+    """Gives it one input."""
     samples: Callable[[], list[bytes]]
+    """Makes valid inputs to start from."""
 
 
 def huffman(data: bytes) -> None:
-    data = data[:200]
+    data = data[:_MAX_HUFFMAN_BYTES]
     assert adaptive_huffman.decompress(adaptive_huffman.compress(data), len(data)) == data
     with suppress(MalformedData):
         adaptive_huffman.decompress(data, len(data))
@@ -99,9 +113,13 @@ def _session_samples() -> list[bytes]:
 def overhearing(data: bytes) -> None:
     overhearer = Overhearer(with_moves=True)
     for piece in samples.split(data):
-        likely_framings(piece[1:])
+        is_from_server, datagram = piece.startswith(b"\1"), piece[1:]
+        likely_framings(datagram)
         with suppress(MalformedData):
-            (overhearer.from_server if piece[:1] == b"\1" else overhearer.from_client)(piece[1:])
+            if is_from_server:
+                overhearer.from_server(datagram)
+            else:
+                overhearer.from_client(datagram)
 
 
 def _overhearing_samples() -> list[bytes]:
@@ -122,17 +140,29 @@ def network(data: bytes) -> None:
         str(datagram.source)
 
 
+def _ip_packet(address_bytes: int) -> bytes:
+    host = bytes(address_bytes)
+    return udp_record(0, Endpoint(host, 1), Endpoint(host, 2), bytes(16))[_PCAP_RECORD_HEADER_BYTES:]
+
+
+def _ipv4_fragment(packet: bytes, flags_and_offset: int) -> bytes:
+    return packet[:6] + struct.pack("!H", flags_and_offset) + packet[8:]
+
+
+def _ipv6_fragment(packet: bytes, offset_and_flag: int) -> bytes:
+    header = packet[:6] + bytes([socket.IPPROTO_FRAGMENT]) + packet[7:_IPV6_HEADER_BYTES]
+    packet_id = 7
+    return header + struct.pack("!BxHI", socket.IPPROTO_UDP, offset_and_flag, packet_id) + packet[_IPV6_HEADER_BYTES:]
+
+
 def _network_samples() -> list[bytes]:
     link_types = sorted(LINK_TYPES)
-    raw = bytes([link_types.index(101)])
-    v4, v6 = (udp_record(0, Endpoint(bytes(size), 1), Endpoint(bytes(size), 2), bytes(16))[16:] for size in (4, 16))
-    first_v4, last_v4 = (v4[:6] + struct.pack("!H", place) + v4[8:] for place in (0x2000, 3))
-    first_v6, last_v6 = (
-        v6[:6] + b"\x2c" + v6[7:40] + struct.pack("!BxHI", 17, place, 7) + v6[40:] for place in (1, 16)
-    )
-    tagged = bytes([link_types.index(1)]) + bytes(12) + b"\x81\0\0\1\x08\0" + v4
-    return [samples.join([raw + v4, raw + v6, tagged])] + [
-        samples.join([raw + first, raw + last]) for first, last in ((first_v4, last_v4), (first_v6, last_v6))
+    raw, ethernet = bytes([link_types.index(_RAW_IP)]), bytes([link_types.index(_ETHERNET)])
+    v4, v6 = _ip_packet(address_bytes=4), _ip_packet(address_bytes=16)
+    return [
+        samples.join([raw + v4, raw + v6, ethernet + _MAC_ADDRESSES + _VLAN_TAG_THEN_IPV4 + v4]),
+        samples.join([raw + _ipv4_fragment(v4, _IPV4_MORE_FRAGMENTS), raw + _ipv4_fragment(v4, 3)]),
+        samples.join([raw + _ipv6_fragment(v6, _IPV6_MORE_FRAGMENTS), raw + _ipv6_fragment(v6, 16)]),
     ]
 
 

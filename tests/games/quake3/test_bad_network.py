@@ -80,12 +80,13 @@ async def rejoins(bot, old_link):
     await asyncio.gather(bot.task, return_exceptions=True)
 
 
-async def test_it_comes_back_with_what_it_learned_after_10_s_without_a_network():
+async def test_it_comes_back_with_what_it_learned_after_timing_out_without_a_network():
     faults = Faults()
     async with server_with() as server, Relay(server.address, faults) as relay:
         bot = await learning(relay.address, server)
-        learned, link, faults.loss = shots_learned(bot), bot.link, 1.0
-        await asyncio.sleep(10)
+        learned, link = shots_learned(bot), bot.link
+        faults.loss = 1.0
+        await until(lambda: bot.link is not link, bot)
         faults.loss = 0.0
         await rejoins(bot, link)
     assert shots_learned(bot) == learned

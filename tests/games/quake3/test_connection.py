@@ -7,6 +7,8 @@ import socket
 import threading
 import time
 import zipfile
+from functools import partial
+from unittest.mock import patch
 
 import pytest
 
@@ -33,7 +35,9 @@ from botclient.bot.registry import make_brain
 from botclient.games.address import Address
 from botclient.games.quake3 import link as link_module
 from botclient.games.quake3.query import query_status
+from protocol.quake3.handshake import Handshake
 from protocol.quake3.netchan import Framing
+from protocol.quake3.stream import ServerStream
 from tests.live import PATIENCE_S, Scripted, play_on, playing, runs_about, server_with, tallies, until
 
 pytestmark = pytest.mark.usefixtures("game_data")
@@ -44,6 +48,29 @@ def silent_port():
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as udp:
         udp.bind(("127.0.0.1", 0))
         yield Address(*udp.getsockname())
+
+
+@contextlib.contextmanager
+def calls_of(owner, name):
+    """Yield the list of a method's calls, as they happen. The method still runs."""
+    with patch.object(owner, name, autospec=True, side_effect=getattr(owner, name)) as method:
+        yield method.call_args_list
+
+
+async def say_many_lines(server, bot):
+    """Say far more lines than the server keeps unacknowledged, each few once the last have arrived. Return them."""
+    lines = [f"line{number}" for number in range(200)]
+
+    def has_arrived(line):
+        return any(line in text for call in calls for _, text in call.args[1].commands)
+
+    for start in range(0, len(lines), 10):
+        few = lines[start : start + 10]
+        with calls_of(ServerStream, "apply") as calls:
+            for line in few:
+                server.command(f"say {line}")
+            await until(partial(has_arrived, few[-1]), bot)
+    return lines
 
 
 @pytest.mark.parametrize(
@@ -117,8 +144,10 @@ async def test_a_full_server_is_retried():
         async with playing(server.address, Scripted()):
             with pytest.raises(ServerFull):
                 await Bot(Scripted(), JoinOptions(connect_timeout_s=1.5)).play(server.address)
-            waiting = asyncio.create_task(Bot(Scripted(), JoinOptions(name="next")).play(server.address, 0.01))
-            await asyncio.sleep(0.3)
+            patient = Bot(Scripted(), JoinOptions(name="next", connect_timeout_s=PATIENCE_S))
+            with calls_of(Handshake, "receive") as replies:
+                waiting = asyncio.create_task(patient.play(server.address, 0.01))
+                await until(lambda: any(b"full" in reply.args[1] for reply in replies))
         await waiting
 
 
@@ -134,12 +163,13 @@ async def test_silence_ends_at_the_deadline():
         await Bot(Scripted(), JoinOptions(connect_timeout_s=0.3)).play(address)
 
 
-async def test_it_waits_for_a_server_that_starts_5_s_later():
+async def test_it_waits_for_a_server_that_starts_later():
     with silent_port() as address:
         options = ServerOptions("aggressor", speed=10, port=address.port)
-    bot = Bot(Scripted())
-    waiting = asyncio.create_task(bot.play(address, 0.01))
-    await asyncio.sleep(5)
+    bot = Bot(Scripted(), JoinOptions(connect_timeout_s=PATIENCE_S))
+    with calls_of(Handshake, "request") as requests:
+        waiting = asyncio.create_task(bot.play(address, 0.01))
+        await until(lambda: len(requests) >= 3)
     async with LocalServer(options):
         await waiting
     assert bot.brain.seen(MapStarted)
@@ -201,16 +231,23 @@ async def test_a_loop_of_ones_own():
         assert 100 <= link.world.me.health <= 125  # it counts down from the moment of spawning
 
 
+def think_slowly(world):
+    time.sleep(0.3)  # the slowness under test, not a wait
+
+
+def raise_mostly(world):
+    if world.time_ms % 200:
+        raise ZeroDivisionError
+
+
 async def test_a_burst_of_commands_during_a_slow_step_does_not_drop_us():
     async with server_with() as server, playing(server.address, Scripted()) as bot:
         link = bot.link
-        bot.brain.script = lambda world: time.sleep(0.3)
+        bot.brain.script = think_slowly
         await play_on(bot, 100)
-        for number in range(200):
-            server.command(f"say line{number}")
-            await asyncio.sleep(0.005)
-        await until(lambda: len(bot.brain.seen(Chat)) >= 200, bot)
-        assert [chat.text for chat in bot.brain.seen(Chat)] == [f"line{number}" for number in range(200)]
+        lines = await say_many_lines(server, bot)
+        await until(lambda: len(bot.brain.seen(Chat)) >= len(lines), bot)
+        assert [chat.text for chat in bot.brain.seen(Chat)] == lines
         assert bot.link is link
 
 
@@ -228,25 +265,22 @@ async def test_a_burst_of_commands_while_the_map_loads_does_not_drop_us(monkeypa
         bot.task = asyncio.create_task(bot.play(server.address, rejoin=False))
         try:
             await until(is_loading.is_set, bot)
-            for number in range(200):
-                server.command(f"say line{number}")
-                await asyncio.sleep(0.005)
-            await until(lambda: any("line199" in line for line in server.console), bot)
+            lines = await say_many_lines(server, bot)
         finally:
             may_finish.set()
-        await until(lambda: len(bot.brain.seen(Chat)) >= 200, bot)
+        await until(lambda: len(bot.brain.seen(Chat)) >= len(lines), bot)
         bot.task.cancel()
-    assert [chat.text for chat in bot.brain.seen(Chat)] == [f"line{number}" for number in range(200)]
+    assert [chat.text for chat in bot.brain.seen(Chat)] == lines
 
 
-@pytest.mark.parametrize("trouble", [lambda world: time.sleep(0.3), lambda world: world.time_ms % 200 and 1 / 0])
+@pytest.mark.parametrize("trouble", [think_slowly, raise_mostly])
 async def test_a_slow_or_raising_brain_gets_each_event_once_and_holds_up_no_other(trouble):
     async with (
         server_with(5) as server,
         playing(server.address, Scripted(), name="troubled") as troubled,
         playing(server.address, Scripted(), name="other") as other,
     ):
-        troubled.brain.script = lambda world: trouble(world) or None
+        troubled.brain.script = trouble
         for number in range(3):
             other.link.say(f"line{number}")
             other.link.command("kill")

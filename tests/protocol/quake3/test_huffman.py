@@ -19,7 +19,9 @@ def test_fields_come_back_cut_to_their_width(written):
 
 @given(st.integers(1, 32).flatmap(lambda w: st.tuples(st.integers(-(2 ** (w - 1)), 2 ** (w - 1) - 1), st.just(w))))
 def test_signed_fields_keep_their_sign(field):
-    assert BitReader(pack([field])).signed(field[1]) == to_signed(*field) == field[0]
+    value, width = field
+    assert BitReader(pack([field])).signed(width) == value
+    assert to_signed(value, width) == value
 
 
 def test_every_byte_has_a_code_of_its_own_at_every_bit_offset():

@@ -18,13 +18,35 @@ from tests.protocol.quake3.wire import command, gamestate, message, snapshot
 words = st.integers(-(2**31), 2**31 - 1)
 angles, speeds = st.sampled_from([0, 1, 40000, 65535]), st.sampled_from([-127, 0, 127])
 times = st.integers(0, 600) | st.integers(0, 2**30)
-moves = st.builds(UserCommand, times, angles, angles, angles, speeds, speeds, speeds, angles, st.integers(0, 255))
+moves = st.builds(
+    UserCommand,
+    time_ms=times,
+    pitch=angles,
+    yaw=angles,
+    roll=angles,
+    forward=speeds,
+    right=speeds,
+    up=speeds,
+    buttons=angles,
+    weapon=st.integers(0, 255),
+)
 texts = st.text(st.characters(min_codepoint=1, max_codepoint=255), max_size=20)
 commands = st.lists(st.tuples(words, texts), max_size=3)
 some_moves = st.lists(moves, min_size=1, max_size=4)
 
 
-@given(st.builds(ClientMessage, words, words, words, commands, some_moves, st.booleans()), words)
+@given(
+    st.builds(
+        ClientMessage,
+        server_id=words,
+        acknowledged_message=words,
+        acknowledged_command=words,
+        commands=commands,
+        moves=some_moves,
+        wants_delta=st.booleans(),
+    ),
+    words,
+)
 def test_a_client_message_round_trips(sent, feed):
     messages = ClientMessageFormat(lambda sequence: f"command {sequence}")
     messages.checksum_feed = feed

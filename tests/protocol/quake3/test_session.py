@@ -43,7 +43,8 @@ def test_it_learns_the_framing_and_follows_the_server_id(framing):
 def test_a_command_is_resent_until_acknowledged(framing):
     session = joined(framing)
     session.queue_command("say 100%")
-    assert sent_by(session).commands == sent_by(session).commands == [(1, "say 100%")]
+    for _ in range(2):
+        assert sent_by(session).commands == [(1, "say 100%")]
     assert deliver(session, 2, message(snapshot(50), acknowledged=1), framing, "say 100%").message.snapshot
     assert sent_by(session).commands == []
 
@@ -84,7 +85,8 @@ def test_junk_does_not_end_the_session(framing, junk):
 def test_one_message_from_the_future_is_passed_over(framing, sequence, stray):
     session = joined(framing)
     deliver(session, 2, message(snapshot(50)), framing)
-    assert deliver(session, sequence, stray, framing) is deliver(session, sequence, stray, framing) is None
+    for _ in range(2):
+        assert deliver(session, sequence, stray, framing) is None
     words, taken = deliver(session, 3, message(command(1, "print"), snapshot(100)), framing).updates
     assert (words.words, taken.time_ms) == (["print"], 100)
 
