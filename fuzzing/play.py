@@ -4,7 +4,7 @@ import gzip
 from contextlib import suppress
 from functools import cache
 
-from botclient import Chat, World
+from botclient import Chat, Intent, World
 from botclient.body.body import Body
 from botclient.bot.registry import make_brain
 from botclient.games.quake3.maps.level import Level
@@ -31,7 +31,7 @@ class _Player:
         self._body = Body(self._brain.character)
 
     def step(self, world: World) -> Controls:
-        controls = self._body.drive(world, self._brain.step(world))
+        controls = self._body.drive(world, self._brain.step(world) or Intent())
         world.events = []
         return controls
 
@@ -71,7 +71,7 @@ def gamebots(data: bytes) -> None:
     with suppress(PeerError):
         for update in session.receive(data):
             if observer.apply(update) and observer.scene:
-                pilot = gamebots_pilot.CommandWriter(observer.world, observer.scene)
+                pilot = gamebots_pilot.Pilot(observer.world, observer.scene)
                 for command in pilot.commands(player.step(observer.world)):
                     session.send(command)
 
