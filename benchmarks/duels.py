@@ -11,9 +11,11 @@ from botclient.arena.result import PlayerResult
 from botclient.arena.tournament.statistics import Estimate, frag_share, mean_interval
 
 STRONGEST = ("Tanisha", "Dark", "Gargoyle")
+"""The built-in bots that duel best."""
 
 
 def parser(description: str | None, parts: Iterable[str]) -> argparse.ArgumentParser:
+    """Return the options that these benchmarks share."""
     made = argparse.ArgumentParser(description=description)
     made.add_argument("parts", nargs="*", default=list(parts), help="default: %(default)s")
     made.add_argument("--matches", type=int, help="for each figure, in place of the part's own number")
@@ -36,26 +38,42 @@ def duels(
         turn, index = divmod(seed, len(maps))
         players: list[Entrant | Native] = [entrant, Native(opponents[(turn + index) % len(opponents)], skill)]
         options = ServerOptions(maps[index], Mode.DUEL, "max")
-        plans.append(MatchPlan(players[:: 1 if (turn + index) % 2 else -1], minutes, seed, options))
+        if (turn + index) % 2 == 0:
+            players.reverse()
+        plans.append(MatchPlan(players, minutes, seed, options))
     return plans
 
 
 def play_watched(match: Match, watch: Callable[[World, Intent], None]) -> MatchResult:
     """Play in this process, and show each step of our bot's to `watch`."""
     seat = match.seats[0]
-    seat.bot.listeners.append(lambda world, intent: watch(world, intent) if seat.started else None)
+
+    def watch_once_started(world: World, intent: Intent) -> None:
+        if seat.started:
+            watch(world, intent)
+
+    seat.bot.listeners.append(watch_once_started)
     return asyncio.run(match.play(record=None))
 
 
 def ours(result: MatchResult) -> PlayerResult:
+    """Return the figures of our first bot."""
     return next(player for player in result.players if player.brain)
 
 
+def side_total(results: Iterable[MatchResult], figure: str, *, is_ours: bool) -> int:
+    """Add up a field of `PlayerResult` over our bots, or over the built-in ones."""
+    players = [player for result in results for player in result.players]
+    return sum(getattr(player, figure) for player in players if bool(player.brain) == is_ours)
+
+
 def shares(results: Iterable[MatchResult]) -> list[float]:
+    """Return our bot's frag share in each match."""
     return [frag_share(result, ours(result).name) for result in results]
 
 
 def share_interval(results: Iterable[MatchResult]) -> Estimate:
+    """Return our bot's mean frag share, with its 95% interval cut to what a share can be."""
     found = mean_interval(shares(results))
     return found._replace(low=max(found.low, 0.0), high=min(found.high, 1.0))
 

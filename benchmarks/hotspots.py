@@ -10,44 +10,58 @@ from botclient import Entrant, Intent, Kill, Match, MatchPlan, Spawned, World
 from botclient.arena.tournament.statistics import mean_interval, paired_test
 
 MINUTES = 5
-SURVIVAL_MS = 10_000
+MATCHES = 18
+SURVIVAL_MS = 10_000  # a drop below half health is survived if the bot is alive this much later
+
+
+class _Watcher:
+    """Times the search after each spawn, and tells of each drop below half health whether the bot survived it."""
+
+    def __init__(self) -> None:
+        self.searches_s: list[float] = []
+        self.survivals: list[bool] = []
+        self._spawned_ms: int | None = None
+        self._hurt_ms: int | None = None
+        self._was_hurt = False
+
+    def __call__(self, world: World, intent: Intent) -> None:
+        died = any(kill.victim == world.me.id for kill in world.events_of(Kill))
+        self._time_search(world, died)
+        self._judge_survival(world, died)
+
+    def _time_search(self, world: World, died: bool) -> None:
+        if world.events_of(Spawned):
+            self._spawned_ms = world.time_ms
+        if self._spawned_ms is not None and (died or world.enemies.visible()):
+            self.searches_s.append((world.time_ms - self._spawned_ms) / 1000)
+            self._spawned_ms = None
+
+    def _judge_survival(self, world: World, died: bool) -> None:
+        is_hurt = world.me.alive and world.me.health < world.me.max_health / 2
+        if self._hurt_ms is None:
+            if is_hurt and not self._was_hurt:
+                self._hurt_ms = world.time_ms
+        elif died or world.time_ms - self._hurt_ms >= SURVIVAL_MS:
+            self.survivals.append(not died)
+            self._hurt_ms = None
+        self._was_hurt = is_hurt
 
 
 def _measure(plan: MatchPlan) -> tuple[float, float, float]:
     """Return the mean seconds from a spawn to the first sight of the enemy, the share survived, and the frag share.
 
-    A drop below half health is survived if the bot is alive 10 seconds later. Means with nothing behind them are NaN.
+    Means with nothing behind them are NaN.
     """
-    searches_s: list[float] = []
-    survivals: list[bool] = []
-    spawned_ms: int | None = None
-    hurt_ms: int | None = None
-    was_hurt = False
-
-    def watch(world: World, intent: Intent) -> None:
-        nonlocal spawned_ms, hurt_ms, was_hurt
-        now, me = world.time_ms, world.me
-        died = any(kill.victim == me.id for kill in world.events_of(Kill))
-        if world.events_of(Spawned):
-            spawned_ms = now
-        if spawned_ms is not None and (died or world.enemies.visible()):
-            searches_s.append((now - spawned_ms) / 1000)
-            spawned_ms = None
-        is_hurt = me.alive and me.health < me.max_health / 2
-        if hurt_ms is None and is_hurt and not was_hurt:
-            hurt_ms = now
-        elif hurt_ms is not None and (died or now - hurt_ms >= SURVIVAL_MS):
-            survivals.append(not died)
-            hurt_ms = None
-        was_hurt = is_hurt
-
-    result = play_watched(Match(plan), watch)
-    return fmean(searches_s or [math.nan]), fmean(survivals or [math.nan]), shares([result])[0]
+    watcher = _Watcher()
+    result = play_watched(Match(plan), watcher)
+    return fmean(watcher.searches_s or [math.nan]), fmean(watcher.survivals or [math.nan]), shares([result])[0]
 
 
 def compare(arguments: argparse.Namespace) -> None:
+    """Play `sqlitebot` as it is, and without each idea."""
+
     def play(**settings: object) -> list[tuple[float, ...]]:
-        plans = duels(Entrant("sqlitebot", settings=settings), arguments.matches or 18, MINUTES)
+        plans = duels(Entrant("sqlitebot", settings=settings), arguments.matches or MATCHES, MINUTES)
         return list(zip(*map(_measure, plans), strict=True))
 
     def rows() -> Iterator[list[object]]:

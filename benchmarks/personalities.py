@@ -20,12 +20,16 @@ from benchmarks.teams import IMAGES
 from botclient import Entrant, Match, MatchPlan, Mode, Native, ServerOptions, Team
 from botclient.arena.tournament.statistics import mean_interval
 from brains import AssembledBrain
-from brains.parts import Stance
+from brains.plans import Stance
+from brains.teams.personality import EVEN_WEIGHT
 from brains.teams.radio import STRATEGIES
 
 SKIRMISH = ServerOptions("aggressor", Mode.TDM, "max")
 FLAG_GAME = ServerOptions("ps37ctf2", Mode.CTF, "max")
-TAP_ROUND_MS, SAP_ROUND_MS = 10_000, 20_000
+TAP_ROUND_MS = 10_000
+SAP_ROUND_MS = 20_000
+SMALLEST_P = 0.001
+SMOOTHING_PARTS = 5  # a curve shows the running mean over this part of its length
 ADAPTERS = ("none", "player", "team")
 Settings = Mapping[str, object]
 
@@ -34,12 +38,16 @@ class Rounds(NamedTuple):
     """A match as its first bot counted it."""
 
     errors: list[float]
+    """Of each round of its personality, from 0 for the best to 1."""
     rewards: list[float]
+    """Of each round of its chain of command. A capture is 1."""
     strategies: list[str]
+    """The strategy in each of those rounds."""
 
 
 def _play(plan: MatchPlan, folder: Path | None) -> Rounds:
-    kept = folder / f"rounds-{hashlib.sha256(repr(plan).encode()).hexdigest()[:16]}.json" if folder else None
+    digest = hashlib.sha256(repr(plan).encode()).hexdigest()
+    kept = folder / f"rounds-{digest:.16}.json" if folder else None
     if kept and kept.exists():
         return Rounds(**json.loads(kept.read_text()))
     match = Match(plan)
@@ -88,7 +96,7 @@ def _adapter_cells(fixed: Sequence[float], to_leader: Sequence[float], to_team: 
 
 
 def _p_value(value: float) -> str:
-    return f"{value:.3f}" if value >= 0.001 else "< 0.001"
+    return f"{value:.3f}" if value >= SMALLEST_P else f"< {SMALLEST_P}"
 
 
 def _above_zero(values: Sequence[float]) -> list[object]:
@@ -96,28 +104,34 @@ def _above_zero(values: Sequence[float]) -> list[object]:
 
 
 def adapters(arguments: argparse.Namespace) -> None:
+    """Compare fixed personalities with those that adapt to the leader, and to the team."""
     errors = [each.errors for each in _play_all(_adapter_plans({}, arguments.rounds), arguments)]
-    rows = (["all", *_adapter_cells(*errors)], ["second half", *_adapter_cells(*(e[len(e) // 2 :] for e in errors))])
+    second_halves = [each[len(each) // 2 :] for each in errors]
+    rows = (["all", *_adapter_cells(*errors)], ["second half", *_adapter_cells(*second_halves)])
     print_table("Mean error of a round", ("Rounds", "Count", *_ADAPTER_COLUMNS), rows)
     curves = {f"tap.adapt={name}": values for name, values in zip(ADAPTERS, errors, strict=True)}
     _draw(curves, "error (lower is better)", "personalities.png")
 
 
 def sweep(arguments: argparse.Namespace) -> None:
-    leaders = {
-        f"{stance} = {weight:g}": {f"tap.{each}": weight if each is stance else 0.5 for each in Stance}
-        for stance in Stance
-        for weight in (0.0, 1.0)
-    }
+    """Repeat that with each of the leader's weights at 0 and at 1."""
+    even = {f"tap.{stance}": EVEN_WEIGHT for stance in Stance}
+    leaders = {f"{stance} = {weight:g}": even | {f"tap.{stance}": weight} for stance in Stance for weight in (0.0, 1.0)}
     plans = [plan for leader in leaders.values() for plan in _adapter_plans(leader, arguments.rounds)]
-    errors, arms = [each.errors for each in _play_all(plans, arguments)], len(ADAPTERS)
-    rows = [[name, *_adapter_cells(*errors[arms * index : arms * (index + 1)])] for index, name in enumerate(leaders)]
-    rows.append(["all six", *_adapter_cells(*(np.concatenate(errors[arm::arms]).tolist() for arm in range(arms)))])
+    played = iter(list(_play_all(plans, arguments)))
+    pooled: list[list[float]] = [[] for _ in ADAPTERS]
+    rows = []
+    for name in leaders:
+        errors_by_adapter = [next(played).errors for _ in ADAPTERS]
+        rows.append([name, *_adapter_cells(*errors_by_adapter)])
+        for all_errors, errors in zip(pooled, errors_by_adapter, strict=True):
+            all_errors.extend(errors)
+    rows.append(["all six", *_adapter_cells(*pooled)])
     print_table("The same, with the leader's personality swept", ("Leader", "Count", *_ADAPTER_COLUMNS), rows)
 
 
 def stances(arguments: argparse.Namespace) -> None:
-    """How much there is to learn: the two who would adapt each keep to one stance."""
+    """Measure how much there is to learn: the two who would adapt each keep to one stance."""
 
     def plan(stance: Stance) -> MatchPlan:
         usual = _adapter_plans({}, arguments.rounds)[0]
@@ -132,6 +146,8 @@ def stances(arguments: argparse.Namespace) -> None:
 
 
 def commander(arguments: argparse.Namespace) -> None:
+    """Play a learning commander against each fixed strategy, and against a random one."""
+
     def plan(opponent: str) -> MatchPlan:
         sides = (("sap", Team.RED), (opponent, Team.BLUE))
         pair = [Entrant(settings={"commander": name, "sap.round_ms": SAP_ROUND_MS}, team=team) for name, team in sides]
@@ -152,6 +168,7 @@ def commander(arguments: argparse.Namespace) -> None:
 
 
 def temporal(arguments: argparse.Namespace) -> None:
+    """Play temporal personalities against plain ones."""
     players = [*_personality_team("team", Team.RED, {}, "temporal-tap"), *_personality_team("team", Team.BLUE, {})]
     (played,) = _play_all([MatchPlan(players, arguments.rounds * TAP_ROUND_MS / 60_000, 0, SKIRMISH)], arguments)
     columns = ("Stretches of 30 s", "Reward", "p, above 0")
@@ -164,7 +181,7 @@ def _draw(curves: Mapping[str, Sequence[float]], label: str, file_name: str) -> 
 
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     axes = figure.subplots()
-    window = max(1, min(map(len, curves.values())) // 5)
+    window = max(1, min(map(len, curves.values())) // SMOOTHING_PARTS)
     for name, values in curves.items():
         means = np.convolve(values, np.ones(window) / window, "valid")
         axes.plot(np.arange(window, len(values) + 1), means, label=name)

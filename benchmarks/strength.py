@@ -5,18 +5,21 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from benchmarks.duels import STRONGEST, duels, ours, parser, print_table, share_interval, shares
+from benchmarks.duels import STRONGEST, duels, ours, parser, print_table, share_interval, shares, side_total
 from benchmarks.relay import Faults, Relay
 from benchmarks.wandering import DEVELOPMENT_MAPS, share
-from botclient import Entrant, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions
-from botclient.arena.seat import Seat
+from botclient import STEP_MS, Bot, Entrant, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import mean_interval, ratio_interval, welch_test
+from botclient.games.address import Address
 
 # Chosen before any tuning, and never watched during it.
 HELD_OUT_MAPS = ("am_lavaarena", "blitzkrieg3", "dm6ish", "oa_dm7", "oa_minia", "slimefac")
+MATCHES = 48  # for each figure
 ROUND_TRIP_MS = 80
+LATE_MS = 100  # a starved machine shows in the steps that are further behind
 REAL_TIME_MATCHES_AT_ONCE = 16  # they and their relays share one process, which needs half a core
 SERVER_DEFAULTS = {"g_delagHitscan": 0, "sv_floodProtect": 1, "sv_pure": 1}
 PARTS_OFF = {
@@ -61,27 +64,31 @@ _SUMMARY = ("Matches", "Frag share", "Worst map", "Kills a minute", "Suicides a 
 
 
 def headline(arguments: argparse.Namespace) -> None:
-    rows = (
-        [
-            character,
-            label,
-            *_summary(_play(duels(Entrant("adaptive", character), arguments.matches or 48, 10, maps), arguments)),
-        ]
-        for label, maps in (("development", DEVELOPMENT_MAPS), ("held out", HELD_OUT_MAPS))
-        for character in ("champion", "human")
-    )
-    print_table("10-minute duels against skill 5", ("Character", "Maps", *_SUMMARY), rows)
+    """Duel on the maps that the brain was tuned on, and on others."""
+
+    def rows() -> Iterator[list[object]]:
+        for label, maps in (("development", DEVELOPMENT_MAPS), ("held out", HELD_OUT_MAPS)):
+            for character in ("champion", "human"):
+                plans = duels(Entrant("adaptive", character), arguments.matches or MATCHES, minutes=10, maps=maps)
+                yield [character, label, *_summary(_play(plans, arguments))]
+
+    print_table("10-minute duels against skill 5", ("Character", "Maps", *_SUMMARY), rows())
+
+
+def _has_won(result: MatchResult) -> bool:
+    return all(ours(result).score > rival.score for rival in result.players if not rival.brain)
 
 
 def crowd(arguments: argparse.Namespace) -> None:
+    """Play free-for-alls against five built-in bots."""
     plans = []
-    for seed in range(arguments.matches or 48):
+    for seed in range(arguments.matches or MATCHES):
         players: list[Entrant | Native] = [Native(name, 5) for name in (*STRONGEST, "Neko", "Rai")]
         turn, index = divmod(seed, len(DEVELOPMENT_MAPS))
-        players.insert((turn + index) % 6, Entrant("adaptive", "champion"))
+        players.insert((turn + index) % (len(players) + 1), Entrant("adaptive", "champion"))
         plans.append(MatchPlan(players, 5, seed, ServerOptions(DEVELOPMENT_MAPS[index], Mode.FFA, "max")))
     results = _play(plans, arguments)
-    wins = sum(all(ours(each).score > rival.score for rival in each.players if not rival.brain) for each in results)
+    wins = sum(map(_has_won, results))
     print_table(
         "5-minute free-for-alls against five of skill 5",
         ("Won", *_SUMMARY),
@@ -89,16 +96,19 @@ def crowd(arguments: argparse.Namespace) -> None:
     )
 
 
-class _DistantMatch(Match):
-    """Our bot joins through a relay."""
+def _join_through_relay(bot: Bot) -> None:
+    """Make a bot reach whatever server it is sent to by way of a relay that delays its packets."""
+    play_directly = bot.play
 
-    async def _admit(self, seat: Seat) -> None:
-        self.relay = await Relay(self.server.address, Faults(delay_ms=ROUND_TRIP_MS / 2)).__aenter__()
-        self.server.address = self.relay.address
-        await super()._admit(seat)
+    async def play(address: Address, *arguments: Any, **options: Any) -> None:
+        async with Relay(address, Faults(delay_ms=ROUND_TRIP_MS / 2)) as relay:
+            await play_directly(relay.address, *arguments, **options)
+
+    bot.play = play
 
 
 def latency(arguments: argparse.Namespace) -> None:
+    """Duel in real time over a slow link, with the server's own defaults."""
     lags_ms: Counter[int] = Counter()
 
     async def play_all(plans: Sequence[MatchPlan]) -> list[MatchResult]:
@@ -106,30 +116,33 @@ def latency(arguments: argparse.Namespace) -> None:
 
         async def play(plan: MatchPlan) -> MatchResult:
             async with room:
-                match = _DistantMatch(replace(plan, server=replace(plan.server, speed=1, cvars=SERVER_DEFAULTS)))
-                match.seats[0].bot.listeners.append(lambda world, intent: lags_ms.update([world.latency.command_ms]))
-                result = await match.play(record=None)
-                await match.relay.__aexit__()
-                return result
+                match = Match(replace(plan, server=replace(plan.server, speed=1, cvars=SERVER_DEFAULTS)))
+                bot = match.seats[0].bot
+                _join_through_relay(bot)
+                bot.listeners.append(lambda world, intent: lags_ms.update([world.latency.command_ms]))
+                return await match.play(record=None)
 
         return await asyncio.gather(*map(play, plans))
 
-    results = asyncio.run(play_all(duels(Entrant("adaptive", "champion"), arguments.matches or 48, 10)))
-    missed = sum(ours(each).missed_steps for each in results) / sum(each.minutes * 1200 for each in results)
-    late = (
-        sum(count for lag_ms, count in lags_ms.items() if lag_ms > 100) / lags_ms.total()
-    )  # a starved machine shows here
+    results = asyncio.run(play_all(duels(Entrant("adaptive", "champion"), arguments.matches or MATCHES, minutes=10)))
+    steps = sum(each.minutes for each in results) * 60_000 / STEP_MS
+    missed = sum(ours(each).missed_steps for each in results) / steps
+    late = sum(count for lag_ms, count in lags_ms.items() if lag_ms > LATE_MS) / lags_ms.total()
     title = f"Real time, {ROUND_TRIP_MS} ms of round trip, no lag compensation"
     print_table(
         title,
-        (*_SUMMARY, "Steps missed", "Steps over 100 ms behind"),
+        (*_SUMMARY, "Steps missed", f"Steps over {LATE_MS} ms behind"),
         [[*_summary(results), f"{missed:.2%}", f"{late:.2%}"]],
     )
 
 
 def skills(arguments: argparse.Namespace) -> None:
+    """Duel each shipped brain against each skill."""
+
     def cell(brain: str, skill: int) -> object:
-        return share_interval(_play(duels(Entrant(brain), arguments.matches or 48, 3, skill=skill), arguments))
+        return share_interval(
+            _play(duels(Entrant(brain), arguments.matches or MATCHES, minutes=3, skill=skill), arguments)
+        )
 
     rows = ([brain, *(cell(brain, skill) for skill in range(1, 6))] for brain in ("adaptive", "sqlitebot", "breaker"))
     print_table(
@@ -138,13 +151,17 @@ def skills(arguments: argparse.Namespace) -> None:
 
 
 def parts(arguments: argparse.Namespace) -> None:
+    """Duel with one part switched off at a time."""
+
     def play(settings: dict[str, object], count: int) -> tuple[list[float], list[float], list[float]]:
-        results = _play(duels(Entrant("adaptive", settings=settings), count, 5), arguments)
-        return shares(results), [ours(each).kills / 5 for each in results], [ours(each).deaths / 5 for each in results]
+        results = _play(duels(Entrant("adaptive", settings=settings), count, minutes=5), arguments)
+        kills_a_minute = [ours(each).kills / each.minutes for each in results]
+        deaths_a_minute = [ours(each).deaths / each.minutes for each in results]
+        return shares(results), kills_a_minute, deaths_a_minute
 
     def rows() -> Iterator[list[object]]:
-        count = arguments.matches or 48
-        whole = play({}, 3 * count)
+        count = arguments.matches or MATCHES
+        whole = play({}, 3 * count)  # more, as every row is compared with it
         yield ["(nothing: the figures themselves)", *map(mean_interval, whole)]
         for name, settings in PARTS_OFF.items():
             without = play(dict(settings), count)
@@ -155,12 +172,11 @@ def parts(arguments: argparse.Namespace) -> None:
 
 
 def breaker(arguments: argparse.Namespace) -> None:
+    """Duel the rule-based brain against a weak built-in bot."""
     maps = [name for name in DEVELOPMENT_MAPS if name != "wrackdm17"]
-    results = _play(duels(Entrant("breaker"), arguments.matches or 10, 5, maps, ["Sarge"], 2), arguments)
-    kills = [
-        sum(each.kills for result in results for each in result.players if bool(each.brain) == side)
-        for side in (True, False)
-    ]
+    plans = duels(Entrant("breaker"), arguments.matches or 10, minutes=5, maps=maps, opponents=["Sarge"], skill=2)
+    results = _play(plans, arguments)
+    kills = side_total(results, "kills", is_ours=True), side_total(results, "kills", is_ours=False)
     print_table(
         "`breaker:human` against Sarge at skill 2", ("Kills", "Sarge's", *_SUMMARY), [[*kills, *_summary(results)]]
     )

@@ -10,61 +10,80 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.duels import STRONGEST, parser, print_table
+from benchmarks.duels import STRONGEST, parser, print_table, side_total
 from botclient import Entrant, Intent, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions, Team, Vec3, World
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import mean_interval, ratio_interval
 from brains import Strategist
-from brains.parts import Stance
+from brains.plans import Stance
 from brains.teams.radio import STRATEGIES
 
 FLAG_MAPS = ("oasago2", "am_lavactf", "ps37ctf2", "oa_bases3")
 TEAM_MAPS = ("mlca1", "am_underworks2")
+SQUAD_SIZE = 3
+TIMED_RUNS = 100
 IMAGES = Path("docs/images")
 Settings = Mapping[str, object]
 
 
+def _three_against_three(mode: Mode, maps: Sequence[str], settings: Settings, seed: int) -> MatchPlan:
+    """The seed picks the map. After each turn through the maps, the teams swap colours and join order."""
+    turn, index = divmod(seed, len(maps))
+    joins_first = turn % 2 == 1
+    our_team, their_team = (Team.RED, Team.BLUE) if joins_first else (Team.BLUE, Team.RED)
+    players: list[Entrant | Native] = [Entrant("adaptive", "champion", settings, team=our_team)] * len(STRONGEST)
+    players += [Native(name, skill=5, team=their_team) for name in STRONGEST]
+    if not joins_first:
+        players.reverse()
+    return MatchPlan(players, minutes=5, seed=seed, server=ServerOptions(maps[index], mode, "max"))
+
+
+def _tally(results: Sequence[MatchResult], figure: str) -> tuple[int, int]:
+    return side_total(results, figure, is_ours=True), side_total(results, figure, is_ours=False)
+
+
 def strength(arguments: argparse.Namespace) -> None:
+    """Play team matches against the strongest built-in bots."""
+
     def row(mode: Mode, maps: Sequence[str], figure: str, settings: Settings) -> list[object]:
-        plans = []
-        for seed in range((arguments.matches or 2) * len(maps)):
-            turn, index = divmod(seed, len(maps))
-            ours, theirs = (Team.RED, Team.BLUE)[:: 1 if turn % 2 else -1]
-            players: list[Entrant | Native] = [Entrant("adaptive", "champion", settings, team=ours)] * 3
-            players += [Native(name, 5, team=theirs) for name in STRONGEST]
-            plans.append(MatchPlan(players[:: 1 if turn % 2 else -1], 5, seed, ServerOptions(maps[index], mode, "max")))
+        seeds = range((arguments.matches or 2) * len(maps))
+        plans = [_three_against_three(mode, maps, settings, seed) for seed in seeds]
         results = play_matches(plans, arguments.out, jobs=arguments.jobs)
-
-        def total(some: Sequence[MatchResult], is_ours: bool) -> int:
-            return sum(
-                getattr(each, figure) for result in some for each in result.players if bool(each.brain) == is_ours
-            )
-
-        by_map = {name: [each for each in results if each.map == name] for name in maps}
-        own = [total([each], True) for each in results]
-        share = ratio_interval(own, [count + total([each], False) for count, each in zip(own, results, strict=True)])
-        tallies = ", ".join(f"{name} {total(some, True)}:{total(some, False)}" for name, some in by_map.items())
-        return [mode, len(results), f"{share} of {figure}", tallies]
+        by_match = [_tally([result], figure) for result in results]
+        share = ratio_interval([own for own, _ in by_match], [own + other for own, other in by_match])
+        by_map = []
+        for name in maps:
+            own, other = _tally([result for result in results if result.map == name], figure)
+            by_map.append(f"{name} {own}:{other}")
+        return [mode, len(results), f"{share} of {figure}", ", ".join(by_map)]
 
     cases = ((Mode.CTF, FLAG_MAPS, "captures", {"commander": "sap"}), (Mode.TDM, TEAM_MAPS, "kills", {}))
     title = "Three `champion` bots against three of skill 5, for 5 minutes"
     print_table(title, ("Mode", "Matches", "Share", "Ours : theirs"), (row(*case) for case in cases))
 
 
-def scaling(arguments: argparse.Namespace) -> None:
-    def milliseconds(count: int) -> float:
-        rng, injection = random.Random(0), {name: {name: 2.0, "rush": 0.1} for name in STRATEGIES}
-        chief, *others = (Strategist(STRATEGIES, list(Stance), injection, rng=rng) for _ in range(count))
-        started = time.process_time()
-        chief.reinforce(rng.random())
-        order = squad_order = chief.decide().strategy
-        for index, agent in enumerate(others):
-            agent.reinforce(rng.random())
-            decision = agent.decide(squad_order if index % 3 else order)
-            squad_order = squad_order if index % 3 else decision.strategy
-        return (time.process_time() - started) * 1000
+def _milliseconds_to_decide(count: int) -> float:
+    rng = random.Random(0)
+    injection = {name: {name: 2.0, "rush": 0.1} for name in STRATEGIES}
+    commander, *others = (Strategist(STRATEGIES, list(Stance), injection, rng=rng) for _ in range(count))
+    started_s = time.process_time()
+    commander.reinforce(rng.random())
+    order = squad_order = commander.decide().strategy
+    for index, agent in enumerate(others):
+        agent.reinforce(rng.random())
+        if index % SQUAD_SIZE == 0:
+            squad_order = agent.decide(order).strategy
+        else:
+            agent.decide(squad_order)
+    return (time.process_time() - started_s) * 1000
 
-    rows = ([count, mean_interval(milliseconds(count) for _ in range(100))] for count in (10, 100, 300, 1000))
+
+def scaling(arguments: argparse.Namespace) -> None:
+    """Time one decision of a whole chain of command."""
+    rows = (
+        [count, mean_interval(_milliseconds_to_decide(count) for _ in range(TIMED_RUNS))]
+        for count in (10, 100, 300, 1000)
+    )
     print_table("CPU time for a chain of command to decide once", ("Agents", "Milliseconds"), rows)
 
 
@@ -75,7 +94,7 @@ def tracks(arguments: argparse.Namespace) -> None:
     figure = Figure(figsize=(13, 3.6), layout="constrained")
     for axes, strategy in zip(figure.subplots(1, len(STRATEGIES)), STRATEGIES, strict=True):
         players = [Entrant(settings={"commander": strategy.replace(" ", "-")}), Native("Sarge", 3)] * 3
-        match = Match(MatchPlan(players, 2, 0, ServerOptions(FLAG_MAPS[0], Mode.CTF, "max")))
+        match = Match(MatchPlan(players, minutes=2, server=ServerOptions(FLAG_MAPS[0], Mode.CTF, "max")))
         trails: list[list[Vec3]] = [[] for _ in match.seats]
         worlds: set[World] = set()
         for seat, trail in zip(match.seats, trails, strict=True):

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scipy.stats import binomtest
 
@@ -12,6 +13,16 @@ from botclient.world.vector import Vec3
 from characteristics import load_character
 
 DEVELOPMENT_MAPS = ("aggressor", "oa_dm4", "oa_rpg3dm2", "pul1duel-oa", "oa_shouse", "wrackdm17")
+"""The maps that brains are tuned on."""
+
+_STEPS_PER_SPELL = 10
+_TRAVEL_SPELLS = 8
+_RANDOM_SPELLS = 4
+_STEEPEST_LOOK_DEG = 60
+_LOOK_DISTANCE = 500.0
+_MOVE_LENGTHS = (1.0, 1.0, 0.5, 0.0)
+_JUMP_CHANCE = 0.4
+_CROUCH_CHANCE = 0.15
 
 
 def wander(world: World, seed: int, fire: bool = False) -> Iterator[Controls]:
@@ -20,14 +31,15 @@ def wander(world: World, seed: int, fire: bool = False) -> Iterator[Controls]:
     while True:
         assert world.navigation
         goal = world.navigation.position(rng.randrange(len(world.navigation.points)))
-        for spell in range(12):
-            look = Vec3.from_angles(rng.uniform(0, 360), rng.uniform(-60, 60)) * 500.0
-            move = Vec3.from_angles(rng.uniform(0, 360)) * rng.choice((1.0, 1.0, 0.5, 0.0)) if spell >= 8 else None
-            jump, crouch = (move is not None and rng.random() < chance for chance in (0.4, 0.15))
-            for _ in range(10):
-                aim = world.me.position + look
-                intent = Intent(goal, move, aim, fire=fire, weapon="machinegun", jump=jump, crouch=crouch)
-                yield body.drive(world, intent)
+        for spell in range(_TRAVEL_SPELLS + _RANDOM_SPELLS):
+            look = Vec3.from_angles(rng.uniform(0, 360), rng.uniform(-_STEEPEST_LOOK_DEG, _STEEPEST_LOOK_DEG))
+            intent = Intent(goal, fire=fire, weapon="machinegun")
+            if spell >= _TRAVEL_SPELLS:
+                intent.move = Vec3.from_angles(rng.uniform(0, 360)) * rng.choice(_MOVE_LENGTHS)
+                intent.jump = rng.random() < _JUMP_CHANCE
+                intent.crouch = rng.random() < _CROUCH_CHANCE
+            for _ in range(_STEPS_PER_SPELL):
+                yield body.drive(world, replace(intent, aim=world.me.position + look * _LOOK_DISTANCE))
 
 
 def share(successes: int, trials: int) -> str:

@@ -3,7 +3,8 @@
 from brains.adaptive import Adaptive
 from brains.assembled import AssembledBrain
 from brains.breaker import Breaker
-from brains.parts import Aiming, Fighter, Plan, Wayfinder, WeaponSelector
+from brains.parts import Aiming, Fighter, Wayfinder, WeaponSelector
+from brains.plans import Plan
 from brains.settings import AssembledSettings
 from brains.sqlitebot import Sqlitebot
 from brains.teams.adapter import Adapter

@@ -1,4 +1,4 @@
-"""A brain made of a weapon selector, a wayfinder and a fighter."""
+"""A brain made of a weapon selector, a wayfinder and a fighter, with team play around them."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -7,89 +7,207 @@ from botclient import Brain, Display, Intent, Kill, UsageError, World, load_clas
 from brains.combat.circle import CircleFighter
 from brains.combat.predictive import PredictiveFighter
 from brains.contacts import Contacts
-from brains.navigation.control import ControlWayfinder
-from brains.navigation.wandering import HotspotWayfinder, ItemWayfinder, RoamingWayfinder
-from brains.parts import Directive, Fighter, Part, Wayfinder, WeaponSelector
+from brains.navigation.hotspots import HotspotPicker
+from brains.navigation.map_control import ControlWayfinder
+from brains.navigation.wanderers import HotspotWayfinder, ItemWayfinder, RoamingWayfinder
+from brains.parts import Fighter, Part, Wayfinder, WeaponSelector
+from brains.plans import Directive
 from brains.restlessness import Restlessness
 from brains.settings import AssembledSettings
-from brains.teams.command import Command
-from brains.teams.duties import Duties
+from brains.teams.chain_of_command import ChainOfCommand
+from brains.teams.flag_planner import FlagPlanner
 from brains.teams.radio import Radio
 from brains.teams.tactics import PersonalityTactics
 from brains.weapons.fixed import FixedSelector
 from brains.weapons.fuzzy_selector import FuzzySelector
-from brains.weapons.holster import Holster
+from brains.weapons.switcher import WeaponSwitcher
 from brains.weapons.tree_selector import TreeSelector
-from characteristics.toml_files import nearest_name
+from characteristics import nearest_name
 
-SomePart = TypeVar("SomePart", bound=Part)
+_SomePart = TypeVar("_SomePart", bound=Part)
 
 SELECTORS: dict[str, type[WeaponSelector]] = {"fixed": FixedSelector, "fuzzy": FuzzySelector, "tree": TreeSelector}
+"""The shipped values of the setting `weapons`."""
 WAYFINDERS: dict[str, type[Wayfinder]] = {
     "control": ControlWayfinder,
     "hotspots": HotspotWayfinder,
     "items": ItemWayfinder,
     "roam": RoamingWayfinder,
 }
+"""The shipped values of the setting `navigation`."""
 FIGHTERS: dict[str, type[Fighter]] = {"circle": CircleFighter, "predictive": PredictiveFighter}
+"""The shipped values of the setting `combat`."""
 
 
 class AssembledBrain(Brain):
-    """Subclass it with other `Settings` defaults to make a brain of your own from the parts."""
+    """A brain made of parts that its settings name. Subclass it with other `Settings` defaults to make your own."""
 
     Settings: type[AssembledSettings] = AssembledSettings
+    """The class that declares the settings and their defaults."""
     settings: AssembledSettings
+    """The values in force."""
+    contacts: Contacts
+    """What the brain believes about each enemy."""
+    directive: Directive
+    """What team play asks of the parts."""
+    radio: Radio
+    """This bot's end of the line to its team-mates."""
+    selector: WeaponSelector
+    """The part that the setting `weapons` names."""
+    wayfinder: Wayfinder
+    """The part that the setting `navigation` names."""
+    fighter: Fighter
+    """The part that the setting `combat` names."""
+    switcher: WeaponSwitcher
+    """Turns the selector's ratings into a steady choice."""
+    command: ChainOfCommand
+    """Takes and gives orders, and knows the strategy in force."""
+    tactics: PersonalityTactics | None
+    """Picks the stance, unless the setting `tactics` is "none"."""
+
+    @property
+    def holster(self) -> WeaponSwitcher:
+        """Another name for `switcher`."""
+        return self.switcher
+
+    @holster.setter
+    def holster(self, switcher: WeaponSwitcher) -> None:
+        self.switcher = switcher
 
     def setup(self) -> None:
+        """Make the parts. A subclass that overrides this must call it."""
         settings = self.settings
         self.contacts = Contacts(settings.hearing)
         self.directive = Directive()
         self.radio = Radio(self.contacts)
-        self.selector = _find("weapons", settings.weapons, SELECTORS, WeaponSelector)(self)  # type: ignore[type-abstract]
-        self.wayfinder = _find("navigation", settings.navigation, WAYFINDERS, Wayfinder)(self)  # type: ignore[type-abstract]
-        self.fighter = _find("combat", settings.combat, FIGHTERS, Fighter)(self)  # type: ignore[type-abstract]
-        self.holster = Holster(self.selector, settings)
+        self.selector = self._make_selector()
+        self.wayfinder = self._make_wayfinder()
+        self.fighter = self._make_fighter()
+        self._parts: list[Part] = [self.selector, self.wayfinder, self.fighter]
+        self.switcher = WeaponSwitcher(
+            self.selector,
+            held_bonus=settings.held_bonus,
+            hold_ms=settings.weapon_hold_ms,
+            delay_ms=settings.switch_delay_ms,
+        )
+        self.command = self._make_command()
+        self.tactics = self._make_tactics()
+        self._flag_planner = FlagPlanner(settings.flags, self.character, self.rng, self.contacts, self.radio)
         self._restlessness = Restlessness(self.rng)
-        self.command, self._duties = Command(self), Duties(self)
-        self.tactics = PersonalityTactics(self) if settings.tactics != "none" else None
-        self._parts = [self.selector, self.wayfinder, self.fighter, self._duties, *filter(None, [self.tactics])]
 
     def step(self, world: World) -> Intent:
+        """Let every part observe, and then, if alive, let them choose the way, the moves and the weapon."""
+        self._observe(world)
+        intent = self._act(world) if world.me.alive else Intent(reason="dead")
+        intent.say_team = self.command.to_say
+        self.command.to_say = None
+        return intent
+
+    def show(self, world: World, display: Display) -> None:
+        """Publish what each part believes and has learned."""
+        if world.me.alive:
+            display.values("Weapon ratings", self.switcher.ratings)
+        self.contacts.show(world, display)
+        for part in self._parts:
+            part.show(world, display)
+        if self.tactics:
+            self.tactics.show(display)
+        self.command.show(world, display)
+
+    def finish(self) -> None:
+        """Leave the radio, and store what the parts have learned."""
+        self.radio.leave()
+        for part in self._parts:
+            part.finish()
+
+    def _observe(self, world: World) -> None:
         self.contacts.observe(world)
         for kill in world.events_of(Kill):
             if world.me.id in (kill.killer, kill.victim):
                 self.memory.record_fight(world, kill)
         if world.mode.has_teams and world.playing:
-            self.radio.exchange(world)
+            if self.radio_network:
+                self.radio.exchange(world, self.radio_network.channel(world))
             self.command.observe(world)
         for part in self._parts:
             part.observe(world)
-        intent = self._act(world) if world.me.alive else Intent(reason="dead")
-        intent.say_team, self.command.to_say = self.command.to_say, None
-        return intent
+        self._flag_planner.observe(world)
+        if self.tactics:
+            self.tactics.observe(world)
 
     def _act(self, world: World) -> Intent:
-        intent = self.fighter.act(world, self._duties.plan(world, self.command.strategy, self.wayfinder.plan(world)))
+        plan = self._flag_planner.plan(world, self.command.strategy, self.wayfinder.plan(world))
+        intent = self.fighter.act(world, plan)
         aiming = self.fighter.aiming(world, intent)
-        intent.weapon = intent.weapon or self.holster.choose(world, aiming, self.fighter.unsuited_weapons)
+        if not intent.weapon:
+            intent.weapon = self.switcher.choose(world, aiming, self.fighter.unsuited_weapons)
         if self.settings.restless:
             self._restlessness.amend(world, intent)
         return intent
 
-    def show(self, world: World, display: Display) -> None:
-        if world.me.alive:
-            display.values("Weapon ratings", self.holster.ratings)
-        self.contacts.show(world, display)
-        for part in (*self._parts, self.command):
-            part.show(world, display)
+    def _make_selector(self) -> WeaponSelector:
+        settings = self.settings
+        part = _find_part("weapons", settings.weapons, SELECTORS, WeaponSelector)  # type: ignore[type-abstract]
+        if issubclass(part, FixedSelector):
+            return part(self.character)
+        if issubclass(part, FuzzySelector):
+            return part(settings.fuzzy, self.character, self.memory)
+        if issubclass(part, TreeSelector):
+            return part(settings.tree, self.character, self.memory)
+        return part(self)
 
-    def finish(self) -> None:
-        self.radio.hang_up()
-        for part in self._parts:
-            part.finish()
+    def _make_wayfinder(self) -> Wayfinder:
+        settings = self.settings
+        part = _find_part("navigation", settings.navigation, WAYFINDERS, Wayfinder)  # type: ignore[type-abstract]
+        hotspots = HotspotPicker(settings.hotspots, self.memory, self.rng)
+        if issubclass(part, ControlWayfinder):
+            return part(settings.control, self.character, self.rng, self.contacts, self.directive, hotspots)
+        if issubclass(part, HotspotWayfinder):
+            return part(settings.hotspots, self.character, self.rng, hotspots)
+        if issubclass(part, RoamingWayfinder):
+            return part(settings.hotspots, self.character, self.rng)
+        return part(self)
+
+    def _make_fighter(self) -> Fighter:
+        settings = self.settings
+        part = _find_part("combat", settings.combat, FIGHTERS, Fighter)  # type: ignore[type-abstract]
+        distance = settings.expected_distance
+        if issubclass(part, CircleFighter):
+            return part(settings.circle, self.character, self.rng, self.contacts, self.directive, distance)
+        if issubclass(part, PredictiveFighter):
+            return part(settings.predictive, self.character, self.rng, self.contacts, self.directive, distance)
+        return part(self)
+
+    def _make_command(self) -> ChainOfCommand:
+        return ChainOfCommand(
+            self.settings.sap,
+            commander=self.settings.commander,
+            sets_stance=self.settings.tactics == "none",
+            character_name=self.character.name,
+            rng=self.rng,
+            memory=self.memory,
+            directive=self.directive,
+            radio=self.radio,
+        )
+
+    def _make_tactics(self) -> PersonalityTactics | None:
+        if self.settings.tactics == "none":
+            return None
+        return PersonalityTactics(
+            self.settings.tap,
+            method=self.settings.tactics,
+            character_name=self.character.name,
+            rng=self.rng,
+            memory=self.memory,
+            contacts=self.contacts,
+            directive=self.directive,
+            radio=self.radio,
+        )
 
 
-def _find(setting: str, name: str, shipped: Mapping[str, type[SomePart]], kind: type[SomePart]) -> type[SomePart]:
+def _find_part(
+    setting: str, name: str, shipped: Mapping[str, type[_SomePart]], kind: type[_SomePart]
+) -> type[_SomePart]:
     if ".py" in name.lower():
         return load_class(name, kind)
     if name.lower() not in shipped:

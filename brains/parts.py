@@ -1,38 +1,58 @@
 """The kinds of part that an `AssembledBrain` is made of. Any one of each kind works with any others, in any game."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from botclient import Display, Intent, Item, Player, Vec3, World
-
-if TYPE_CHECKING:
-    from brains.assembled import AssembledBrain
+from botclient import Character, Display, Intent, Memory, Player, World
+from brains.contacts import Contacts
+from brains.plans import Directive, Plan
+from brains.teams.radio import Radio
 
 
-class Stance(StrEnum):
-    RUSH = "rush"
-    RANGE = "range"
-    RESTOCK = "restock"
+class PartOwner(Protocol):
+    """What a brain offers to a part that it loads from a file."""
 
-
-@dataclass(slots=True)
-class Directive:
-    """What the team's parts ask of the others. With no stance, each judges for itself."""
-
-    stance: Stance | None = None
-
-    @property
-    def range_factor(self) -> float:
-        return {Stance.RUSH: 0.4, Stance.RANGE: 1.25, Stance.RESTOCK: 2.0}[self.stance] if self.stance else 1.0
+    character: Character
+    """Who the bot is."""
+    rng: random.Random
+    """The brain's seeded source of randomness."""
+    memory: Memory
+    """What the bot keeps from one match to the next."""
+    settings: Any
+    """All of the brain's."""
+    contacts: Contacts
+    """What the brain believes about each enemy."""
+    directive: Directive
+    """What team play asks of the parts."""
+    radio: Radio
+    """The bot's end of the line to its team-mates."""
 
 
 class Part:
-    """Use `setup` in place of `__init__`. `settings` are the whole brain's."""
+    """One replaceable piece of an `AssembledBrain`. Use `setup` in place of `__init__`.
 
-    def __init__(self, brain: "AssembledBrain") -> None:
+    The brain cannot know what a part from a file needs, so such a part gets all the attributes below. A shipped part
+    has a constructor of its own, which takes its own settings and only what it reads.
+    """
+
+    character: Character
+    """Who the bot is."""
+    rng: random.Random
+    """The brain's seeded source of randomness."""
+    memory: Memory
+    """What the bot keeps from one match to the next."""
+    settings: Any
+    """The whole brain's, so that a subclass of `AssembledSettings` can hold settings for your part."""
+    contacts: Contacts
+    """What the brain believes about each enemy."""
+    directive: Directive
+    """What team play asks of the parts."""
+    radio: Radio
+    """What team-mates in this process have said."""
+
+    def __init__(self, brain: PartOwner) -> None:
         self.character = brain.character
         self.rng = brain.rng
         self.memory = brain.memory
@@ -56,52 +76,59 @@ class Part:
 
 
 class Aiming(NamedTuple):
-    """What a weapon is wanted for. With no enemy in sight, `distance` is where one is expected."""
+    """What a weapon is wanted for."""
 
     enemy: Player | None
+    """Who the next shot will probably be at, if any enemy is known."""
     distance: float
+    """To the enemy, in game units. With none in sight, to where one is expected."""
     height: float = 0.0
+    """How far the enemy stands above us, in game units."""
     visible: bool = False
+    """Whether to count on the enemy being in view when we fire."""
 
 
 class WeaponSelector(Part, ABC):
+    """The part that rates weapons."""
+
     @abstractmethod
     def rate(self, world: World, aiming: Aiming, weapons: Collection[str]) -> dict[str, float]:
         """Score these weapons, which all have ammunition and can reach. The highest is taken."""
 
 
-class Plan(NamedTuple):
-    """Where to go. `urgency`, from 0 to 1, is how much that still matters in a fight."""
-
-    goal: Vec3 | Item | None
-    reason: str
-    urgency: float = 0.0
-
-    @property
-    def place(self) -> Vec3 | None:
-        return self.goal.position if isinstance(self.goal, Item) else self.goal
-
-
 class Wayfinder(Part, ABC):
+    """The part that chooses where to go."""
+
     @abstractmethod
     def plan(self, world: World) -> Plan:
         """Choose where to go. Called in every step while alive."""
 
 
 class Fighter(Part, ABC):
+    """The part that moves and aims."""
+
     @abstractmethod
     def act(self, world: World, plan: Plan) -> Intent:
         """Choose the moves and the aim: follow the plan, or fight."""
 
     def aiming(self, world: World, intent: Intent) -> Aiming:
         """Say what the next shot will probably be at."""
-        enemy = intent.aim if isinstance(intent.aim, Player) else None
-        if enemy is None:
-            contact = self.contacts.latest(world)
-            return Aiming(contact.player if contact else None, self.settings.expected_distance)
-        offset = enemy.position - world.me.position
-        return Aiming(enemy, offset.length, offset.z, enemy.visible)
+        return likely_aiming(world, intent, self.contacts, self.settings.expected_distance)
 
     def unsuited_weapons(self, world: World, aiming: Aiming) -> Collection[str]:
         """Name weapons that are not to be chosen now."""
         return ()
+
+
+def aiming_at(world: World, enemy: Player) -> Aiming:
+    """Describe a shot at an enemy where it stands."""
+    offset = enemy.position - world.me.position
+    return Aiming(enemy, offset.length, offset.z, enemy.visible)
+
+
+def likely_aiming(world: World, intent: Intent, contacts: Contacts, expected_distance: float) -> Aiming:
+    """Describe a shot at the player that the intent aims at, or else at the main threat when it appears."""
+    if isinstance(intent.aim, Player):
+        return aiming_at(world, intent.aim)
+    contact = contacts.latest(world)
+    return Aiming(contact.player if contact else None, expected_distance)

@@ -9,22 +9,34 @@ from xml.parsers import expat
 
 from botclient import UsageError
 from brains.breaker.rules import Clause, Rule, RuleBase
-from characteristics.toml_files import InvalidFile, nearest_name, read_text
+from characteristics import InvalidFile, nearest_name, read_text
 
 FORMAT_VERSION = "1"
+"""The version of rule files that can be read."""
 CHUNKS = ("tactics", "movement", "weapon", "view")
+"""The chunks that a file may have, in the order in which they are run."""
 MAX_ELEMENTS = 10_000
+"""The most XML elements of one file."""
 
 _CHILDREN = {"": ("rules",), "rules": ("symbols", "chunk"), "chunk": ("rule",), "rule": ("if", "then")}
 _ATTRIBUTES = {"rules": ("version",), "chunk": ("name",), "rule": ("name",)}
-_CLAUSE = re.compile(r"(not\s+)?([a-z_]\w*)(?:\s*(<=|>=|==|!=|<|>|\sbelow\s|\sabove\s)\s*([-+]?[0-9]+(?:\.[0-9]+)?))?")
+_CLAUSE = re.compile(
+    r"(?P<negation>not\s+)?(?P<symbol>[a-z_]\w*)"
+    r"(?:\s*(?P<comparison><=|>=|==|!=|<|>|\sbelow\s|\sabove\s)\s*(?P<threshold>[-+]?[0-9]+(?:\.[0-9]+)?))?"
+)
+_XML_DECLARATION = re.compile(r"\A(\s*)<\?xml[^>]*\?>")
 _COMPARISON_WORDS = {"below": "<", "above": ">"}
 
 
 class Vocabulary(NamedTuple):
+    """The symbols that rules may use without declaring them."""
+
     truths: Collection[str]
+    """What is sensed as true or false."""
     numbers: Collection[str]
+    """What is sensed as a number."""
     actions: Collection[str]
+    """What a rule may do."""
 
 
 @dataclass
@@ -35,9 +47,12 @@ class _Element:
     text: str = ""
     children: list["_Element"] = field(default_factory=list)
 
+    def children_named(self, tag: str) -> list["_Element"]:
+        return [child for child in self.children if child.tag == tag]
+
 
 def load_rules(path: Path, vocabulary: Vocabulary) -> RuleBase:
-    """Raises UsageError, which names the file and the line."""
+    """Read a rule file. Raises UsageError, which names the file and the line."""
     try:
         return _Reader(path, vocabulary).read(read_text(path))
     except InvalidFile as error:
@@ -57,16 +72,14 @@ class _Reader:
         root = self._parse(text)
         if root.attributes.get("version", FORMAT_VERSION) != FORMAT_VERSION:
             self._fail(root.line, f"this botclient reads rule files of version {FORMAT_VERSION}; upgrade botclient")
-        for element in root.children:
-            if element.tag == "symbols":
-                self._declare(element)
+        for element in root.children_named("symbols"):
+            self._declare(element)
         chunks: dict[str, list[Rule]] = {name: [] for name in CHUNKS}
-        for element in root.children:
-            if element.tag == "chunk":
-                name = element.attributes.get("name", "").strip().lower()
-                if name not in CHUNKS:
-                    self._fail(element.line, f"there is no chunk {name!r}. {nearest_name(name, CHUNKS)}")
-                chunks[name] += [self._rule(name, rule) for rule in element.children]
+        for element in root.children_named("chunk"):
+            name = element.attributes.get("name", "").strip().lower()
+            if name not in CHUNKS:
+                self._fail(element.line, f"there is no chunk {name!r}. {nearest_name(name, CHUNKS)}")
+            chunks[name] += [self._rule(name, rule) for rule in element.children]
         if not any(chunks.values()):
             self._fail(root.line, "there are no rules; put a <rule> in a <chunk>")
         return RuleBase(chunks, tuple(self._memory))
@@ -83,13 +96,14 @@ class _Reader:
             parser.CurrentLineNumber, "a rule file may have no DOCTYPE and no entities; remove them"
         )
         try:
-            parser.Parse(re.sub(r"\A(\s*)<\?xml[^>]*\?>", r"\1", text), True)  # the text is already decoded
+            parser.Parse(_XML_DECLARATION.sub(r"\1", text), True)  # the text is already decoded
         except expat.ExpatError as error:
             self._fail(error.lineno, f"not valid XML ({expat.ErrorString(error.code)}); write < in a rule as 'below'")
         return self._open[0].children[0]
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        element = _Element(tag.lower(), self._parser.CurrentLineNumber, {k.lower(): v for k, v in attributes.items()})
+        lowered = {name.lower(): value for name, value in attributes.items()}
+        element = _Element(tag.lower(), self._parser.CurrentLineNumber, lowered)
         allowed = _CHILDREN.get(self._open[-1].tag, ())
         if element.tag not in allowed:
             self._fail(element.line, f"<{tag}> does not belong here. {nearest_name(tag, allowed)}")
@@ -113,30 +127,33 @@ class _Reader:
             self._memory.append(name)
 
     def _rule(self, chunk: str, element: _Element) -> Rule:
-        antecedents, consequents = (
-            tuple(self._clause(child) for child in element.children if child.tag == tag) for tag in ("if", "then")
-        )
+        antecedents = tuple(map(self._clause, element.children_named("if")))
+        consequents = tuple(map(self._clause, element.children_named("then")))
         if not consequents:
             self._fail(element.line, "the rule does nothing; give it a <then>")
         return Rule(chunk, element.line, antecedents, consequents)
 
     def _clause(self, element: _Element) -> Clause:
-        truths, numbers, actions = self._vocabulary
-        match = _CLAUSE.fullmatch(element.text.strip().lower())
+        text = element.text.strip()
+        match = _CLAUSE.fullmatch(text.lower())
         if not match:
-            self._fail(
-                element.line, f"{element.text.strip()!r:.60} is not like 'enemy', 'not enemy' or 'health below 30'"
-            )
-        symbol, comparison = match[2], (match[3] or "").strip()
-        known = [*self._memory, *actions, *((*truths, *numbers) if element.tag == "if" else ())]
+            self._fail(element.line, f"{text!r:.60} is not like 'enemy', 'not enemy' or 'health below 30'")
+        symbol, negated = match["symbol"], bool(match["negation"])
+        self._check_known(element, symbol)
+        is_number = symbol in self._vocabulary.numbers
+        if match["comparison"] is None:
+            if is_number:
+                self._fail(element.line, f"{symbol!r} is a number; write '{symbol} below 30'")
+            return Clause(symbol, negated)
+        if not is_number:
+            self._fail(element.line, f"{symbol!r} is true or false, not a number")
+        comparison = match["comparison"].strip()
+        return Clause(symbol, negated, _COMPARISON_WORDS.get(comparison, comparison), float(match["threshold"]))
+
+    def _check_known(self, element: _Element, symbol: str) -> None:
+        known = [*self._memory, *self._vocabulary.actions]
+        if element.tag == "if":
+            known += [*self._vocabulary.truths, *self._vocabulary.numbers]
         if symbol not in known:
             kind = "symbol" if element.tag == "if" else "action or declared symbol"
             self._fail(element.line, f"there is no {kind} {symbol!r}. {nearest_name(symbol, known)}")
-        if bool(comparison) != (symbol in numbers):
-            advice = (
-                f"is a number; write '{symbol} below 30'" if symbol in numbers else "is true or false, not a number"
-            )
-            self._fail(element.line, f"{symbol!r} {advice}")
-        return Clause(
-            symbol, bool(match[1]), _COMPARISON_WORDS.get(comparison, comparison) or None, float(match[4] or 0)
-        )

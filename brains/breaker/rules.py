@@ -4,33 +4,49 @@ import operator
 from collections.abc import Callable, MutableMapping
 from typing import NamedTuple
 
-COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne,
 }  # fmt: skip
 
-Symbols = MutableMapping[str, float]  # truth values are 1 and 0
+Symbols = MutableMapping[str, float]
+"""The value of each symbol. True and false are 1 and 0."""
 
 
 class Clause(NamedTuple):
+    """A condition on one symbol, or as a consequent the value to give it."""
+
     symbol: str
+    """The symbol's name."""
     negated: bool = False
+    """Whether it is written with "not"."""
     comparison: str | None = None
+    """For a number, an operator such as "<"; None for a truth value."""
     threshold: float = 0.0
+    """What a number is compared with, in the symbol's unit."""
 
     def holds(self, symbols: Symbols) -> bool:
+        """Tell whether the condition is met."""
         value = symbols[self.symbol]
-        return bool(COMPARISONS[self.comparison](value, self.threshold) if self.comparison else value) != self.negated
+        is_true = _COMPARISONS[self.comparison](value, self.threshold) if self.comparison else bool(value)
+        return not is_true if self.negated else is_true
 
     def __str__(self) -> str:
         test = f" {self.comparison} {self.threshold:g}" if self.comparison else ""
-        return f"{'NOT ' * self.negated}{self.symbol}{test}"
+        negation = "NOT " if self.negated else ""
+        return f"{negation}{self.symbol}{test}"
 
 
 class Rule(NamedTuple):
+    """One if-then rule."""
+
     chunk: str
+    """The name of the chunk that it stands in."""
     line: int
+    """Where it stands in its file, from 1."""
     antecedents: tuple[Clause, ...]
+    """What must all hold."""
     consequents: tuple[Clause, ...]
+    """What it then sets."""
 
     def __str__(self) -> str:
         conditions = " AND ".join(map(str, self.antecedents)) or "true"
@@ -38,10 +54,12 @@ class Rule(NamedTuple):
 
 
 class RuleBase(NamedTuple):
-    """`memory` names the symbols that the rules keep from one tick to the next."""
+    """All the rules of one file."""
 
     chunks: dict[str, list[Rule]]
+    """The rules of each chunk, in the order in which they are tried."""
     memory: tuple[str, ...]
+    """The symbols that the rules keep from one step to the next."""
 
     def run(self, symbols: Symbols) -> list[Rule]:
         """Run each chunk in order, writing consequents into `symbols`. Return the rules that fired."""
@@ -55,6 +73,8 @@ class RuleBase(NamedTuple):
         return fired
 
     def __str__(self) -> str:
-        return "\n\n".join(
-            "\n".join([f"{name}:", *(f"  {rule}" for rule in rules)]) for name, rules in self.chunks.items()
-        )
+        paragraphs = []
+        for name, rules in self.chunks.items():
+            lines = [f"{name}:", *(f"  {rule}" for rule in rules)]
+            paragraphs.append("\n".join(lines))
+        return "\n\n".join(paragraphs)

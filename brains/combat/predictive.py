@@ -1,110 +1,168 @@
 """Fighting by prediction: of missiles, of our own moves, and of where an enemy will appear."""
 
 import math
+import random
 from collections.abc import Collection
 
-from botclient import DamageTaken, Display, Intent, Player, Vec3, Weapon, World
-from brains.combat.footwork import Footwork, Step
+from botclient import Character, DamageTaken, Display, Intent, Player, Vec3, Weapon, World
 from brains.combat.lookout import Lookout
+from brains.combat.move_chooser import Move, MoveChooser
+from brains.combat.settings import PredictiveSettings
 from brains.combat.threats import find_threats
-from brains.navigation.odds import stack
-from brains.parts import Aiming, Fighter, Plan
+from brains.contacts import Contacts
+from brains.game_time import is_recent
+from brains.odds import effective_health
+from brains.parts import Aiming, Fighter, aiming_at, likely_aiming
+from brains.plans import Directive, Plan
 
 _RETHINK_MS = 100
 _GLIMPSE_MS = 300  # an enemy out of view for less is still being fought
-_GRUDGE_MS = 2000
-_SPLASH_MARGIN = 40.0
-_WAY_AHEAD = 64.0
+_USE_HOLDABLE_BELOW_HEALTH = 50
+_NEAREST_EXPECTED_DISTANCE = 250.0
+_SPLASH_MARGIN = 40.0  # game units from a player's position within which a missile may burst on it
+_AFFORDABLE_HEALTH_SHARE = 0.6
+_WAY_AHEAD_DISTANCE = 64.0
+_WAY_AHEAD_LINKS = 4
+
+# Choosing a target
+_FACING_COSINE = 0.95
+_ATTACKER_MS = 2000  # how long an enemy that hurt us counts as more dangerous
+_POWERUP_DANGER = 2
+_EFFORT_HEALTH_OFFSET = 30
+_EFFORT_DISTANCE_OFFSET = 400
+_PRESENT_TARGET_FACTOR = 1.6
 
 
 class PredictiveFighter(Fighter):
-    def setup(self) -> None:
-        self._footwork = Footwork(self.settings.predictive, self.directive, self.rng)
-        self._lookout = Lookout(self.contacts, self.character.turn_rate_deg_s)
+    """Picks its target, tries its moves out before it makes them, and watches where an enemy will appear."""
+
+    settings: PredictiveSettings
+    """Its own."""
+
+    def __init__(
+        self,
+        settings: PredictiveSettings,
+        character: Character,
+        rng: random.Random,
+        contacts: Contacts,
+        directive: Directive,
+        expected_distance: float,
+    ) -> None:
+        self.settings = settings
+        self.character = character
+        self.contacts = contacts
+        self._expected_distance = expected_distance
+        self._move_chooser = MoveChooser(settings, directive, rng)
+        self._lookout = Lookout(contacts, character.turn_rate_deg_s)
         self._target: Player | None = None
-        self._step: Step | None = None
-        self._stepped_ms = 0
+        self._move: Move | None = None
+        self._move_chosen_ms = 0
         self._hurt_by_ms: dict[int | None, int] = {}
+        self.setup()
 
     def observe(self, world: World) -> None:
+        """Note who hurts us, and from where."""
         self._lookout.observe(world)
-        for hurt in world.events_of(DamageTaken):
-            self._hurt_by_ms[hurt.attacker] = hurt.time_ms
+        for damage in world.events_of(DamageTaken):
+            self._hurt_by_ms[damage.attacker] = damage.time_ms
 
     def show(self, world: World, display: Display) -> None:
+        """Mark where an enemy is expected."""
         if world.me.alive and self._lookout.expected and not world.enemies.visible():
             display.mark(self._lookout.expected, "expects an enemy")
 
     def act(self, world: World, plan: Plan) -> Intent:
-        settings = self.settings.predictive
+        """Follow the plan, with moves of our own while there is an enemy or a missile about."""
+        settings = self.settings
         target = self._target = self._choose_target(world)
         intent = Intent(goal=plan.goal, reason=plan.reason, lead=settings.lead, at_feet=settings.at_feet)
-        intent.use = world.me.holdable is not None and target is not None and world.me.health < 50
+        if target and world.me.holdable is not None:
+            intent.use = world.me.health < _USE_HOLDABLE_BELOW_HEALTH
         if target and target.visible:
-            intent.aim, intent.fire = target, not self._would_hurt_us(world, target)
+            intent.aim = target
+            intent.fire = not self._would_hurt_us(world, target)
         elif settings.lookout:
             intent.aim = self._lookout.point(world)
 
-        threats = find_threats(world, self.character.reaction_ms) if settings.dodging else []
-        if not (target or threats) or world.terrain.is_swimming(world.me.position):
-            self._step = None
-            return intent
-        if threats or self._step is None or not 0 <= world.time_ms - self._stepped_ms < _RETHINK_MS:
-            self._step = self._footwork.choose(world, plan, target, threats, _way(world, plan))
-            self._stepped_ms = world.time_ms
-        intent.move, intent.jump = self._step.move, self._step.jump
-        intent.reason = f"fighting {target.name}: {self._step.reason}" if target else self._step.reason
+        move = self._move = self._choose_move(world, plan, target)
+        if move:
+            intent.move = move.direction
+            intent.jump = move.jump
+            intent.reason = f"fighting {target.name}: {move.reason}" if target else move.reason
         return intent
 
     def aiming(self, world: World, intent: Intent) -> Aiming:
+        """Say what the next shot will be at. It counts as visible, since we fire at nothing else."""
         if self._target:
-            offset = self._target.position - world.me.position
-            return Aiming(self._target, offset.length, offset.z, True)
-        aiming = super().aiming(world, intent)
-        if expected := self._lookout.expected:
-            return aiming._replace(distance=max(250.0, world.me.position.distance_to(expected)), visible=True)
-        return aiming._replace(visible=True)
+            return aiming_at(world, self._target)._replace(visible=True)
+        aiming = likely_aiming(world, intent, self.contacts, self._expected_distance)._replace(visible=True)
+        if self._lookout.expected is None:
+            return aiming
+        distance = world.me.position.distance_to(self._lookout.expected)
+        return aiming._replace(distance=max(_NEAREST_EXPECTED_DISTANCE, distance))
 
     def unsuited_weapons(self, world: World, aiming: Aiming) -> Collection[str]:
+        """Name the weapons that at this distance would hurt us, arrive too late, or scatter too widely."""
         return [name for name in world.me.ammo if not self._suits(world.weapons[name], aiming.distance)]
 
     def _suits(self, weapon: Weapon, distance: float) -> bool:
-        settings = self.settings.predictive
+        settings = self.settings
         if settings.avoid_self_damage and weapon.splash_radius > max(0.0, distance - _SPLASH_MARGIN):
             return False
         is_too_slow = not weapon.is_hitscan and distance > weapon.speed * settings.longest_flight_s
         is_too_wide = weapon.pellets > 1 and distance * math.radians(weapon.spread_deg) > settings.widest_spread
-        return not (is_too_slow or is_too_wide)
+        return not is_too_slow and not is_too_wide
+
+    def _choose_move(self, world: World, plan: Plan, target: Player | None) -> Move | None:
+        threats = find_threats(world, self.character.reaction_ms) if self.settings.dodging else []
+        if target is None and not threats:
+            return None
+        if world.terrain.is_swimming(world.me.position):
+            return None
+        if self._move and not threats and is_recent(world, self._move_chosen_ms, _RETHINK_MS):
+            return self._move
+        self._move_chosen_ms = world.time_ms
+        return self._move_chooser.choose(world, plan, target, threats, _way(world, plan))
 
     def _choose_target(self, world: World) -> Player | None:
         visible = world.enemies.visible()
         if not visible:
-            held = self._target
-            return held if held and held.alive and 0 <= world.time_ms - held.last_seen_ms < _GLIMPSE_MS else None
+            last = self._target
+            if last and last.alive and is_recent(world, last.last_seen_ms, _GLIMPSE_MS):
+                return last
+            return None
         if len(visible) == 1:
             return visible[0]
-        if not self.settings.predictive.choose_targets:
+        if not self.settings.choose_targets:
             return visible.nearest()
         return max(visible, key=lambda enemy: self._priority(world, enemy))
 
     def _priority(self, world: World, enemy: Player) -> float:
         """Go for whoever is quickest to kill and most dangerous to leave."""
-        me = world.me
-        distance, yaw = math.dist(me.position, enemy.position), math.radians(enemy.yaw_deg)
-        ahead = (me.position.x - enemy.position.x) * math.cos(yaw) + (me.position.y - enemy.position.y) * math.sin(yaw)
-        danger = 1 + (ahead > 0.95 * distance) + 2 * bool(enemy.powerups)
-        danger += 0 <= world.time_ms - self._hurt_by_ms.get(enemy.id, -_GRUDGE_MS) < _GRUDGE_MS
-        effort = (stack(enemy.health, enemy.armor) + 30) * (distance + 400)
-        return danger / effort * (1.6 if enemy is self._target else 1.0)
+        distance = math.dist(world.me.position, enemy.position)
+        toughness = effective_health(enemy.health, enemy.armor) + _EFFORT_HEALTH_OFFSET
+        effort = toughness * (distance + _EFFORT_DISTANCE_OFFSET)
+        priority = self._danger(world, enemy, distance) / effort
+        return priority * _PRESENT_TARGET_FACTOR if enemy is self._target else priority
+
+    def _danger(self, world: World, enemy: Player, distance: float) -> int:
+        danger = 1
+        if Vec3.from_angles(enemy.yaw_deg).dot(world.me.position - enemy.position) > _FACING_COSINE * distance:
+            danger += 1
+        if enemy.powerups:
+            danger += _POWERUP_DANGER
+        if enemy.id in self._hurt_by_ms and is_recent(world, self._hurt_by_ms[enemy.id], _ATTACKER_MS):
+            danger += 1
+        return danger
 
     def _would_hurt_us(self, world: World, target: Player) -> bool:
-        """Hold a splash weapon's fire if the burst would cost us most of what we have."""
-        me, weapon = world.me, world.weapons.get(world.me.weapon)
-        if not (self.settings.predictive.avoid_self_damage and weapon and weapon.splash_radius):
+        """Tell whether a burst on the target would cost us most of what we have."""
+        me = world.me
+        weapon = world.weapons.get(me.weapon)
+        if not self.settings.avoid_self_damage or weapon is None:
             return False
         gap = me.position.distance_to(target.position) - 2 * _SPLASH_MARGIN
-        self_damage = weapon.splash_damage * (1 - gap / weapon.splash_radius) / 2 * (3 if "quad" in me.powerups else 1)
-        return self_damage > 0.6 * stack(me.health, me.armor)
+        return weapon.self_damage_at(gap, me) > _AFFORDABLE_HEALTH_SHARE * effective_health(me.health, me.armor)
 
 
 def _way(world: World, plan: Plan) -> Vec3 | None:
@@ -112,12 +170,14 @@ def _way(world: World, plan: Plan) -> Vec3 | None:
     navigation, here, place = world.navigation, world.me.position, plan.place
     if navigation is None or place is None:
         return None
-    point, goal, ahead = navigation.nearest(here), navigation.nearest(place), place
-    for _ in range(4):
-        if point == goal or not (exits := navigation.exits(point, goal)):
+    point, goal = navigation.nearest(here), navigation.nearest(place)
+    ahead = place
+    for _ in range(_WAY_AHEAD_LINKS):
+        exits = navigation.exits(point, goal) if point != goal else []
+        if not exits:
             ahead = place
             break
         point, ahead = exits[0].end, exits[0].aim
-        if math.dist(ahead[:2], here[:2]) >= _WAY_AHEAD:
+        if (ahead - here).flat().length >= _WAY_AHEAD_DISTANCE:
             break
     return (ahead - here).flat().unit()

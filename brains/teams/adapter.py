@@ -7,46 +7,60 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+_Floats = NDArray[np.float64]
 
 _KEPT_ERRORS = 50
-_LEAST_ERRORS = 5
+_LEAST_ERRORS = 5  # with fewer rounds behind it, a quantile means nothing
+_LARGEST_INITIAL_WEIGHT = 0.5
 
 
 class Network:
-    """One hidden layer of sigmoids, and back-propagation with momentum. Each layer's last column is its bias."""
+    """A neural network with one hidden layer of sigmoids, trained by back-propagation with momentum."""
 
-    def __init__(self, layers: Sequence[Floats], rate: float, momentum: float) -> None:
+    def __init__(self, layers: Sequence[_Floats], rate: float, momentum: float) -> None:
         self.layers = [np.array(layer, np.float64) for layer in layers]
+        """The weights into the hidden and the output layer. The last column of each is its bias."""
         self._changes = [np.zeros_like(layer) for layer in self.layers]
-        self._rate, self._momentum = rate, momentum
+        self._rate = rate
+        self._momentum = momentum
 
-    def predict(self, inputs: Sequence[float]) -> Floats:
+    def predict(self, inputs: Sequence[float]) -> _Floats:
+        """Return the outputs, each from 0 to 1."""
         return self._activations(inputs)[-1][:-1]
 
     def train(self, inputs: Sequence[float], target: Sequence[float]) -> None:
+        """Take one step toward giving `target` for these inputs."""
         given, hidden, output = self._activations(inputs)
         output_error = (np.array(target) - output[:-1]) * (output * (1 - output))[:-1]
         hidden_error = (output_error @ self.layers[1] * hidden * (1 - hidden))[:-1]
-        for layer, change, error, source in zip(
-            self.layers, self._changes, (hidden_error, output_error), (given, hidden), strict=True
-        ):
-            change *= self._momentum
-            change += self._rate * np.outer(error, source)
-            layer += change
+        self._adjust(0, hidden_error, given)
+        self._adjust(1, output_error, hidden)
 
-    def _activations(self, inputs: Sequence[float]) -> list[Floats]:
+    def _adjust(self, layer: int, error: _Floats, source: _Floats) -> None:
+        self._changes[layer] *= self._momentum
+        self._changes[layer] += self._rate * np.outer(error, source)
+        self.layers[layer] += self._changes[layer]
+
+    def _activations(self, inputs: Sequence[float]) -> list[_Floats]:
+        """Return the inputs and each layer's outputs, each with a 1 appended for the next layer's bias."""
         activations = [np.append(inputs, 1.0)]
         for layer in self.layers:
-            activations.append(np.append(0.5 + 0.5 * np.tanh(layer @ activations[-1] / 2), 1.0))
+            activations.append(np.append(_sigmoid(layer @ activations[-1]), 1.0))
         return activations
 
 
-class Adapter:
-    """Call `propose` before a round and `reinforce` after it.
+def _sigmoid(values: _Floats) -> _Floats:
+    """Return the logistic function, in a form that cannot overflow."""
+    return 0.5 + 0.5 * np.tanh(values / 2)
 
-    An explored personality is trained on if the round's error is under `threshold`, or else among the best
-    `quantile` of recent rounds, since a threshold that is never reached would teach nothing.
+
+class Adapter:
+    """Learns which personality goes well with those of others. Call `propose` before a round, `reinforce` after.
+
+    `inputs` is the length of the others' vectors together, and `outputs` that of one's own. With the chance `epsilon`,
+    which is multiplied by `epsilon_decay` after each round, it explores a random personality. The network is trained on
+    that, with `rate` and `momentum`, if the round's error is under `threshold`, or else among the best `quantile` of
+    recent rounds, since a threshold that is never reached would teach nothing.
     """
 
     def __init__(
@@ -65,35 +79,50 @@ class Adapter:
         self._rng = np.random.default_rng(seed)
         hidden = (inputs + outputs + 1) // 2
         shapes = ((hidden, inputs + 1), (outputs, hidden + 1))
-        self.network = Network([self._rng.uniform(-0.5, 0.5, shape) for shape in shapes], rate, momentum)
+        layers = [self._rng.uniform(-_LARGEST_INITIAL_WEIGHT, _LARGEST_INITIAL_WEIGHT, shape) for shape in shapes]
+        self.network = Network(layers, rate, momentum)
+        """From the others' vectors to one's own."""
         self.epsilon = epsilon
-        self._epsilon_decay, self._threshold, self._quantile = epsilon_decay, threshold, quantile
+        """The chance, from 0 to 1, that the next round explores."""
+        self._epsilon_decay = epsilon_decay
+        self._threshold = threshold
+        self._quantile = quantile
         self._errors: deque[float] = deque(maxlen=_KEPT_ERRORS)
         self._trial: tuple[Sequence[float], list[float]] | None = None
 
     def propose(self, others: Sequence[float]) -> list[float]:
+        """Return the vector for `Personality.adapted` to play the next round with, given the others' vectors."""
         best: list[float] = self.network.predict(others).tolist()
-        self._trial = (others, self._rng.random(len(best)).tolist()) if self._rng.random() < self.epsilon else None
-        return self._trial[1] if self._trial else best
+        if self._rng.random() >= self.epsilon:
+            self._trial = None
+            return best
+        explored: list[float] = self._rng.random(len(best)).tolist()
+        self._trial = others, explored
+        return explored
 
     def reinforce(self, error: float) -> bool:
-        """Tell whether the round was learned from."""
-        usual = float(np.quantile(self._errors, self._quantile)) if len(self._errors) >= _LEAST_ERRORS else 0.0
+        """Take the round's error, where 0 is the best, and tell whether the round was learned from."""
+        good_error = self._threshold
+        if len(self._errors) >= _LEAST_ERRORS:
+            good_error = max(good_error, float(np.quantile(self._errors, self._quantile)))
         trial, self._trial = self._trial, None
         self._errors.append(error)
         self.epsilon *= self._epsilon_decay
-        if trial is None or error >= max(self._threshold, usual):
+        if trial is None or error >= good_error:
             return False
         self.network.train(*trial)
         return True
 
     def state(self) -> dict[str, Any]:
+        """Return what has been learned, in a form that JSON holds."""
         layers = [layer.tolist() for layer in self.network.layers]
         return {"layers": layers, "epsilon": self.epsilon, "errors": list(self._errors)}
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Go on from a `state`. Raises ValueError if its network has another shape."""
         layers = [np.array(layer, np.float64) for layer in state["layers"]]
         if [layer.shape for layer in layers] != [layer.shape for layer in self.network.layers]:
             raise ValueError("the stored network has another shape")
-        self.network.layers, self.epsilon = layers, float(state["epsilon"])
+        self.epsilon = float(state["epsilon"])
+        self.network.layers = layers
         self._errors = deque(map(float, state["errors"]), _KEPT_ERRORS)

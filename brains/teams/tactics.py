@@ -1,120 +1,162 @@
 """`tactics=tap` and `tactics=temporal-tap`: a personality picks the stance, and adapts to the team-mates' own."""
 
+import random
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
-from botclient import Display, Player, Vec3, World
-from brains.notebook import Notebook
-from brains.parts import Part, Stance
+from botclient import Display, Memory, Player, Vec3, World
+from brains.contacts import Contacts
+from brains.game_time import is_recent, map_started
+from brains.opponent_models import OpponentModels
+from brains.plans import Directive, Stance
 from brains.teams.adapter import Adapter
-from brains.teams.personality import Personality, TemporalPersonality
-from brains.teams.rounds import Round, map_started
+from brains.teams.personality import EVEN_WEIGHT, Personality, TemporalPersonality
+from brains.teams.radio import Radio
+from brains.teams.rounds import KEPT_ROUNDS, Round
+from brains.teams.settings import TapSettings
 
-MATES_HEEDED = 5
+_MATES_HEEDED = 5  # with `tap.adapt=team`
 _WATCH_INTERVAL_MS = 1000
 _KEPT_SIGHTINGS = 100
-_BRISK = 130.0  # units a second toward or away from the enemy
-_IN_A_FIGHT = 1000.0
-_CALM_MS = 1000
+_BRISK_SPEED = 130.0  # units a second toward or away from the enemy
+_FIGHT_DISTANCE = 1000.0
+_CALM_MS = 1000  # with no news of an enemy for this long, a fight is over
+_SEED_BITS = 32
+_STORED_DECIMALS = 3
 
 
-def stance_seen(world: World, mate: Player, enemy_at: Vec3 | None) -> Stance | None:
-    """Tell what a team-mate in view is doing, if it is in a fight."""
-    is_near = enemy_at is not None and mate.position.distance_to(enemy_at) < _IN_A_FIGHT
-    if not mate.firing and not (enemy_at and is_near and world.terrain.line_of_sight(mate.position, enemy_at)):
-        return None
-    toward = Vec3.from_angles(mate.yaw_deg) if mate.firing or not enemy_at else (enemy_at - mate.position).unit()
-    closing = mate.velocity.dot(toward)
-    return Stance.RUSH if closing > _BRISK else Stance.RESTOCK if closing < -_BRISK else Stance.RANGE
+class PersonalityTactics:
+    """Draws the stance in a fight from a personality, which it adapts after each round.
 
+    What it learns is kept under `character_name`.
+    """
 
-class PersonalityTactics(Part):
-    def setup(self) -> None:
-        is_temporal = self.settings.tactics == "temporal-tap"
-        self._template = (
-            TemporalPersonality.even(list(Stance)) if is_temporal else Personality(dict.fromkeys(Stance, 0.5))
-        )
+    def __init__(
+        self,
+        settings: TapSettings,
+        *,
+        method: Literal["tap", "temporal-tap"],
+        character_name: str,
+        rng: random.Random,
+        memory: Memory,
+        contacts: Contacts,
+        directive: Directive,
+        radio: Radio,
+    ) -> None:
+        self._settings = settings
+        self._topic_start = f"tactics.{method}.{settings.adapt}/{character_name}"
+        self._rng = rng
+        self._memory = memory
+        self._contacts = contacts
+        self._directive = directive
+        self._radio = radio
+        self._mates_heeded = 1 if settings.adapt == "player" else _MATES_HEEDED
+        self._template = Personality(dict.fromkeys(Stance, EVEN_WEIGHT))
+        if method == "temporal-tap":
+            self._template = TemporalPersonality.even(list(Stance))
         self.personality = self._template
-        self.errors: deque[float] = deque(maxlen=10_000)
-        """Of the rounds so far."""
-        self._seen: dict[int, deque[str]] = {}
-        self._notebook: Notebook[Adapter] | None = None
+        """The bot's own, for this round."""
+        self.errors: deque[float] = deque(maxlen=KEPT_ROUNDS)
+        """Of the rounds so far, each from 0 for the best to 1."""
+        self._stances_seen: dict[int, deque[str]] = {}
+        self._models: OpponentModels[Adapter] | None = None
         self._round: Round | None = None
-        self._watched_ms = self._drawn_ms = 0
+        self._watched_ms = 0
+        self._drawn_ms = 0
 
     def observe(self, world: World) -> None:
-        now, settings = world.time_ms, self.settings.tap
+        """Watch the team-mates, end the round when it is time, and draw the stance."""
         if self._round is None or map_started(world):
             self._begin_round(world)
             return
         self._round.note(world)
         self._watch_mates(world)
-        is_fighting = world.me.alive and self.contacts.latest(world, _CALM_MS) is not None
-        is_in_view = world.me.alive and bool(world.enemies.visible())
-        if now - self._round.started_ms >= settings.round_ms and not is_in_view:
-            self.errors.append(self._round.error(world))
-            if self._notebook:
-                self._notebook.page_to_change(world, None).reinforce(self.errors[-1])
-                self._notebook.save()
+        sees_enemy = world.me.alive and bool(world.enemies.visible())
+        if world.time_ms - self._round.started_ms >= self._settings.round_ms and not sees_enemy:
+            self._learn(world, self._round.error(world))
             self._begin_round(world)
-        if not 0 <= now - self._drawn_ms < settings.action_ms:
-            previous = self.directive.stance
-            self.directive.stance = Stance(self.personality.draw(self.rng, previous)) if is_fighting else None
-            self._drawn_ms = now if is_fighting else self._drawn_ms
+        if not is_recent(world, self._drawn_ms, self._settings.action_ms):
+            self._draw_stance(world)
 
-    def show(self, world: World, display: Display) -> None:
+    def show(self, display: Display) -> None:
+        """Publish the personality."""
         display.values("Personality", self.personality.weights)
         display.series("Personality", self.personality.weights)
 
     def personality_of(self, mate: Player) -> Personality:
-        """Return a team-mate's personality: its own word for it if it is in this process, or else our count."""
-        report = self.radio.mates.get(mate.id)
+        """Return a team-mate's personality: its own word for it if it is on the radio, or else our count."""
+        report = self._radio.mates.get(mate.id)
         if report and report.personality and type(report.personality) is type(self._template):
             return report.personality
-        return self._template.counted(list(self._seen.get(mate.id, ())))
+        return self._template.counted(list(self._stances_seen.get(mate.id, ())))
+
+    def _draw_stance(self, world: World) -> None:
+        if world.me.alive and self._contacts.latest(world, _CALM_MS):
+            self._directive.stance = Stance(self.personality.draw(self._rng, previous=self._directive.stance))
+            self._drawn_ms = world.time_ms
+        else:
+            self._directive.stance = None
+
+    def _learn(self, world: World, error: float) -> None:
+        self.errors.append(error)
+        if self._models:
+            self._models.model_to_train(world, None).reinforce(error)
+            self._models.save()
 
     def _begin_round(self, world: World) -> None:
-        settings, size = self.settings.tap, len(self._template.vector)
         self._round = Round(world.time_ms)
-        if settings.adapt == "none":
-            given = [settings.rush, settings.range, settings.restock] * (size // len(Stance))
-            vector = [self.rng.random() if weight is None else weight for weight in given]
-        else:
-            # The one player to adapt to is the first that is not a bot of this process, if there is such.
-            mates = sorted(world.teammates, key=lambda mate: (mate.id in self.radio.mates, mate.is_bot, mate.id))
-            others = [weight for mate in mates[: self._heeded] for weight in self.personality_of(mate).vector]
-            vector = (
-                self._open_notebook(world)
-                .page(world, None)
-                .propose(others + [0.0] * (size * self._heeded - len(others)))
-            )
-        self.personality = self.radio.personality = self._template.adapted(vector)
+        vector = self._given_vector() if self._settings.adapt == "none" else self._adapted_vector(world)
+        self.personality = self._radio.personality = self._template.adapted(vector)
+
+    def _given_vector(self) -> list[float]:
+        settings = self._settings
+        repeats = len(self._template.vector) // len(Stance)  # a temporal personality has a row after each stance
+        given = [settings.rush, settings.range, settings.restock] * repeats
+        return [self._rng.random() if weight is None else weight for weight in given]
+
+    def _adapted_vector(self, world: World) -> list[float]:
+        # Those who are not on the radio come first, and of them people: they will not adapt to us.
+        mates = sorted(world.teammates, key=lambda mate: (mate.id in self._radio.mates, mate.is_bot, mate.id))
+        inputs = []
+        for mate in mates[: self._mates_heeded]:
+            inputs += self.personality_of(mate).vector
+        inputs += [0.0] * (self._input_count - len(inputs))
+        return self._open_models(world).model_for(world, None).propose(inputs)
 
     @property
-    def _heeded(self) -> int:
-        return 1 if self.settings.tap.adapt == "player" else MATES_HEEDED
+    def _input_count(self) -> int:
+        return len(self._template.vector) * self._mates_heeded
 
     def _watch_mates(self, world: World) -> None:
-        if 0 <= world.time_ms - self._watched_ms < _WATCH_INTERVAL_MS:
+        if is_recent(world, self._watched_ms, _WATCH_INTERVAL_MS):
             return
-        self._watched_ms, contact = world.time_ms, self.contacts.latest(world, _CALM_MS)
+        self._watched_ms = world.time_ms
+        contact = self._contacts.latest(world, _CALM_MS)
         for mate in world.teammates.visible():
-            if stance := stance_seen(world, mate, contact.position if contact else None):
-                self._seen.setdefault(mate.id, deque(maxlen=_KEPT_SIGHTINGS)).append(stance)
+            if stance := _stance_seen(world, mate, contact.position if contact else None):
+                self._stances_seen.setdefault(mate.id, deque(maxlen=_KEPT_SIGHTINGS)).append(stance)
 
-    def _open_notebook(self, world: World) -> Notebook[Adapter]:
-        if self._notebook is None:
-            topic = f"tactics.{self.settings.tactics}.{self.settings.tap.adapt}/{self.character.name}/{world.me.name}"
-            self._notebook = Notebook(self.memory, topic, self._start, self._read, self._write)
-        return self._notebook
+    def _open_models(self, world: World) -> OpponentModels[Adapter]:
+        if self._models is None:  # the topic holds our name, which only the server can tell
+            topic = f"{self._topic_start}/{world.me.name}"
+            self._models = OpponentModels(self._memory, topic, blend=self._start, read=self._read, write=self._write)
+        return self._models
 
     def _start(self, known: Sequence[Adapter]) -> Adapter:
-        settings, size = self.settings.tap, len(self._template.vector)
-        learning = settings.model_dump(
-            include={"rate", "momentum", "epsilon", "epsilon_decay", "threshold", "quantile"}
+        """Return an adapter that knows nothing: networks cannot be blended."""
+        settings = self._settings
+        return Adapter(
+            self._input_count,
+            len(self._template.vector),
+            seed=self._rng.getrandbits(_SEED_BITS),
+            rate=settings.rate,
+            momentum=settings.momentum,
+            epsilon=settings.epsilon,
+            epsilon_decay=settings.epsilon_decay,
+            threshold=settings.threshold,
+            quantile=settings.quantile,
         )
-        return Adapter(size * self._heeded, size, seed=self.rng.getrandbits(32), **learning)
 
     def _read(self, value: dict[str, Any]) -> Adapter:
         adapter = self._start(())
@@ -122,8 +164,27 @@ class PersonalityTactics(Part):
         return adapter
 
     def _write(self, adapter: Adapter) -> dict[str, Any]:
-        weights = {str(action): round(weight, 3) for action, weight in self.personality.weights.items()}
-        summary = [
-            f"exploring {adapter.epsilon:.0%} of rounds; last: " + ", ".join(f"{k} {v:.2f}" for k, v in weights.items())
-        ]
+        weights = {str(action): round(weight, _STORED_DECIMALS) for action, weight in self.personality.weights.items()}
+        listed = ", ".join(f"{action} {weight:.2f}" for action, weight in weights.items())
+        summary = [f"exploring {adapter.epsilon:.0%} of rounds; last: {listed}"]
         return adapter.state() | {"personality": weights, "summary": summary}
+
+
+def _stance_seen(world: World, mate: Player, enemy_at: Vec3 | None) -> Stance | None:
+    """Tell what a team-mate in view is doing, if it is in a fight."""
+    if mate.firing:
+        toward_enemy = Vec3.from_angles(mate.yaw_deg)
+    elif enemy_at and _could_fight(world, mate.position, enemy_at):
+        toward_enemy = (enemy_at - mate.position).unit()
+    else:
+        return None
+    closing_speed = mate.velocity.dot(toward_enemy)
+    if closing_speed > _BRISK_SPEED:
+        return Stance.RUSH
+    if closing_speed < -_BRISK_SPEED:
+        return Stance.RESTOCK
+    return Stance.RANGE
+
+
+def _could_fight(world: World, mate_at: Vec3, enemy_at: Vec3) -> bool:
+    return mate_at.distance_to(enemy_at) < _FIGHT_DISTANCE and world.terrain.line_of_sight(mate_at, enemy_at)

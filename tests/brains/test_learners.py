@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from botclient import Mode
 from botclient.games.quake3.tables import weapon_table
-from brains.settings import TreeSettings
-from brains.weapons.episodes import Episode
+from brains.weapons.fight_episodes import Episode
 from brains.weapons.fuzzy import FuzzySet, fuzzify, infer, load_table
 from brains.weapons.perceptron import Perceptron
 from brains.weapons.regression_tree import RegressionTree
+from brains.weapons.settings import TreeSettings
 
 DISTANCE = (FuzzySet(0, 0, 100, "bad"), FuzzySet(0, 100, 300, "good"), FuzzySet(100, 300, 300, "bad"))
 AMMO = (FuzzySet(0, 0, 10, "bad"), FuzzySet(0, 10, 10, "good"))
@@ -83,6 +83,19 @@ def test_the_order_of_samples_does_not_count(samples):
     [(20, 20, True, 80), (90, 20, True, 25), (90, 90, True, 70), (90, 90, False, 35)],
 )
 def test_an_episode_is_judged_by_what_mattered(own_health, enemy_health, faces_away, fitness):
-    episode = Episode((), 1, 0, 500, own_health, enemy_health, faces_away, last_shot_ms=1500)
-    episode.shots, episode.hits, episode.damage, episode.largest_hit, episode.self_damage = 4, 1, 70, 70, 10
+    episode = Episode(
+        features=(),
+        opponent=1,
+        started_ms=0,
+        refire_ms=500,
+        own_health=own_health,
+        enemy_health=enemy_health,
+        enemy_faces_away=faces_away,
+        last_shot_ms=1500,
+        shots=4,
+        hits=1,
+        damage=70,
+        largest_hit=70,
+        self_damage=10,
+    )
     assert episode.fitness(TreeSettings()) == pytest.approx(fitness)

@@ -44,7 +44,8 @@ async def test_a_bot_with_nothing_to_do_moves_on_by_the_map():
     restlessness, reasons = Restlessness(random.Random(0)), set()
 
     def stand(world):
-        restlessness.amend(world, intent := Intent())
+        intent = Intent()
+        restlessness.amend(world, intent)
         reasons.add(intent.reason)
         return intent
 

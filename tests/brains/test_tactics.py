@@ -1,4 +1,4 @@
-"""Wayfinders and fighters on a real map, with hand-placed players and no server."""
+"""Wayfinders and fighters on a real map, with players placed by the test and no server."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from botclient import Character, DamageTaken, Item, ItemKind, Kill, Player, Proj
 from botclient.body.body import Body
 from botclient.games.quake3.maps.level import load_level
 from brains.adaptive import Adaptive
-from brains.navigation.places import find_cover
+from brains.destinations import find_cover
 from brains.sqlitebot import Sqlitebot
 from tests.worlds import duel
 

@@ -51,7 +51,8 @@ def test_the_adapter_learns_to_complement_a_partner():
         adapter.reinforce(abs(1 - partner - adapter.propose([partner])[0]))
     restored = Adapter(1, 1, seed=9)
     restored.restore(adapter.state())
-    assert restored.network.predict([1.0])[0] < 0.3 < 0.7 < restored.network.predict([0.0])[0]
+    assert restored.network.predict([1.0])[0] < 0.3
+    assert restored.network.predict([0.0])[0] > 0.7
 
 
 def test_only_explorations_that_went_well_are_learned():
@@ -67,7 +68,8 @@ def test_reinforcement_moves_only_what_was_used():
     strategist = Strategist(["raid", "hold"], ["x"], strategy_step=0.5)
     first = strategist.decide().strategy
     strategist.reinforce(1.0)
-    assert sorted(strategist.strategies.values()) == [0.0, 0.5] == [0.0, strategist.strategies[first]]
+    assert sorted(strategist.strategies.values()) == [0.0, 0.5]
+    assert strategist.strategies[first] == 0.5
     strategist.decide()
     strategist.reinforce(1.0)  # no better than usual
     assert sorted(strategist.strategies.values()) == [0.0, 0.5]

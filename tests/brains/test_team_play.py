@@ -1,6 +1,5 @@
 import asyncio
 import contextlib
-import gc
 import subprocess
 
 import pytest
@@ -25,25 +24,22 @@ from botclient import (
 )
 from botclient.body.body import Body
 from botclient.games.quake3.maps.level import load_level
+from botclient.world.radio import RadioNetwork
 from brains import Adaptive
-from brains.teams.duties import flank_point
+from brains.teams.flag_planner import flank_point
+from tests.brains.matches import ENDLESS_MINUTES, play_until
 from tests.commands import COMMAND
 from tests.live import Scripted, play_on, playing, server_with, tallies, until
 
 
-def team_world(own_id, match_id="one", **things):
+def team_world(own_id, **things):
     world = make_world(mode=Mode.TDM, **things)
-    world.match_id, world.me.id, world.me.name = match_id, own_id, f"bot{own_id}"
+    world.match_id, world.me.id, world.me.name = "one", own_id, f"bot{own_id}"
     world.players_by_id = {player.id + 10: player for player in world.players_by_id.values()}
     for number, player in world.players_by_id.items():
         player.id = number
     world.players_by_id |= {mate: Player(mate, f"bot{mate}", Team.RED) for mate in range(3) if mate != own_id}
     return world
-
-
-@pytest.fixture(autouse=True)
-def silence_earlier_radios():
-    gc.collect()
 
 
 def test_no_shot_through_a_team_mate():
@@ -52,11 +48,12 @@ def test_no_shot_through_a_team_mate():
         assert Body(Character()).drive(world, Intent(aim=world.enemies[0], fire=True)).fire == fires
 
 
-def test_bots_of_one_process_share_orders_and_sightings_without_chat():
+def test_bots_on_one_radio_network_share_orders_and_sightings_without_chat():
     worlds = [team_world(number, enemies=[(500, 0, 0)]) for number in range(3)]
     for world in worlds[1:]:
         world.players_by_id[11] = Player(11, "unseen", Team.BLUE)
-    brains = [Adaptive(seed=seed, settings={"commander": "random", "sap.round_ms": 2000}) for seed in range(3)]
+    network, settings = RadioNetwork(), {"commander": "random", "sap.round_ms": 2000}
+    brains = [Adaptive(seed=seed, settings=settings, radio_network=network) for seed in range(3)]
     strategies = set()
     for step in range(400):
         for brain, world in zip(brains, worlds, strict=True):
@@ -68,9 +65,29 @@ def test_bots_of_one_process_share_orders_and_sightings_without_chat():
     assert brains[2].contacts.by_id[11].position == Vec3(500, 0, 0)
 
 
-def test_across_processes_orders_go_by_team_chat_and_a_person_outranks_the_commander():
+@pytest.mark.parametrize("make_network", [RadioNetwork, lambda: None], ids=["a network each", "no network"])
+def test_bots_that_share_no_radio_network_share_no_sightings(make_network):
+    scout, other = Adaptive(radio_network=make_network()), Adaptive(radio_network=make_network())
+    blind_world = team_world(1)
+    blind_world.players_by_id[11] = Player(11, "unseen", Team.BLUE)
+    scout.step(team_world(0, enemies=[(500, 0, 0)]))
+    other.step(blind_world)
+    assert 11 in scout.contacts.by_id
+    assert other.contacts.by_id == {}
+
+
+def test_another_kind_of_brains_message_on_the_channel_is_passed_over():
+    brain, world = Adaptive(radio_network=RadioNetwork()), team_world(0)
+    channel = brain.radio_network.channel(world)
+    channel[1] = "a message of its own"
+    brain.step(world)
+    assert set(channel) == {0, 1}
+    assert brain.radio.mates == {}
+
+
+def test_with_no_radio_orders_go_by_team_chat_and_a_person_outranks_the_commander():
     chief, member = Adaptive(settings={"commander": "all-defence"}), Adaptive()
-    line = chief.step(team_world(0, "as if elsewhere")).say_team
+    line = chief.step(team_world(0)).say_team
     world = team_world(1)
     for speaker, text, strategy in (
         (0, line, "all defence"),
@@ -116,14 +133,23 @@ def test_the_flank_is_a_second_route(game_data):
 async def test_a_team_captures_flags_and_keeps_what_it_learned(game_data, tmp_path):
     settings = {"commander": "sap", "tactics": "temporal-tap"}
     ours = Entrant("adaptive", "champion", settings, memory=tmp_path / "memory.sqlite")
-    match = Match(MatchPlan([ours, ours, Native("Sarge", 1)], 5, server=ServerOptions("oasago2", Mode.CTF, "max")))
-    events = []
-    match.seats[0].bot.listeners.append(lambda world, intent: events.extend(world.events_of(FlagEvent)))
-    result = await match.play()
-    assert not any(player.brain_failures for player in result.players)
-    captures = [event for event in events if event.action is FlagAction.CAPTURED and event.team is Team.BLUE]
-    assert len(captures) == sum(player.captures for player in result.players if player.brain) > 0
-    assert {event.player for event in captures} <= {0, 1}
+    server = ServerOptions("oasago2", Mode.CTF, "max")
+    match = Match(MatchPlan([ours, ours, Native("Sarge", 1)], ENDLESS_MINUTES, server=server))
+    bot, capturers = match.seats[0].bot, []
+
+    def note_captures(world, intent):
+        for event in world.events_of(FlagEvent):
+            if event.action is FlagAction.CAPTURED and event.team is Team.BLUE:
+                capturers.append(event.player)
+
+    def has_captured_and_learned():
+        if not (capturers and bot.brain.command.rounds and bot.brain.tactics.errors):
+            return False
+        return len(capturers) == sum(tally.captures for tally in match.standings() if tally.team is Team.RED)
+
+    bot.listeners.append(note_captures)
+    await play_until(match, has_captured_and_learned)
+    assert set(capturers) <= {0, 1}
     with SqliteMemory(tmp_path / "memory.sqlite") as memory:
         assert memory.recall("commander.sap/champion/bot-adaptive")["oasago2", ""]["rounds"] > 0
         assert memory.recall("tactics.temporal-tap.team/champion/bot-adaptive")["oasago2", ""]["errors"]

@@ -25,7 +25,8 @@ def fight(brain, world, seconds):
     numbers, ready_ms, choices = itertools.count(), 0, []
     for _ in range(seconds * 20):
         world.time_ms += 50
-        choices.append(weapon := brain.step(world).weapon)
+        weapon = brain.step(world).weapon
+        choices.append(weapon)
         world.events = []
         if world.time_ms >= ready_ms:
             shot, now = next(numbers), world.time_ms
@@ -74,8 +75,9 @@ def test_a_shot_teaches_the_situation_in_which_it_was_fired():
     brain, world = misguided("fuzzy"), armed()
     world.events = [ShotResolved(world.time_ms, 0, "rocket", Situation(100, 12, 1, 1500, 0, True), 0)]
     brain.step(world)
-    close, medium, far, very_far = brain.selector.notebook.page(world, 1)["rocket"].weights[:4]
-    assert close == medium == far == 0.5 > very_far
+    close, medium, far, very_far = brain.selector.models.model_for(world, 1)["rocket"].weights[:4]
+    assert (close, medium, far) == (0.5, 0.5, 0.5)
+    assert very_far < 0.5
 
 
 @pytest.mark.parametrize("selector", ["fixed", *LEARNERS])

@@ -1,0 +1,147 @@
+"""Map control: every item, and the hunt, compete by worth for the time that they take."""
+
+import random
+
+from botclient import Character, Item, Kill, MapStarted, Navigation, Pickup, Spawned, World
+from brains.contacts import Contact, Contacts
+from brains.destinations import USELESS_ITEM_TABOO_MS, draw_place, find_cover, trip_has_ended
+from brains.game_time import is_recent
+from brains.navigation.hotspots import HotspotPicker
+from brains.navigation.item_rating import ItemRater
+from brains.navigation.settings import ControlSettings
+from brains.odds import odds_against
+from brains.parts import Wayfinder
+from brains.plans import Directive, Plan, Stance
+
+_REPLAN_MS = 400
+_DANGER_MS = 3000  # an enemy noticed this lately is taken to be about
+_PICKUP_GRACE_MS = 500  # an item that was due this lately may be just about to appear
+_FULL_CONFIDENCE = 2.0
+_STANCE_CONFIDENCE: dict[Stance | None, float] = {Stance.RUSH: _FULL_CONFIDENCE, Stance.RESTOCK: 0.0}
+_LONGEST_COUNTED_HUNT_S = 3.0  # an enemy that is further off will come part of the way
+_URGENT_MERIT = 50  # points of health a second
+_NO_MAP = Plan(None, "there is no map to go by")
+
+
+class ControlWayfinder(Wayfinder):
+    """Times items, hunts when the odds are good, and restocks out of the enemy's way when they are not."""
+
+    settings: ControlSettings
+    """Its own."""
+
+    def __init__(
+        self,
+        settings: ControlSettings,
+        character: Character,
+        rng: random.Random,
+        contacts: Contacts,
+        directive: Directive,
+        hotspots: HotspotPicker,
+    ) -> None:
+        self.settings = settings
+        self.character = character
+        self.rng = rng
+        self.contacts = contacts
+        self.directive = directive
+        self._hotspots = hotspots
+        self._item_rater = ItemRater(settings, character)
+        self._plan = _NO_MAP
+        self._planned_ms: int | None = None  # None when a new plan is due at once
+        self._search: Plan | None = None
+        self._searched_contact_ms: int | None = None
+        self._rival: int | None = None
+        self.setup()
+
+    def observe(self, world: World) -> None:
+        """Drop the plan if something has happened that bears on it."""
+        for event in world.events:
+            if isinstance(event, (Spawned, MapStarted)):
+                self._plan = _NO_MAP
+                self._search = self._planned_ms = None
+            elif isinstance(event, (Kill, Pickup)) and self._cannot_wait(world, event):
+                self._planned_ms = None
+
+    def plan(self, world: World) -> Plan:
+        """Return the plan in force, which is made anew a few times a second."""
+        navigation = world.navigation
+        if navigation is None:
+            return _NO_MAP
+        if trip_has_ended(world, self._plan.place):
+            self._note_arrival(world, navigation)
+        if self._planned_ms is None or not is_recent(world, self._planned_ms, _REPLAN_MS):
+            self._plan = self._choose(world, navigation)
+            self._planned_ms = world.time_ms
+        return self._plan
+
+    def _cannot_wait(self, world: World, news: Kill | Pickup) -> bool:
+        """In a crowd there is news in every step, and most of it can wait for the next plan."""
+        concerned = (None, world.me.id, self._rival)
+        if isinstance(news, Kill):
+            return news.victim in concerned or news.is_by(world.me)
+        return news.player in concerned or news.position == self._plan.place
+
+    def _note_arrival(self, world: World, navigation: Navigation) -> None:
+        goal = self._plan.goal
+        if not isinstance(goal, Item):
+            contact = self.contacts.latest(world)
+            self._search = self._planned_ms = None
+            self._searched_contact_ms = contact.time_ms if contact else None
+        elif goal.available and world.time_ms > goal.returns_at_ms + _PICKUP_GRACE_MS:
+            navigation.make_taboo(goal.position, USELESS_ITEM_TABOO_MS)
+
+    def _choose(self, world: World, navigation: Navigation) -> Plan:
+        contact = self.contacts.latest(world)
+        self._rival = contact.player.id if contact else None
+        confidence = self._confidence(world, contact)
+        danger_at = None
+        if contact and world.time_ms - contact.time_ms < _DANGER_MS:
+            confidence = _STANCE_CONFIDENCE.get(self.directive.stance, confidence)
+            danger_at = contact.position if confidence < 1 else None
+
+        best = self._item_rater.best(world, navigation, self._plan.goal, danger_at)
+        item_merit = best.merit if best else 0.0
+        if self.settings.hunting and confidence >= 1:
+            hunt = self._hunt(world, navigation, contact)
+            if self._hunt_merit(world, navigation, hunt, confidence) > item_merit:
+                return hunt
+        if best and item_merit > 0:
+            doing = "fetching" if best.item.available else "timing"
+            urgency = 1.0 if danger_at else min(1.0, item_merit / _URGENT_MERIT)
+            return Plan(best.item, f"{doing} {best.item.name}", urgency)
+        if danger_at and (cover := find_cover(world, navigation, danger_at)):
+            return Plan(cover, "retreating to cover", 1.0)
+        return self._patrol(world, navigation)
+
+    def _confidence(self, world: World, contact: Contact | None) -> float:
+        """Return the odds over those that the character needs: from 1 up, it looks for a fight."""
+        if not self.settings.judge_odds:
+            return 1.0
+        caution: float = 2 ** (1 - 2 * self.character.aggression)  # from 2 for the meekest to 1/2 for the boldest
+        return odds_against(world, contact) / (self.settings.even_odds * caution)
+
+    def _hunt(self, world: World, navigation: Navigation, contact: Contact | None) -> Plan:
+        if contact and self._is_worth_following(world, contact):
+            point = navigation.nearest(contact.position)
+            place = navigation.position(point)
+            if navigation.roamable[point] and not navigation.is_taboo(place):
+                return Plan(place, f"hunting {contact.player.name}")
+        return self._patrol(world, navigation)
+
+    def _is_worth_following(self, world: World, contact: Contact) -> bool:
+        is_fresh = world.time_ms - contact.time_ms < self.settings.contact_ms
+        return is_fresh and contact.time_ms != self._searched_contact_ms
+
+    def _hunt_merit(self, world: World, navigation: Navigation, hunt: Plan, confidence: float) -> float:
+        """Return what a hunt is worth, in points of health a second."""
+        here = world.me.position
+        worth = self.settings.hunt_worth * min(confidence, _FULL_CONFIDENCE)
+        seconds = min(navigation.travel_seconds(here, hunt.place or here), _LONGEST_COUNTED_HUNT_S)
+        return worth / (seconds + self.settings.time_offset_s)
+
+    def _patrol(self, world: World, navigation: Navigation) -> Plan:
+        search = self._search
+        if search and search.place and not navigation.is_taboo(search.place):
+            return search
+        search = self._hotspots.draw(world, navigation, "searching at") if self.settings.hotspots else None
+        self._search = search or Plan(draw_place(navigation, self.rng), "searching")
+        return self._search
