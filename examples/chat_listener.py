@@ -19,4 +19,5 @@ class Listener(Brain):
 
 if __name__ == "__main__":
     bot = Bot(Listener(), JoinOptions(name="bot-listener", team=Team.SPECTATOR))
-    asyncio.run(bot.play(sys.argv[1], minutes=float(sys.argv[2]) if len(sys.argv) > 2 else None))
+    minutes = float(sys.argv[2]) if len(sys.argv) > 2 else None
+    asyncio.run(bot.play(sys.argv[1], minutes))

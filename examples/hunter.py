@@ -13,6 +13,6 @@ class Hunter(Brain):
             here, seconds = world.me.position, world.navigation.travel_seconds
             intent.goal = min(wanted, key=lambda item: seconds(here, item.position), default=None)
         for kill in world.events_of(Kill):
-            if kill.killer == world.me.id != kill.victim:
+            if kill.is_by(world.me):
                 intent.say = f"Sorry, {world.name_of(kill.victim)}."
         return intent

@@ -11,27 +11,43 @@ from botclient.envs import OBSERVATION_NAMES
 
 USED = ["health", "armor", "holding.machinegun", "enemy0.known", "enemy0.visible", "enemy0.distance"]
 COLUMNS = [OBSERVATION_NAMES.index(name) for name in USED]
-DISCOUNT, RATE = 0.9, 0.25
+DISCOUNT = 0.9
+RATE = 0.25
+EPISODES_PER_LINE = 10
+Z_95 = 1.96  # standard errors to each side of a 95% interval
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    return np.exp(logits - np.logaddexp.reduce(logits))
+
+
+def discounted_returns(rewards: list[float]) -> np.ndarray:
+    """Return for each step its reward, plus the discounted rewards that follow."""
+    returns = np.array(rewards)
+    for step in reversed(range(len(rewards) - 1)):
+        returns[step] += DISCOUNT * returns[step + 1]
+    return returns
 
 
 def play(env: gymnasium.Env, weights: list[np.ndarray], rng: np.random.Generator) -> tuple[float, list[np.ndarray]]:
     """Play an episode with one softmax for each part of the action. Return its reward, and the policy's gradient."""
     observation, _ = env.reset()
-    rewards, slopes, is_over = [], [], False
+    rewards = []
+    slopes: list[list[np.ndarray]] = [[] for _ in weights]  # of the choice's log-probability, by part and step
+    is_over = False
     while not is_over:
         features = np.append(observation[COLUMNS], 1.0)
-        chances = [np.exp(logits - np.logaddexp.reduce(logits)) for logits in (each @ features for each in weights)]
-        action = [rng.choice(len(each), p=each) for each in chances]
-        slopes.append(
-            [np.outer(np.eye(len(p))[choice] - p, features) for p, choice in zip(chances, action, strict=True)]
-        )
+        action = []
+        for part_weights, part_slopes in zip(weights, slopes, strict=True):
+            chances = softmax(part_weights @ features)
+            choice = rng.choice(len(chances), p=chances)
+            action.append(choice)
+            part_slopes.append(np.outer(np.eye(len(chances))[choice] - chances, features))
         observation, reward, _, is_over, _ = env.step(action)
         rewards.append(float(reward))
-    returns = np.array(
-        [np.dot(rewards[start:], DISCOUNT ** np.arange(len(rewards) - start)) for start in range(len(rewards))]
-    )
+    returns = discounted_returns(rewards)
     advantages = returns - returns.mean()
-    return sum(rewards), [np.tensordot(advantages, np.array(part), 1) for part in zip(*slopes, strict=True)]
+    return sum(rewards), [np.tensordot(advantages, np.array(part_slopes), 1) for part_slopes in slopes]
 
 
 def main() -> None:
@@ -52,11 +68,13 @@ def main() -> None:
             for each, slope in zip(weights, gradient, strict=True):
                 each += RATE * slope / max(1.0, float(np.linalg.norm(slope)))
             rewards["training"].append(reward)
-            if episode % 10 == 0:
-                print(f"episode {episode}: mean reward {np.mean(rewards['training'][-10:]):+.2f}", flush=True)
+            if episode % EPISODES_PER_LINE == 0:
+                mean = np.mean(rewards["training"][-EPISODES_PER_LINE:])
+                print(f"episode {episode}: mean reward {mean:+.2f}", flush=True)
         for name, policy in (("random", untrained), ("trained", weights)):
-            found = rewards[name] = [play(env, policy, rng)[0] for _ in range(arguments.tests)]
-            print(f"{name}: {np.mean(found):+.2f} +- {1.96 * np.std(found) / len(found) ** 0.5:.2f}")
+            rewards[name] = [play(env, policy, rng)[0] for _ in range(arguments.tests)]
+            margin = Z_95 * np.std(rewards[name]) / np.sqrt(arguments.tests)
+            print(f"{name}: {np.mean(rewards[name]):+.2f} +- {margin:.2f}")
     if arguments.save:
         arguments.save.write_text(json.dumps(rewards))
 
