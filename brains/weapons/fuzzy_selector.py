@@ -41,6 +41,8 @@ class FuzzySelector(WeaponSelector):
             memory, topic, blend=_blend, read=_read, write=_write
         )
         """A perceptron for each weapon, for each map and opponent."""
+        self.notebook = self.models
+        """Another name for `models`."""
         self._untrained = Perceptron([settings.initial_weight] * len(INPUTS), _INPUT_GROUPS)
         self._last_shot: ShotResolved | None = None
         self.setup()
