@@ -17,8 +17,9 @@ from pathlib import Path
 
 import numpy as np
 
-from botclient.memory import rows, schema
+from botclient.memory import rows
 from botclient.memory.archive import Archive
+from botclient.memory.database import connect
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.world.events import Kill
 from botclient.world.state import World
@@ -28,11 +29,18 @@ MAPS = 10
 FIGHTS_PER_MATCH = 100
 SEED_MATCHES = 200  # these go through the product's own writer; the rest are copies of them in new matches
 FIGHTS_PER_PROCESS = 5000
+FIGHTS_PER_FLUSH = 50  # many short transactions, to make the processes contend
+FIGHT_INTERVAL_MS = 5000
+MAP_HALF_WIDTH = 1280.0
+FLOOR_HEIGHTS = (24.0, 280.0)
+GROWING_CACHE_KIB = 200_000
 SAMPLES = 1000
 
 
 def random_place(rng: random.Random) -> Vec3:
-    return Vec3(rng.uniform(-1280, 1280), rng.uniform(-1280, 1280), rng.choice((24.0, 280.0)))
+    x = rng.uniform(-MAP_HALF_WIDTH, MAP_HALF_WIDTH)
+    y = rng.uniform(-MAP_HALF_WIDTH, MAP_HALF_WIDTH)
+    return Vec3(x, y, rng.choice(FLOOR_HEIGHTS))
 
 
 def world_of(match: int) -> World:
@@ -40,7 +48,7 @@ def world_of(match: int) -> World:
 
 
 def record(memory: SqliteMemory, world: World, rng: random.Random, victim: int = 1) -> None:
-    world.time_ms += 5000
+    world.time_ms += FIGHT_INTERVAL_MS
     memory.record_fight(world, Kill(world.time_ms, 0, victim, "MOD_ROCKET", "rocket", random_place(rng)))
 
 
@@ -51,12 +59,12 @@ def seed_file(path: Path, rng: random.Random) -> None:
                 record(memory, world, rng)
 
 
-def grow(path: Path, wanted: int) -> int:
-    """Return the number of matches."""
+def grow(path: Path, wanted_fights: int) -> int:
+    """Copy the seed matches until the file has that many fights, and return the number of matches."""
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA cache_size = -200000")
+        database.execute(f"PRAGMA cache_size = -{GROWING_CACHE_KIB}")
         (matches,) = database.execute("SELECT count(*) FROM matches").fetchone()
-        while matches * FIGHTS_PER_MATCH < wanted:
+        while matches * FIGHTS_PER_MATCH < wanted_fights:
             values = {"offset": matches, "seeds": SEED_MATCHES, "fights": SEED_MATCHES * FIGHTS_PER_MATCH}
             database.execute(
                 """INSERT INTO matches SELECT id + :offset, map_id, 'match' || (id + :offset - 1)
@@ -73,8 +81,8 @@ def grow(path: Path, wanted: int) -> int:
         return int(matches)
 
 
-def report(label: str, action: Callable[[], object], samples: int = SAMPLES) -> None:
-    """Time is this thread's CPU time, so that a busy machine does not count."""
+def report(label: str, action: Callable[[], object], *, samples: int = SAMPLES) -> None:
+    """Print how long an action takes in this thread's CPU time, so that a busy machine does not count."""
     took_ms = []
     for _ in range(samples):
         started = time.thread_time()
@@ -86,8 +94,8 @@ def report(label: str, action: Callable[[], object], samples: int = SAMPLES) -> 
 
 def measure(path: Path, matches: int, rng: random.Random) -> None:
     print(f"{matches * FIGHTS_PER_MATCH:,} fights, {path.stat().st_size / 1e6:.0f} MB")
-    report("open", lambda: SqliteMemory(path).close(), 5)
-    with closing(schema.connect(path, read_only=True)) as database:
+    report("open", lambda: SqliteMemory(path).close(), samples=5)
+    with closing(connect(path, read_only=True)) as database:
 
         def newest() -> None:
             world = world_of(rng.randrange(matches))
@@ -95,15 +103,24 @@ def measure(path: Path, matches: int, rng: random.Random) -> None:
 
         report("3 newest fights of a random match, from file", newest)
     with Archive(path) as archive:
-        report("20 newest within 128 units, from file", lambda: archive.fights_near("map0", random_place(rng), 128, 20))
-        report("heat of a map, from file", lambda: archive.heat("map0"), 100)
-        report("10,000 rows for a death map, from file", lambda: archive.deaths("map0"), 5)
+
+        def nearby() -> None:
+            archive.fights_near("map0", random_place(rng), radius=128, count=20)
+
+        report("20 newest within 128 units, from file", nearby)
+        report("heat of a map, from file", lambda: archive.heat("map0"), samples=100)
+        report("10,000 rows for a death map, from file", lambda: archive.deaths("map0"), samples=5)
     with SqliteMemory(path) as memory:
         world = world_of(matches - 1)
-        world.time_ms = (FIGHTS_PER_MATCH + 1) * 5000
+        world.time_ms = (FIGHTS_PER_MATCH + 1) * FIGHT_INTERVAL_MS
+
+        def record_and_rank() -> None:
+            record(memory, world, rng)
+            memory.heat(world.map_name)
+
         report("record_fight", lambda: record(memory, world, rng))
         report("recent_hotspots", lambda: memory.recent_hotspots(world))
-        report("record_fight and then heat", lambda: (record(memory, world, rng), memory.heat(world.map_name)))
+        report("record_fight and then heat", record_and_rank)
 
 
 def write_fights(path: Path, number: int) -> None:
@@ -111,11 +128,12 @@ def write_fights(path: Path, number: int) -> None:
     with SqliteMemory(path) as memory:
         for count in range(FIGHTS_PER_PROCESS):
             record(memory, world, rng, victim=1 + number)
-            if count % 50 == 0:
-                memory.flush()  # many short transactions, to make the processes contend
+            if count % FIGHTS_PER_FLUSH == 0:
+                memory.flush()
 
 
 def contend(path: Path, processes: int) -> None:
+    """Have several processes write to one file at once, and print how many of their fights it holds."""
     started = time.monotonic()
     with multiprocessing.get_context("spawn").Pool(processes) as pool:
         pool.starmap(write_fights, [(path, number) for number in range(processes)], chunksize=1)

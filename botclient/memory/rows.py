@@ -2,97 +2,132 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from botclient.world.plain_memory import CELL_SIZE, SAME_FIGHT_MS, Cell, Fight, HeatMap, ValueKey, cell_of
+from botclient.world.plain_memory import CELL_SIZE, SAME_FIGHT_MS, Cell, CellKey, Fight, HeatMap, ValueKey, cell_of
 from botclient.world.vector import Vec3
 
-_FIGHTS = """SELECT map, match, wall_s, game_ms, x, y, z, weight, killer, victim, victim_slot, weapon, means, witness
-    FROM deaths"""
+_SELECT_FIGHTS = """SELECT map, match, wall_s, game_ms, x, y, z, weight,
+    killer, victim, victim_slot, weapon, means, witness FROM deaths"""
+_INSERT_FIGHT = """INSERT INTO fights VALUES (NULL, :wall_s, :game_ms, :match_id, :cell_id, :survey_id, :nav_point,
+    :x, :y, :z, :weight, :killer, :victim, :victim_slot, :weapon, :means, :witness)"""
 
 
-def read_fights(
-    database: sqlite3.Connection, clause: str, values: Sequence[object] | Mapping[str, object]
-) -> list[Fight]:
-    """`clause` is our own SQL over the view `deaths`; whatever others wrote goes in `values`."""
-    rows = database.execute(f"{_FIGHTS} {clause}", values)
-    return [Fight._make((*row[:4], Vec3(*row[4:7]), *row[7:])) for row in rows]
+def read_fights(database: sqlite3.Connection, clause: str, values: Sequence[object]) -> list[Fight]:
+    """Return the fights that `clause` picks from the view `deaths`. It is our own SQL: other text goes in `values`."""
+    return [_fight_of(row) for row in database.execute(f"{_SELECT_FIGHTS} {clause}", values)]
 
 
 def newest_fights(database: sqlite3.Connection, map_name: str, match: str, count: int) -> list[Fight]:
+    """Return a match's latest fights, the newest first."""
     return read_fights(database, "WHERE map = ? AND match = ? ORDER BY game_ms DESC LIMIT ?", (map_name, match, count))
 
 
+def fights_after(database: sqlite3.Connection, fight_id: int, count: int) -> list[Fight]:
+    """Return the fights that have one of the next `count` ids, in the order of writing."""
+    return read_fights(database, "WHERE id > ? AND id <= ? ORDER BY id", (fight_id, fight_id + count))
+
+
 def last_fight_id(database: sqlite3.Connection) -> int:
+    """Return the id of the fight that was written last, or 0."""
     return int(database.execute("SELECT coalesce(max(id), 0) FROM fights").fetchone()[0])
 
 
 def read_heat(database: sqlite3.Connection, map_name: str | None = None) -> dict[str, HeatMap]:
+    """Return the heat of one map, or of all, by the map's name."""
     heat_maps = {}
-    query = "SELECT id, name, fights FROM maps WHERE name = coalesce(?, name)"
-    for map_id, name, fights in database.execute(query, (map_name,)).fetchall():
-        heat_maps[name] = HeatMap(fights)
+    maps = database.execute("SELECT id, name, fights FROM maps WHERE name = coalesce(?, name)", (map_name,)).fetchall()
+    for map_id, name, fight_count in maps:
+        heat_maps[name] = HeatMap(fight_count)
         rows = database.execute("SELECT i, j, k, x, y, z, heat, as_of FROM cells WHERE map_id = ?", (map_id,))
-        heat_maps[name].cells = {row[:3]: Cell(Vec3(*row[3:6]), *row[6:]) for row in rows}
+        for i, j, k, x, y, z, heat, as_of in rows:
+            heat_maps[name].cells[i, j, k] = Cell(Vec3(x, y, z), heat, as_of)
     return heat_maps
 
 
-def map_id_of(database: sqlite3.Connection, map_name: str) -> int:
+def find_or_add_map(database: sqlite3.Connection, map_name: str) -> int:
+    """Return the map's id."""
     found = database.execute("SELECT id FROM maps WHERE name = ?", (map_name,)).fetchone()
-    return int(found[0] if found else _insert(database, "maps (name)", [map_name]))
+    if found:
+        return int(found[0])
+    return _insert(database, "maps (name)", [map_name])
 
 
-def write_fight(database: sqlite3.Connection, fight: Fight, survey_id: int | None, nav_point: int | None) -> None:
-    """Add a fight, unless another witness has."""
-    map_id = map_id_of(database, fight.map_name)
-    found = database.execute("SELECT id FROM matches WHERE name = ? AND map_id = ?", (fight.match, map_id)).fetchone()
-    match_id = found[0] if found else _insert(database, "matches", [None, map_id, fight.match])
-    if database.execute(
-        "SELECT 1 FROM fights WHERE match_id = ? AND game_ms > ? AND game_ms < ? AND victim_slot = ?",
-        (match_id, fight.game_ms - SAME_FIGHT_MS, fight.game_ms + SAME_FIGHT_MS, fight.victim_slot),
-    ).fetchall():
+def write_fight(database: sqlite3.Connection, fight: Fight, graph_id: int | None, nav_point: int | None) -> None:
+    """Add a fight and its heat, unless another witness has. `nav_point` is the nearest point of that nav graph."""
+    map_id = find_or_add_map(database, fight.map_name)
+    match_id = _find_or_add_match(database, map_id, fight.match)
+    if _is_recorded(database, match_id, fight):
         return
-    where = [match_id, _heat_cell(database, map_id, fight), survey_id, nav_point, *fight.position]
-    who = [fight.killer, fight.victim, fight.victim_slot, fight.weapon, fight.means, fight.witness]
-    _insert(database, "fights", [None, fight.wall_s, fight.game_ms, *where, fight.weight, *who])
+    cell_id = _add_heat(database, map_id, fight)
+    references = {"match_id": match_id, "cell_id": cell_id, "survey_id": graph_id, "nav_point": nav_point}
+    database.execute(_INSERT_FIGHT, fight._asdict() | fight.position._asdict() | references)
 
 
 def read_values(database: sqlite3.Connection, after_revision: int) -> list[tuple[ValueKey, str]]:
-    rows = database.execute(
-        "SELECT topic, map, opponent, value FROM learned WHERE revision > ? ORDER BY revision", (after_revision,)
-    )
-    return [(row[:3], row[3]) for row in rows]
+    """Return the key and the JSON of each learned value that was written after a revision, the oldest first."""
+    query = "SELECT topic, map, opponent, value FROM learned WHERE revision > ? ORDER BY revision"
+    rows = database.execute(query, (after_revision,))
+    return [((topic, map_name, opponent), encoded) for topic, map_name, opponent, encoded in rows]
 
 
 def last_revision(database: sqlite3.Connection) -> int:
+    """Return the revision of the learned value that was written last, or 0."""
     return int(database.execute("SELECT coalesce(max(revision), 0) FROM learned").fetchone()[0])
 
 
 def write_values(database: sqlite3.Connection, values: Mapping[ValueKey, str]) -> None:
+    """Store learned values, given as JSON, each under a new revision and in place of the one before."""
     rows = ((*key, time.time(), encoded) for key, encoded in values.items())
     database.executemany("REPLACE INTO learned VALUES (NULL, ?, ?, ?, ?, ?)", rows)
 
 
-def _heat_cell(database: sqlite3.Connection, map_id: int, fight: Fight) -> int:
+def _fight_of(row: tuple[Any, ...]) -> Fight:
+    map_name, match, wall_s, game_ms, x, y, z, *outcome = row
+    return Fight(map_name, match, wall_s, game_ms, Vec3(x, y, z), *outcome)
+
+
+def _find_or_add_match(database: sqlite3.Connection, map_id: int, match: str) -> int:
+    found = database.execute("SELECT id FROM matches WHERE name = ? AND map_id = ?", (match, map_id)).fetchone()
+    if found:
+        return int(found[0])
+    return _insert(database, "matches (map_id, name)", [map_id, match])
+
+
+def _is_recorded(database: sqlite3.Connection, match_id: int, fight: Fight) -> bool:
+    query = "SELECT 1 FROM fights WHERE match_id = ? AND game_ms > ? AND game_ms < ? AND victim_slot = ?"
+    after_ms, before_ms = fight.game_ms - SAME_FIGHT_MS, fight.game_ms + SAME_FIGHT_MS
+    return bool(database.execute(query, (match_id, after_ms, before_ms, fight.victim_slot)).fetchall())
+
+
+def _add_heat(database: sqlite3.Connection, map_id: int, fight: Fight) -> int:
+    """Count the fight on its map and in its cell, and return the cell's id."""
     database.execute("UPDATE maps SET fights = fights + 1 WHERE id = ?", (map_id,))
-    (fights,) = database.execute("SELECT fights FROM maps WHERE id = ?", (map_id,)).fetchone()
+    (fight_count,) = database.execute("SELECT fights FROM maps WHERE id = ?", (map_id,)).fetchone()
     key = cell_of(fight.position)
-    found = database.execute(
-        "SELECT id, x, y, z, heat, as_of FROM cells WHERE (map_id, i, j, k) = (?, ?, ?, ?)", (map_id, *key)
-    ).fetchone()
+    query = "SELECT id, x, y, z, heat, as_of FROM cells WHERE (map_id, i, j, k) = (?, ?, ?, ?)"
+    found = database.execute(query, (map_id, *key)).fetchone()
     if found is None:
-        cell_id = _insert(database, "cells", [None, map_id, *key, *fight.position, fight.weight, fights])
-        edges = [(index + side) * size for index, size in zip(key, CELL_SIZE, strict=True) for side in (0, 1)]
-        _insert(database, "cell_boxes", [cell_id, *edges])
-        return cell_id
-    cell = Cell(Vec3(*found[1:4]), *found[4:]).after(fight, fights)
-    database.execute(
-        "UPDATE cells SET x = ?, y = ?, z = ?, heat = ?, as_of = ? WHERE id = ?",
-        (*cell.position, cell.heat, cell.as_of, found[0]),
-    )
-    return int(found[0])
+        return _add_cell(database, map_id, key, Cell(fight.position, fight.weight, fight_count))
+    cell_id, x, y, z, heat, as_of = found
+    cell = Cell(Vec3(x, y, z), heat, as_of).after(fight, fight_count)
+    update = "UPDATE cells SET x = ?, y = ?, z = ?, heat = ?, as_of = ? WHERE id = ?"
+    database.execute(update, (*cell.position, cell.heat, cell.as_of, cell_id))
+    return int(cell_id)
 
 
-def _insert(database: sqlite3.Connection, table: str, values: Iterable[object]) -> int:
-    row = tuple(values)
-    return database.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row).lastrowid or 0
+def _add_cell(database: sqlite3.Connection, map_id: int, key: CellKey, cell: Cell) -> int:
+    table = "cells (map_id, i, j, k, x, y, z, heat, as_of)"
+    cell_id = _insert(database, table, [map_id, *key, *cell.position, cell.heat, cell.as_of])
+    bounds = []
+    for index, size in zip(key, CELL_SIZE, strict=True):
+        bounds += [index * size, (index + 1) * size]
+    _insert(database, "cell_boxes (id, min_x, max_x, min_y, max_y, min_z, max_z)", [cell_id, *bounds])
+    return cell_id
+
+
+def _insert(database: sqlite3.Connection, table: str, values: Sequence[object]) -> int:
+    """Add a row, and return its id."""
+    placeholders = ", ".join("?" * len(values))
+    return database.execute(f"INSERT INTO {table} VALUES ({placeholders})", values).lastrowid or 0

@@ -3,12 +3,14 @@
 import weakref
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from botclient import places
 from botclient.logs import log
-from botclient.memory.schema import IN_MEMORY, Unwritable
-from botclient.memory.scribe import Scribe, Visit
+from botclient.memory.database import IN_MEMORY
+from botclient.memory.errors import Unwritable
+from botclient.memory.nav_points import graph_digest
+from botclient.memory.writer import JoinedMatch, MemoryWriter
 from botclient.world.events import Kill
 from botclient.world.memory import Hotspot
 from botclient.world.plain_memory import KEPT_MATCHES, PlainMemory, encode_value, map_key
@@ -16,6 +18,7 @@ from botclient.world.state import World
 
 
 def default_file() -> Path:
+    """Return the memory file that commands use when none is named."""
     return places.data_dir() / "memory.sqlite"
 
 
@@ -29,6 +32,12 @@ def usable_default() -> str | Path:
     return default_file()
 
 
+class _MatchKey(NamedTuple):
+    map_name: str
+    match: str
+    has_navigation: bool
+
+
 class SqliteMemory:
     """A memory in a file, or with ":memory:" in none: `MyBrain(memory=SqliteMemory("bots.sqlite"))`.
 
@@ -38,10 +47,11 @@ class SqliteMemory:
 
     def __init__(self, file: str | Path = IN_MEMORY) -> None:
         self.path = None if str(file) == IN_MEMORY else Path(file).expanduser()
+        """The file, or None if there is none."""
         self._cache = PlainMemory()
-        self._scribe = Scribe(self.path, self._cache)
-        self._digests: dict[tuple[str, str, bool], str] = {}
-        self._close = weakref.finalize(self, self._scribe.close)
+        self._writer = MemoryWriter(self.path, self._cache)
+        self._graph_digests: dict[_MatchKey, str] = {}  # of the latest matches joined, the oldest first
+        self._close = weakref.finalize(self, self._writer.close)
 
     def __enter__(self) -> Self:
         return self
@@ -50,36 +60,52 @@ class SqliteMemory:
         self.close()
 
     def record_fight(self, world: World, kill: Kill) -> None:
-        if fight := self._cache.describe(world, kill):
-            nav_point = int(world.navigation.nearest(fight.position)) if world.navigation else None
-            self._scribe.add_fight(fight, self._visit(world), nav_point)
+        """Remember where a player died. A death that several bots report is kept once; one with no place is not."""
+        fight = self._cache.describe(world, kill)
+        if fight is None:
+            return
+        nav_point = int(world.navigation.nearest(fight.position)) if world.navigation else None
+        digest = self._join_match(world)
+        self._writer.add_fight(fight, digest, nav_point)
 
     def recent_hotspots(self, world: World, count: int = 3, within_ms: int = 45_000) -> Sequence[Hotspot]:
-        self._visit(world)
+        """Return up to `count` fights of this match, whoever recorded them, the newest first.
+
+        `within_ms` is the greatest age of a fight, in game milliseconds.
+        """
+        self._join_match(world)
         return self._cache.recent_hotspots(world, count, within_ms)
 
     def heat(self, map_name: str) -> Sequence[Hotspot]:
+        """Return where the fighting has been in all matches, the hottest first. Old fights count for less."""
         return self._cache.heat(map_name)
 
     def recall(self, topic: str) -> Mapping[tuple[str, str], Any]:
+        """Return copies of all that is stored under a topic, by (map, opponent)."""
         return self._cache.recall(topic)
 
     def store(self, topic: str, map_name: str, opponent: str, value: Any) -> None:
-        self._scribe.put_value(*encode_value(topic, map_name, opponent, value))
+        """Keep a value in place of the one before. Raises UsageError unless it is JSON of at most 4 MiB."""
+        key, encoded = encode_value(topic, map_name, opponent, value)
+        self._writer.put_value(key, encoded)
 
     def flush(self) -> None:
         """Wait until all is written, and what others have written is read. Raises UsageError if the disk fails."""
-        self._scribe.flush()
+        self._writer.flush()
 
     def close(self) -> None:
+        """Flush, and let go of the file. Nothing can be stored afterwards. Closing again does nothing."""
         self._close()
 
-    def _visit(self, world: World) -> str:
-        """Tell the scribe of a match the first time that we meet it, and return the digest of its nav graph."""
-        key = world.map_name, self._cache.match_of(world), world.navigation is not None
+    def _join_match(self, world: World) -> str:
+        """Tell the writer of a match the first time that we meet it, and return the digest of its nav graph."""
+        key = _MatchKey(world.map_name, self._cache.match_of(world), world.navigation is not None)
         with self._cache.lock:
-            if key not in self._digests:
-                visit = Visit.to(map_key(world.map_name), key[1], world.navigation)
-                self._scribe.add_visit(visit)
-                self._digests = dict(list(self._digests.items())[-KEPT_MATCHES:]) | {key: visit.digest}
-            return self._digests[key]
+            if key not in self._graph_digests:
+                digest = graph_digest(world.navigation) if world.navigation else ""
+                self._writer.add_match(JoinedMatch(map_key(key.map_name), key.match, world.navigation, digest))
+                if len(self._graph_digests) > KEPT_MATCHES:
+                    oldest = next(iter(self._graph_digests))
+                    del self._graph_digests[oldest]
+                self._graph_digests[key] = digest
+            return self._graph_digests[key]

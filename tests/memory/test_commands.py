@@ -11,7 +11,7 @@ from botclient import LocalServer, ServerOptions, SqliteMemory
 from botclient.cli.app import app
 from tests.commands import COMMAND, assert_one_line, run
 from tests.live import PATIENCE_S
-from tests.memory.fights import fight, match, sql
+from tests.memory.fights import record_fight, sql, world_in_match
 
 BRAIN = """
 import sys
@@ -51,7 +51,7 @@ def brain(tmp_path):
 def file(botclient_home):
     with SqliteMemory(botclient_home / "memory.sqlite") as memory:
         for map_name in ("arena", "other"):
-            fight(memory, match(map_name=map_name), 10, x=64)
+            record_fight(memory, world_in_match(map_name=map_name), 10, x=64)
             for topic in ("weapons.fuzzy/human", "weapons.tree/human"):
                 for opponent in ("Sarge", "[/x]\x1b[2J"):
                     memory.store(topic, map_name, opponent, {"summary": ["rocket [b]0.55", "  plasma\x1b[0m"]})
@@ -108,12 +108,15 @@ def test_a_match_fills_the_default_file_as_the_server_counts(game_data, brain, t
     file = botclient_home / "memory.sqlite"
     deaths = sql(file, "SELECT killer, victim FROM deaths JOIN nav_points USING (survey_id) WHERE point = nav_point")
     assert deaths
+    killers = [killer for killer, victim in deaths if killer != victim]
+    victims = [victim for _, victim in deaths]
     for player in ours:
-        assert sum(killer == player["name"] != victim for killer, victim in deaths) == player["kills"]
-        assert sum(victim == player["name"] for _, victim in deaths) == player["deaths"]
+        assert killers.count(player["name"]) == player["kills"]
+        assert victims.count(player["name"]) == player["deaths"]
     characters, matches = zip(*sql(file, "SELECT map, value FROM learned WHERE topic = 'matches'"), strict=True)
     assert sorted(characters) == ["Sarge:5", "human"]
-    assert matches[0] == matches[1] != '[""]'
+    assert matches[0] == matches[1]
+    assert json.loads(matches[0]) != [""]
 
 
 async def test_ctrl_c_saves_and_the_next_run_recalls(game_data, brain, tmp_path):

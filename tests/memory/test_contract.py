@@ -7,7 +7,7 @@ import pytest
 from botclient import Kill, SqliteMemory, UsageError, Vec3
 from botclient.world.plain_memory import HALF_LIFE_FIGHTS, MAX_VALUE_CHARS, PlainMemory
 from tests.live import Scripted
-from tests.memory.fights import fight, match, xs
+from tests.memory.fights import record_fight, world_in_match, x_of_each
 
 
 @pytest.fixture(params=["plain", ":memory:", "file"])
@@ -20,51 +20,52 @@ def memory(request, tmp_path):
 
 
 def test_the_three_newest_fights_of_the_last_45_seconds_show_at_once(memory):
-    world = match()
+    world = world_in_match()
     for time_s in (10, 20, 30, 40):
-        fight(memory, world, time_s, x=time_s)
-    assert xs(memory.recent_hotspots(world)) == [40, 30, 20]
+        record_fight(memory, world, time_s, x=time_s)
+    assert x_of_each(memory.recent_hotspots(world)) == [40, 30, 20]
     world.time_ms = 75_000
-    assert xs(memory.recent_hotspots(world)) == [40, 30]
-    assert xs(memory.recent_hotspots(world, count=9, within_ms=99_000)) == [40, 30, 20, 10]
+    assert x_of_each(memory.recent_hotspots(world)) == [40, 30]
+    assert x_of_each(memory.recent_hotspots(world, count=9, within_ms=99_000)) == [40, 30, 20, 10]
 
 
 def test_another_match_has_the_heat_but_not_the_hotspots(memory):
-    fight(memory, match("one"), 10, x=5)
-    later = match("two")
+    record_fight(memory, world_in_match("one"), 10, x=5)
+    later = world_in_match("two")
     later.time_ms = 11_000
     assert not memory.recent_hotspots(later)
-    assert xs(memory.heat("ARENA")) == [5]
+    assert x_of_each(memory.heat("ARENA")) == [5]
     assert not memory.heat("elsewhere")
 
 
 def test_a_death_with_two_witnesses_counts_once(memory):
-    fight(memory, match(me=0), 10)
-    fight(memory, victim := match(me=1), 10.05)
-    assert len(memory.recent_hotspots(victim)) == 1
+    record_fight(memory, world_in_match(me=0), 10)
+    victims_world = world_in_match(me=1)
+    record_fight(memory, victims_world, 10.05)
+    assert len(memory.recent_hotspots(victims_world)) == 1
     assert memory.heat("arena")[0].weight == 1
 
 
 def test_lava_and_suicides_are_no_hotspots(memory):
-    world = match()
-    fight(memory, world, 10, killer=None)
-    fight(memory, world, 20, killer=1)
+    world = world_in_match()
+    record_fight(memory, world, 10, killer=None)
+    record_fight(memory, world, 20, killer=1)
     assert not memory.recent_hotspots(world)
     assert not memory.heat("arena")
 
 
 @pytest.mark.parametrize("position", [None, Vec3(math.nan, 0, 0), Vec3(0, math.inf, 0)])
 def test_a_kill_with_no_place_is_left_out(memory, position):
-    memory.record_fight(match(), Kill(0, 0, 1, "MOD_RAILGUN", position=position))
+    memory.record_fight(world_in_match(), Kill(0, 0, 1, "MOD_RAILGUN", position=position))
     memory.flush()
     assert not memory.heat("arena")
 
 
 def test_heat_halves_as_the_map_sees_more_fights(memory):
-    world = match()
-    fight(memory, world, 0, x=-500)
+    world = world_in_match()
+    record_fight(memory, world, 0, x=-500)
     for count in range(HALF_LIFE_FIGHTS):
-        fight(memory, world, 2 + 2 * count, x=500)
+        record_fight(memory, world, 2 + 2 * count, x=500)
     hot, old = memory.heat("arena")
     assert (hot.position.x, old.position.x, old.weight) == (500, -500, pytest.approx(0.5))
 

@@ -14,12 +14,13 @@ import pytest
 from structlog.testing import capture_logs
 
 from botclient import Kill, SqliteMemory, UsageError, Vec3
-from botclient.memory import schema, scribe
+from botclient.memory import database, writer
 from botclient.memory.archive import Archive
 from botclient.memory.sqlite_memory import default_file, usable_default
-from tests.memory.fights import fight, match, sql, xs
+from tests.live import PATIENCE_S
+from tests.memory.fights import record_fight, sql, world_in_match, x_of_each
 
-WRITER = """
+RECORDING_SCRIPT = """
 import itertools, sys
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.world.events import Kill
@@ -35,8 +36,8 @@ for count in range(int(sys.argv[3])):
 """  # it never closes the memory, so its last rows are saved by the end of the process
 
 
-def writer(path, victim, count):
-    command = [sys.executable, "-c", WRITER, str(path), str(victim), str(count)]
+def start_recording(path, victim, count):
+    command = [sys.executable, "-c", RECORDING_SCRIPT, str(path), str(victim), str(count)]
     return subprocess.Popen(command, stdout=subprocess.PIPE)
 
 
@@ -48,9 +49,9 @@ def path(tmp_path):
 @pytest.fixture
 def filled(path):
     with SqliteMemory(path) as memory:
-        world = match()
+        world = world_in_match()
         for count in range(500):
-            fight(memory, world, 2 * count, x=count)
+            record_fight(memory, world, 2 * count, x=count)
         memory.store("t", "arena", "Sarge", {"n": 1})
     return path
 
@@ -58,10 +59,10 @@ def filled(path):
 def test_all_comes_back_in_the_next_run(path):
     name = "x'); DROP TABLE fights; --\0\udc80"
     with SqliteMemory(path) as memory:
-        world = match()
+        world = world_in_match()
         world.players_by_id[1].name = name
         for count in range(50):
-            fight(memory, world, 2 * count, x=37 * count % 700)
+            record_fight(memory, world, 2 * count, x=37 * count % 700)
         memory.store("t", "arena", name, {"n": 1})
         heat, values = memory.heat("arena"), dict(memory.recall("t"))
     with SqliteMemory(path) as memory:
@@ -75,53 +76,56 @@ def test_all_comes_back_in_the_next_run(path):
 
 def test_two_openings_share_a_match_and_count_a_death_once(path):
     with SqliteMemory(path) as first, SqliteMemory(path) as second:
-        ours, theirs = match(me=0), match(me=1)
-        fight(first, ours, 10, x=1)
-        fight(second, theirs, 10.05, x=1)
-        fight(second, theirs, 10.5, x=900, killer=1, victim=2)
+        ours, theirs = world_in_match(me=0), world_in_match(me=1)
+        record_fight(first, ours, 10, x=1)
+        record_fight(second, theirs, 10.05, x=1)
+        record_fight(second, theirs, 10.5, x=900, killer=1, victim=2)
         second.store("t", "", "", 7)
         for memory in (first, second, first):
             memory.flush()
-        assert xs(first.recent_hotspots(ours)) == [900, 1]
+        assert x_of_each(first.recent_hotspots(ours)) == [900, 1]
         assert len(first.heat("arena")) == 2
         assert first.recall("t")["", ""] == 7
     assert sql(path, "SELECT count(*) FROM fights") == [(2,)]
 
 
 def test_a_latecomer_learns_the_fights_of_its_match(filled):
-    world = match()
+    world = world_in_match()
     world.time_ms = 1_000_000
     with SqliteMemory(filled) as memory:
         heat = memory.heat("arena")
         memory.recent_hotspots(world)
         memory.flush()
-        assert xs(memory.recent_hotspots(world)) == [499, 498, 497]
+        assert x_of_each(memory.recent_hotspots(world)) == [499, 498, 497]
         assert memory.heat("arena") == heat
 
 
 def test_eight_processes_make_and_fill_one_file(path):
-    for process in [writer(path, victim, 200) for victim in range(1, 9)]:
-        process.communicate(timeout=120)
+    for process in [start_recording(path, victim, 200) for victim in range(1, 9)]:
+        process.communicate(timeout=PATIENCE_S)
         assert process.returncode == 0
     assert sql(path, "SELECT count(*) FROM fights GROUP BY victim_slot") == [(200,)] * 8
     assert sql(path, "SELECT fights FROM maps") == [(1600,)]
 
 
 def test_the_file_is_whole_after_a_kill(path):
-    with writer(path, 1, 10**9) as process:
-        flushed = [int(process.stdout.readline()) for _ in range(10)][-1]
+    with start_recording(path, 1, 10**9) as process:
+        flushed_counts = [int(process.stdout.readline()) for _ in range(10)]
         process.kill()
     SqliteMemory(path).close()
     assert sql(path, "PRAGMA integrity_check") == [("ok",)]
-    assert sql(path, "SELECT count(*) FROM fights") == sql(path, "SELECT fights FROM maps") >= [(flushed,)]
+    ((saved,),) = sql(path, "SELECT count(*) FROM fights")
+    assert saved >= flushed_counts[-1]
+    assert sql(path, "SELECT fights FROM maps") == [(saved,)]
 
 
 def test_a_locked_file_stalls_no_brain_and_loses_nothing(path, monkeypatch):
-    monkeypatch.setattr(schema, "LOCK_TIMEOUT_S", 0.05)
+    monkeypatch.setattr(database, "LOCK_TIMEOUT_S", 0.05)
     with SqliteMemory(path) as memory, closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
-        fight(memory, world := match(), 10, x=3)
-        assert xs(memory.recent_hotspots(world)) == [3]
+        world = world_in_match()
+        record_fight(memory, world, 10, x=3)
+        assert x_of_each(memory.recent_hotspots(world)) == [3]
         with pytest.raises(UsageError, match=r"locked.*1 fights"):
             memory.flush()
         other.rollback()
@@ -129,12 +133,12 @@ def test_a_locked_file_stalls_no_brain_and_loses_nothing(path, monkeypatch):
 
 
 def test_a_full_queue_holds_its_writers_back(path, monkeypatch):
-    monkeypatch.setattr(scribe, "MAX_WAITING", 10)
+    monkeypatch.setattr(writer, "MAX_WAITING", 10)
 
     def play(victim):
-        world = match()
+        world = world_in_match()
         for count in range(100):
-            fight(memory, world, 2 * count, victim=victim)
+            record_fight(memory, world, 2 * count, victim=victim)
 
     with SqliteMemory(path) as memory:
         threads = [threading.Thread(target=play, args=(victim,)) for victim in (1, 2)]
@@ -155,9 +159,10 @@ def make_foreign(path):
 
 def scramble_page(path):
     ((page,),) = sql(path, "SELECT rootpage FROM sqlite_master WHERE name = 'fights_by_time'")
+    ((page_bytes,),) = sql(path, "PRAGMA page_size")
     with path.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
+        file.seek((page - 1) * page_bytes)
+        file.write(b"\xff" * page_bytes)
 
 
 def make_newer_in_the_log(path):
@@ -209,10 +214,10 @@ def test_tests_keep_out_of_the_users_folder(botclient_home):
     assert default_file().parent == Path(botclient_home)
 
 
-def test_the_survey_holds_points_marks_and_sight(path):
+def test_the_file_holds_nav_points_with_their_marks_and_sight(path):
     rooms = np.array([0, 0, 1, 1, 2, 2, 3, 3])
     sees = np.array([[1, 0, 0, 0], [0, 1, 1, 0], [0, 1, 1, 1], [0, 0, 1, 1]], bool)[rooms][:, rooms]
-    world = match()
+    world = world_in_match()
     world.navigation = SimpleNamespace(
         points=np.array([[100.0 * point, 0, 24] for point in range(8)]),
         roamable=np.ones(8, bool),
@@ -222,13 +227,15 @@ def test_the_survey_holds_points_marks_and_sight(path):
     )
     for time_s in (10, 20):
         with SqliteMemory(path) as memory:
-            fight(memory, world, time_s, x=310)
+            record_fight(memory, world, time_s, x=310)
     assert sql(path, "SELECT survey_id, nav_point FROM fights") == [(1, 3)] * 2
     marks, patches = zip(*sql(path, "SELECT mark, patch FROM nav_points ORDER BY point"), strict=True)
     assert marks == ("cover", "cover", None, None, "open", "open", None, None)
     sight = [bits for (bits,) in sql(path, "SELECT sees FROM sight ORDER BY patch")]
     assert len(sight) == 4
-    assert [[bool(sight[a][b // 8] & 128 >> b % 8) for b in patches] for a in patches] == sees.tolist()
+    for point, patch in enumerate(patches):
+        sees_patch = np.unpackbits(np.frombuffer(sight[patch], np.uint8)).astype(bool)
+        assert sees_patch[list(patches)].tolist() == sees[point].tolist()
 
 
 def test_the_spatial_query_agrees_with_a_scan(path):
@@ -237,9 +244,9 @@ def test_the_spatial_query_agrees_with_a_scan(path):
     with SqliteMemory(path) as memory:
         for count, place in enumerate(places):
             for map_name in ("arena", "other"):
-                memory.record_fight(match(map_name=map_name), Kill(2000 * count, 0, 1, "", None, place))
+                memory.record_fight(world_in_match(map_name=map_name), Kill(2000 * count, 0, 1, "", None, place))
     with Archive(path) as archive:
         for centre in places[:20]:
             near = [place for place in reversed(places) if place.distance_to(centre) <= 250][:15]
             assert [each.position for each in archive.fights_near("Arena", centre, 250, 15)] == near
-        assert [each.position for each in archive.deaths("arena", 5)] == places[:-6:-1]
+        assert [each.position for each in archive.deaths("arena", 5)] == list(reversed(places[-5:]))
