@@ -9,15 +9,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from botclient.capture.containers import DamagedCapture, Frame, read_frames
-from botclient.capture.network import Endpoint, ip_packets, udp_datagrams
+from botclient.capture.network import UDP, Endpoint, ip_packets, udp_datagrams
 from botclient.capture.writing import PCAP_HEADER, endpoint_of, udp_record
 from tests.recordings import RAW_IP, block, pcap, pcapng
 
 frames = st.lists(st.binary(max_size=30), max_size=4)
 orders = st.sampled_from("<>")
-endpoint_pairs = st.sampled_from([4, 16]).flatmap(
-    lambda size: st.tuples(*[st.builds(Endpoint, st.binary(min_size=size, max_size=size), st.integers(0, 65535))] * 2)
-)
+
+PCAP_RECORD_HEADER_BYTES = 16
+IPV4_HEADER_BYTES, IPV6_HEADER_BYTES = 20, 40
+
+
+@st.composite
+def endpoint_pairs(draw):
+    host_bytes = draw(st.sampled_from([4, 16]))
+    endpoints = st.builds(Endpoint, st.binary(min_size=host_bytes, max_size=host_bytes), st.integers(0, 65535))
+    return draw(endpoints), draw(endpoints)
+
+
+def ip_packet(source, destination, payload):
+    return udp_record(0, source, destination, payload)[PCAP_RECORD_HEADER_BYTES:]
 
 
 def frames_in(data):
@@ -29,14 +40,25 @@ def test_a_cut_file_gives_the_whole_frames_before_the_cut(written, order, is_nex
     save = pcapng if is_next_generation else pcap
     data = save(written, order=order)
     assert [frame.data for frame in frames_in(data)] == written
-    read, size = [], max(0, len(data) - cut)
-    whole = [count for count in range(len(written) + 1) if len(save(written[:count], order=order)) <= size]
+    kept_bytes = max(0, len(data) - cut)
+    clean_ends = [len(save(written[:count], order=order)) for count in range(len(written) + 1)]
+    whole_frames = sum(end <= kept_bytes for end in clean_ends[1:])
+    read, damage = read_until_damaged(data[:kept_bytes])
+    assert read == written[:whole_frames]
+    if damage:
+        assert "offset" in damage
+    else:  # the cut is between two frames, or between two blocks before the first
+        assert kept_bytes in clean_ends or kept_bytes < clean_ends[0]
+
+
+def read_until_damaged(data):
+    read = []
     try:
-        read.extend(frame.data for frame in frames_in(data[:size]))
-        assert not whole or len(save(written[: whole[-1]], order=order)) == size
+        for frame in frames_in(data):
+            read.append(frame.data)
     except DamagedCapture as error:
-        assert "offset" in str(error)  # noqa: PT017 - a cut between frames raises nothing
-    assert read == written[: max(whole, default=0)]
+        return read, str(error)
+    return read, None
 
 
 def test_times_follow_the_files_resolution():
@@ -63,34 +85,38 @@ def test_lengths_and_numbers_are_not_trusted(data):
         list(frames_in(data))
 
 
-@given(endpoint_pairs, st.binary(max_size=60))
+@given(endpoint_pairs(), st.binary(max_size=60))
 def test_what_we_write_has_the_checksums_that_dpkt_gives_it(ends, payload):
     data = PCAP_HEADER + udp_record(1.25, *ends, payload)
     ((time_s, frame),) = dpkt.pcap.Reader(io.BytesIO(data))
-    if len(ends[0].host) == 4:
-        assert dpkt.in_cksum(frame[:20]) == 0
+    if ends[0].is_ipv4:
+        assert dpkt.in_cksum(frame[:IPV4_HEADER_BYTES]) == 0
     else:
         again = dpkt.ip6.IP6(frame)
         again.data.sum = 0
         assert bytes(again) == frame
-    assert list(udp_datagrams(ip_packets(frames_in(data)))) == [(24, time_s, *ends, payload, False)]
+    assert list(udp_datagrams(ip_packets(frames_in(data)))) == [(len(PCAP_HEADER), time_s, *ends, payload, False)]
 
 
 def fragments(packet, size, packet_id=7):
-    header_size = 20 if packet[0] >> 4 == 4 else 40
-    header, body = packet[:header_size], packet[header_size:]
+    """Yield an IP packet as fragments that each carry `size` bytes of it."""
+    is_ipv4 = packet[0] >> 4 == 4
+    header_bytes = IPV4_HEADER_BYTES if is_ipv4 else IPV6_HEADER_BYTES
+    wrap = ipv4_fragment if is_ipv4 else ipv6_fragment
+    header, body = packet[:header_bytes], packet[header_bytes:]
     for start in range(0, len(body), size):
-        piece, more = body[start : start + size], start + size < len(body)
-        if header_size == 20:
-            yield (
-                header[:2]
-                + struct.pack("!3H", 20 + len(piece), packet_id, more << 13 | start // 8)
-                + header[8:]
-                + piece
-            )
-        else:
-            extension = struct.pack("!BxHI", 17, start | more, packet_id)
-            yield header[:4] + struct.pack("!HB", 8 + len(piece), 44) + header[7:] + extension + piece
+        yield wrap(header, body[start : start + size], packet_id, start, has_more=start + size < len(body))
+
+
+def ipv4_fragment(header, part, packet_id, start, has_more):
+    flags_and_offset = (dpkt.ip.IP_MF if has_more else 0) | start // 8
+    return header[:2] + struct.pack("!3H", len(header) + len(part), packet_id, flags_and_offset) + header[8:] + part
+
+
+def ipv6_fragment(header, part, packet_id, start, has_more):
+    extension = struct.pack("!BxHI", UDP, start | has_more, packet_id)
+    length_and_next = struct.pack("!HB", len(extension) + len(part), dpkt.ip.IP_PROTO_FRAGMENT)
+    return header[:4] + length_and_next + header[7:] + extension + part
 
 
 def payloads(packets, seconds_apart=0):
@@ -98,14 +124,24 @@ def payloads(packets, seconds_apart=0):
     return [datagram.payload for datagram in udp_datagrams(ip_packets(raw))]
 
 
-@given(endpoint_pairs, st.lists(st.binary(max_size=60), min_size=2, max_size=2), st.randoms())
+@given(endpoint_pairs(), st.lists(st.binary(max_size=60), min_size=2, max_size=2), st.randoms())
 def test_the_fragments_of_two_packets_join_in_any_order(ends, sent, rng):
-    pieces = [each for number in (0, 1) for each in fragments(udp_record(0, *ends, sent[number])[16:], 16, number)]
+    pieces = []
+    for packet_id, payload in enumerate(sent):
+        pieces += fragments(ip_packet(*ends, payload), 16, packet_id)
     rng.shuffle(pieces)
     assert sorted(payloads(pieces)) == sorted(sent)
 
 
 def test_fragments_far_apart_in_time_do_not_join():
     here = endpoint_of(("::1", 5, 0, 0))
-    pieces = list(fragments(udp_record(0, here, here, bytes(20))[16:], 16))
-    assert (payloads(pieces), payloads(pieces, seconds_apart=60), str(here)) == ([bytes(20)], [], "[::1]:5")
+    pieces = list(fragments(ip_packet(here, here, bytes(20)), 16))
+    assert payloads(pieces) == [bytes(20)]
+    assert payloads(pieces, seconds_apart=60) == []
+
+
+@pytest.mark.parametrize(
+    ("address", "text"), [(("10.0.0.1", 5), "10.0.0.1:5"), (("fe80::1%eth0", 5, 0, 2), "[fe80::1]:5")]
+)
+def test_an_endpoint_prints_as_an_address(address, text):
+    assert str(endpoint_of(address)) == text
