@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from tests.live import PATIENCE_S
 
 COMMAND = [sys.executable, "-m", "botclient"]
+_POLL_S = 0.05
 
 
 def run(*arguments):
@@ -25,7 +26,7 @@ def wait_until(condition):
     deadline = time.monotonic() + PATIENCE_S
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.05)
+        time.sleep(_POLL_S)
 
 
 @contextmanager
@@ -35,9 +36,12 @@ def watched(*arguments):
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         try:
             said = []
-            while not (line := process.stderr.readline()).startswith("Watch at "):
-                assert line, said
+            for line in process.stderr:
+                if line.startswith("Watch at "):
+                    break
                 said.append(line)
+            else:
+                raise AssertionError(f"it ended without a page: {said}")
             yield process, line.split()[-1]
         finally:
             process.terminate()

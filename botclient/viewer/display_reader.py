@@ -7,7 +7,7 @@ from botclient.world.state import World
 
 
 class DisplayReader:
-    """A `show` that raises is logged once. What it had drawn by then is kept."""
+    """Gets a brain's display. A `show` that raises is logged once. What it had drawn by then is kept."""
 
     def __init__(self, brain: Brain | None) -> None:
         self._brain = brain

@@ -12,6 +12,7 @@ from botclient.errors import GameDataError
 from botclient.games.library import GameMap, Progress
 from botclient.games.registry import game_named
 from botclient.logs import log
+from botclient.viewer.page_data import rounded
 from botclient.world.navigation import Way
 from botclient.world.state import Mode
 from botclient.world.terrain import ORIGIN_HEIGHT, Footing, Terrain
@@ -24,6 +25,11 @@ MAX_SAMPLES = 150_000  # a larger map gets larger cells
 MAX_CELLS_ACROSS = 1200
 _POINT_AREA = 32.0**2  # of floor, for each point of a nav graph
 _REACH = 44.0  # how far a floor is followed from a point: to the wall, or to the next point
+_SPARE_SAMPLES = 1.5  # for the cells beyond the outermost points
+_SMALLEST_CELL = 4.0  # this and all other lengths are in game units
+_SMALLEST_WALKED_CELL = 8.0
+_FURTHEST_PLACE = 1e6  # one beyond this comes from a damaged recording
+_LOOK_ABOVE = 4.0
 _LOWEST_DIP = 30.0
 _SAME_FLOOR = 48.0
 _STANDABLE = 0.65  # the upward part of a surface's normal
@@ -48,23 +54,29 @@ def plan_of_map(
         log.info("no floor plan", cause=str(error))
         return None
     graph = game_map.graph()
-    stays = graph.point_table["footing"] <= Footing.LAUNCHER
-    points, wet = graph.points[stays], graph.point_table["footing"][stays] == Footing.WATER
-    cell = _cell_size(points, max(4.0, (1.5 * len(points) * _POINT_AREA / MAX_SAMPLES) ** 0.5))
-    rows = list(_survey(game_map.terrain(), points, wet, cell))
-    return _pack(np.array(rows, np.int64), cell) | {"leaps": list(_leaps(game_map))} if rows else None
+    footings = graph.point_table["footing"]
+    stays = footings <= Footing.LAUNCHER
+    points = graph.points[stays]
+    wet = footings[stays] == Footing.WATER
+    cell_area = _SPARE_SAMPLES * len(points) * _POINT_AREA / MAX_SAMPLES
+    cell = _cell_size(points, max(_SMALLEST_CELL, cell_area**0.5))
+    samples = list(_survey(game_map.terrain(), points, wet, cell))
+    if not samples:
+        return None
+    return _pack(np.array(samples, np.int64), cell) | {"leaps": list(_leaps(game_map))}
 
 
 def plan_of_places(places: Iterable[tuple[float, float, float]]) -> Plan | None:
     """With no geometry, take the ground around the places where players stood."""
     points = np.array(list(places), np.float64).reshape(-1, 3)
-    points = points[(np.abs(points) < 1e6).all(axis=1)]
+    points = points[(np.abs(points) < _FURTHEST_PLACE).all(axis=1)]
     if not len(points):
         return None
-    cell = _cell_size(points, 8.0)
+    cell = _cell_size(points, _SMALLEST_WALKED_CELL)
     cells, owners = _cells_around(points, cell)
     heights = (points[owners, 2] - ORIGIN_HEIGHT).astype(np.int64)
-    return _pack(np.column_stack([cells, heights, heights * 0]), cell) | {"leaps": [], "from_footsteps": True}
+    wet = np.zeros_like(heights)
+    return _pack(np.column_stack([cells, heights, wet]), cell) | {"leaps": [], "from_footsteps": True}
 
 
 def _cell_size(points: NDArray[np.float64], least: float) -> int:
@@ -97,10 +109,11 @@ def _survey(
 ) -> Iterator[tuple[int, int, int, bool]]:
     """From each point, look sideways to the cells around it, and then down for their floor."""
     cells, owners = _cells_around(points, cell)
-    origins, is_wet = [Vec3(*point) for point in points.tolist()], wet.tolist()
+    origins = [Vec3(*point) for point in points.tolist()]
+    is_wet = wet.tolist()
     for (column, row), owner in zip(cells.tolist(), owners.tolist(), strict=True):
         origin = origins[owner]
-        above = Vec3((column + 0.5) * cell, (row + 0.5) * cell, origin.z + 4)
+        above = Vec3((column + 0.5) * cell, (row + 0.5) * cell, origin.z + _LOOK_ABOVE)
         if not terrain.line_of_sight(origin, above):
             continue
         ground = terrain.trace(above, above.raised(-ORIGIN_HEIGHT - _LOWEST_DIP))
@@ -110,32 +123,32 @@ def _survey(
 
 def _pack(samples: NDArray[np.int64], cell: int) -> Plan:
     """Turn rows of (column, row, height, wetness) into runs. The picture's rows go from north to south."""
-    west, north = int(samples[:, 0].min()), int(samples[:, 1].max())
-    heights = np.rint(samples[:, 2] / _HEIGHT_STEP).astype(np.int64) * _HEIGHT_STEP
-    table = np.unique(np.column_stack([heights, samples[:, 3], north - samples[:, 1], samples[:, 0] - west]), axis=0)
-    starts = np.flatnonzero(np.r_[True, (np.diff(table, axis=0) != [0, 0, 0, 1]).any(axis=1)])
-    height, wet, row, column = table[starts].T
+    columns, rows, heights, wet = samples.T
+    west, north = int(columns.min()), int(rows.max())
+    heights = np.rint(heights / _HEIGHT_STEP).astype(np.int64) * _HEIGHT_STEP
+    cells = np.unique(np.column_stack([heights, wet, north - rows, columns - west]), axis=0)  # which sorts them
+    heights, wet, rows, columns = cells.T
+    continues_run = (np.diff(heights) == 0) & (np.diff(wet) == 0) & (np.diff(rows) == 0) & (np.diff(columns) == 1)
+    starts = np.flatnonzero(np.r_[True, ~continues_run])
+    lengths = np.diff(starts, append=len(cells))
+    runs = np.column_stack([rows[starts], columns[starts], lengths, heights[starts], wet[starts]])
     return {
         "cell": cell,
         "west": west * cell,
         "north": (north + 1) * cell,
-        "columns": int(table[:, 3].max()) + 1,
-        "rows": int(table[:, 2].max()) + 1,
-        "runs": np.column_stack([row, column, np.diff(starts, append=len(table)), height, wet]).ravel().tolist(),
+        "columns": int(columns.max()) + 1,
+        "rows": int(rows.max()) + 1,
+        "runs": runs.ravel().tolist(),
     }
 
 
 def _leaps(game_map: GameMap) -> Iterator[dict[str, Any]]:
     graph = game_map.graph()
     for entrance, destination in game_map.fixtures().teleporters:
-        yield {"kind": "teleporter", "from": whole(entrance), "to": whole(destination)}
+        yield {"kind": "teleporter", "from": rounded(entrance), "to": rounded(destination)}
     for start in np.unique(graph.link_table["start"][graph.link_table["way"] == Way.FLY]).tolist():
         pad = graph.positions[start]
-        if graph.point_table["launch"][start][2] > 0:  # a teleporter throws a player out on the level
+        _, _, upward_speed = graph.point_table["launch"][start]
+        if upward_speed > 0:  # a teleporter throws a player out on the level
             landings = sorted((link.aim for link in graph.links_from(start)), key=pad.distance_to)
-            yield {"kind": "pad", "from": whole(pad), "to": whole(landings[len(landings) // 2])}
-
-
-def whole(position: Vec3) -> list[int]:
-    """Round a place for the page. A damaged recording can hold NaN, which JSON cannot."""
-    return [round(part) if abs(part) < 1e7 else 0 for part in position]
+            yield {"kind": "pad", "from": rounded(pad), "to": rounded(landings[len(landings) // 2])}

@@ -16,6 +16,7 @@ from botclient.world.state import World
 
 FRAME_INTERVAL_S = 0.05
 KEPT_PLANS = 4
+_VIEW_INTERVAL_S = 0.7 * FRAME_INTERVAL_S  # short of a frame, so that jitter skips no step in real time
 _DEMAND_LASTS_S = 1.0
 _STALE_MS = 1000  # a view that is further behind the shown one adds nothing to it
 
@@ -25,7 +26,7 @@ class LiveSource(ABC):
 
     @abstractmethod
     def views(self, chosen: int | None) -> list[View]:
-        """Return each bot's latest view, and ask for more: with the mind of the chosen one, and of the first."""
+        """Return each bot's latest view, and ask for more: with what the chosen one knows, and the first."""
 
     @abstractmethod
     def plan(self, map_name: str) -> Plan | None:
@@ -34,22 +35,32 @@ class LiveSource(ABC):
     def frame(self, chosen: int | None) -> View | None:
         """Return the chosen bot's view, with what the other bots see added to it."""
         views = self.views(chosen)
-        minds = [view for view in views if view["mind"]]
-        if not minds:
+        candidates = [view for view in views if view["mind"]]
+        if not candidates:
             return None
-        shown = next((view for view in minds if view["me"] == chosen), minds[0])
+        shown = next((view for view in candidates if view["me"] == chosen), candidates[0])
         players = {player["id"]: player for player in shown["players"]}
         missiles = {}
         for view in views:
-            if view["map"] == shown["map"] and abs(view["time_ms"] - shown["time_ms"]) <= _STALE_MS:
-                missiles.update({missile["id"]: missile for missile in view["missiles"]})
-                for player in view["players"]:
-                    known = players.get(player["id"])
-                    if known and (player["ours"] or ("at" in player and "at" not in known and not known["ours"])):
-                        players[player["id"]] = player
+            if view["map"] != shown["map"] or abs(view["time_ms"] - shown["time_ms"]) > _STALE_MS:
+                continue
+            missiles.update({missile["id"]: missile for missile in view["missiles"]})
+            for player in view["players"]:
+                known = players.get(player["id"])
+                if known and _tells_more(player, known):
+                    players[player["id"]] = player
         has_plan = self.plan(shown["map"]) is not None
         plan = shown["map"] if has_plan else None
         return shown | {"players": list(players.values()), "missiles": list(missiles.values()), "plan": plan}
+
+
+def _tells_more(player: View, known: View) -> bool:
+    """A bot's word on itself is the best, and then that of one who sees the player."""
+    if player["ours"]:
+        return True
+    if known["ours"]:
+        return False
+    return "at" in player and "at" not in known
 
 
 def survey_in_background(world: World, data: Path | None, deliver: Callable[[Plan], None]) -> None:
@@ -87,7 +98,8 @@ class LocalSource(LiveSource):
         return self._plans.get(map_name)
 
     def _listener(self, index: int, bot: Bot) -> Callable[[World, Intent], None]:
-        view_builder, due_s = ViewBuilder(bot.brain), 0.0
+        view_builder = ViewBuilder(bot.brain)
+        due_s = 0.0
 
         def listen(world: World, intent: Intent) -> None:
             nonlocal due_s
@@ -98,10 +110,10 @@ class LocalSource(LiveSource):
             if not self._is_asked_for(None, now):
                 self._latest[index] = None
             elif now >= due_s:
-                due_s = now + 0.7 * FRAME_INTERVAL_S  # short of it, so that jitter skips no step in real time
+                due_s = now + _VIEW_INTERVAL_S
                 is_first = not any(other.link for other in self._bots[:index])
-                with_mind = is_first or self._is_asked_for(world.me.id, now)
-                self._latest[index] = view_builder.view(world, intent, with_mind=with_mind)
+                with_knowledge = is_first or self._is_asked_for(world.me.id, now)
+                self._latest[index] = view_builder.view(world, intent, with_knowledge=with_knowledge)
 
         return listen
 
@@ -110,7 +122,8 @@ class LocalSource(LiveSource):
 
     def _survey(self, world: World, data: Path | None) -> None:
         name = world.map_name
-        for old in list(self._plans)[: 1 - KEPT_PLANS]:
+        newest_first = list(self._plans)[::-1]
+        for old in newest_first[KEPT_PLANS - 1 :]:
             del self._plans[old]
         self._plans[name] = None
         survey_in_background(world, data, lambda plan: self._plans.update({name: plan}))

@@ -12,7 +12,7 @@ from botclient.errors import UsageError
 from botclient.writing import write_whole
 
 REPORT_FILE = "report.html"
-_SCRIPTS = ("common.js", "floors.js", "charts.js", "rounds.js", "standings.js", "report.js")
+_SCRIPTS = ("common.js", "floors.js", "charts.js", "deaths.js", "learning.js", "rounds.js", "standings.js", "report.js")
 _STYLES = ("common.css", "report.css")
 
 

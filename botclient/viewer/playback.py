@@ -20,17 +20,22 @@ from botclient.world.intent import Intent
 from botclient.world.state import World
 
 FRAME_MS = 100
-REEL_FRAMES = 50
+CHUNK_FRAMES = 50
 MAX_BYTES = 256 * 2**20
 MAX_MARKERS = 5000
 _LONGEST_GAP_MS = 1000  # a longer hole in a recording is cut short
+_GZIP_LEVEL = 3
 
 
 class Playback:
+    """The frames of one recording. One thread runs `build`, while the server's reads what is ready."""
+
     def __init__(self, recording: Recording, data: Path | None = None, progress: Progress | None = None) -> None:
-        self.reels: list[bytes] = []
-        """Each is a gzipped JSON list of REEL_FRAMES frames; the last may be shorter."""
-        self._recording, self._data, self._progress = recording, data, progress
+        self.chunks: list[bytes] = []
+        """Each is a gzipped JSON list of CHUNK_FRAMES frames; the last may be shorter."""
+        self._recording = recording
+        self._data = data
+        self._progress = progress
         self._plans: dict[str, Plan | None] = {}
         self._walked: dict[str, WalkedPlaces] = {}
         self._markers: list[dict[str, Any]] = []
@@ -42,7 +47,7 @@ class Playback:
         return {
             "name": self._recording.path.name,
             "frame_ms": FRAME_MS,
-            "reel_frames": REEL_FRAMES,
+            "reel_frames": CHUNK_FRAMES,
             "frames": self._frames,
             "markers": list(self._markers),
             "plans": [name for name, plan in list(self._plans.items()) if plan],
@@ -56,38 +61,43 @@ class Playback:
         self, brain: Brain | None = None, *, seed: int = 0, use_map: bool | None = None, omniscient: bool = False
     ) -> None:
         """Read the recording through, with a brain looking on if one is given."""
-        reel: list[View] = []
-        size = 0
+        chunk: list[View] = []
+        stored_bytes = 0
         try:
-            for frame in self._shoot(brain, seed, use_map, omniscient):
-                reel.append(frame)
-                if len(reel) == REEL_FRAMES:
-                    size += self._store(reel)
-                if size > MAX_BYTES:
+            for frame in self._make_frames(brain, seed, use_map, omniscient):
+                chunk.append(frame)
+                if len(chunk) == CHUNK_FRAMES:
+                    stored_bytes += self._store(chunk)
+                    chunk = []
+                if stored_bytes > MAX_BYTES:
                     log.warning("the viewer shows only the start of this recording", limit_mib=MAX_BYTES >> 20)
                     break
         finally:
             if brain:
                 brain.finish()
-        if reel:
-            self._store(reel)
-        self._plans.update({name: plan_of_places(steps.places) for name, steps in self._walked.items()})
+        if chunk:
+            self._store(chunk)
+        self._plans.update({name: plan_of_places(walked.places) for name, walked in self._walked.items()})
         self._is_ready = True
 
-    def _store(self, reel: list[View]) -> int:
-        self.reels.append(gzip.compress(json.dumps(reel, separators=(",", ":")).encode(), 3))
-        self._frames += len(reel)
-        reel.clear()
-        return len(self.reels[-1])
+    def _store(self, chunk: list[View]) -> int:
+        """Return how many bytes it takes."""
+        packed = gzip.compress(json.dumps(chunk, separators=(",", ":")).encode(), _GZIP_LEVEL)
+        self.chunks.append(packed)
+        self._frames += len(chunk)
+        return len(packed)
 
-    def _shoot(self, brain: Brain | None, seed: int, use_map: bool | None, omniscient: bool) -> Iterator[View]:
+    def _make_frames(self, brain: Brain | None, seed: int, use_map: bool | None, omniscient: bool) -> Iterator[View]:
         """Two worlds run side by side: what the player could know, and all that the server sent."""
-        view_builder, body = ViewBuilder(brain), Body(brain.character, seed) if brain else None
+        view_builder = ViewBuilder(brain)
+        body = Body(brain.character, seed) if brain else None
         known = self._recording.steps(use_map=use_map, omniscient=omniscient)
         sent = self._recording.steps(use_map=use_map, omniscient=True)
-        frames, played_ms, last_ms = 0, 0, None
+        frames = played_ms = 0
+        last_ms = None
         for (world, _), (truth, events) in zip(known, sent, strict=False):
-            played_ms += min(max(0, world.time_ms - last_ms), _LONGEST_GAP_MS) if last_ms is not None else 0
+            if last_ms is not None:
+                played_ms += min(max(0, world.time_ms - last_ms), _LONGEST_GAP_MS)
             last_ms = world.time_ms
             self._survey(truth, use_map)
             view_builder.note(truth)
@@ -123,4 +133,6 @@ def _decide(brain: Brain, body: Body, world: World) -> Intent:
 def _kind_of(event: Kill | MapStarted, world: World) -> str:
     if isinstance(event, MapStarted):
         return "round"
-    return "death" if event.victim == world.me.id else "kill" if event.killer == world.me.id else "other"
+    if event.victim == world.me.id:
+        return "death"
+    return "kill" if event.killer == world.me.id else "other"

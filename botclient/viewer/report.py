@@ -9,6 +9,7 @@ from botclient.games.library import Progress
 from botclient.games.registry import default_game, recording_patterns
 from botclient.replay.recording import Recording
 from botclient.viewer.floor_plan import Plan, plan_of_map, plan_of_places
+from botclient.viewer.page_data import mode_facts, mode_name
 from botclient.viewer.report_files import MatchFile, ResultsFile, Standing, read_file
 from botclient.viewer.series import DISTANCE_BANDS, SERIES_FILE, Account, Death, SeriesFile, SeriesRecorder
 from botclient.viewer.walked_places import WalkedPlaces
@@ -19,16 +20,21 @@ Data = dict[str, Any]
 MAX_RECORDINGS = 32
 _SHORTEST_ROUND_MS = 15_000  # a shorter one with no death is players gathering
 _SAME_DEATH_MS = 300  # clients may hear of one death in different snapshots
+_WALK_SAMPLING_STEPS = 2
+_MINUTE_MS = 60_000
 _MINOR_ITEMS = ("armor_shard", "small_health", "health", "adrenaline")
 _KIND_ORDER = (ItemKind.POWERUP, ItemKind.ARMOR, ItemKind.HEALTH, ItemKind.HOLDABLE)
 
 
 class Reporter:
-    """`data` is the folder of the game's files. `problems` says what was damaged or left out."""
+    """Makes the data of one report. `data` is the folder of the game's files."""
 
     def __init__(self, data: Path | None = None, client: str | None = None, progress: Progress | None = None) -> None:
         self.problems: list[str] = []
-        self._data, self._client, self._progress = data, client, progress
+        """What was damaged or left out."""
+        self._data = data
+        self._client = client
+        self._progress = progress
         self._walked: dict[str, WalkedPlaces] = {}
         self._plans: dict[str, Plan | None] = {}
         self._game = default_game().name  # until a recording tells otherwise
@@ -60,10 +66,11 @@ class Reporter:
 
     def _of_match(self, folder: Path) -> Data:
         """The bots' own accounts come first; the recordings add the places of deaths that no bot witnessed."""
-        result, accounts = read_file(folder / "result.json", MatchFile), []
+        result = read_file(folder / "result.json", MatchFile)
+        accounts: list[Account] = []
         for path in [*sorted(folder.glob(f"*{SERIES_FILE}")), *_recordings_in(folder)]:
             try:
-                accounts += read_file(path, SeriesFile).accounts if path.suffix == ".json" else self._replay(path)[-1:]
+                accounts += self._accounts_of_match(path)
             except UsageError as error:
                 self.problems.append(f"Left out: {error}".replace(str(path), path.name))
         # A folder that was used before may still hold files of the earlier match.
@@ -77,36 +84,44 @@ class Reporter:
         }
         return told | {
             "map": result.map,
-            "mode": result.mode,
-            "length_ms": round(result.minutes * 60_000),
+            **mode_facts(result.mode),
+            "length_ms": round(result.minutes * _MINUTE_MS),
             "players": [player.model_dump(exclude={"items"}) for player in result.players],
             "items": _item_control(items),
             "from_server": True,
         }
 
+    def _accounts_of_match(self, path: Path) -> list[Account]:
+        if path.suffix == ".json":
+            return read_file(path, SeriesFile).accounts
+        return self._replay(path)[-1:]  # earlier rounds are players gathering
+
     def _replay(self, path: Path) -> list[Account]:
-        recording, recorder = Recording(path, client=self._client, data=self._data), SeriesRecorder()
+        recording = Recording(path, client=self._client, data=self._data)
+        recorder = SeriesRecorder()
         for count, (world, _) in enumerate(recording.steps(use_map=False, omniscient=True)):
             self._game = world.game
             recorder.note(world)
-            if count % 2 == 0:
+            if count % _WALK_SAMPLING_STEPS == 0:
                 self._walked.setdefault(world.map_name, WalkedPlaces()).note(world)
         self.problems += [f"{path.name}: {problem}" for problem in recording.problems]
         return recorder.close()
 
     def _round(self, accounts: list[Account]) -> Data:
         fullest = max(accounts, key=lambda account: len(account.deaths))
-        start_ms, deaths = fullest.start_ms, _placed(fullest.deaths, accounts)
+        deaths = _placed(fullest.deaths, accounts)
         if fullest.map not in self._plans and deaths:
             plan = plan_of_map(self._game, fullest.map, fullest.mode, self._data, self._progress)
             self._plans[fullest.map] = plan or plan_of_places(self._walked.get(fullest.map, WalkedPlaces()).places)
-        shots = {name: weapons for each in reversed(accounts) for name, weapons in each.model_dump()["shots"].items()}
+        shots: Data = {}
+        for account in reversed(accounts):  # so that the first account of a player stands
+            shots |= account.model_dump()["shots"]
         return {
             "map": fullest.map,
             "plan": fullest.map,
-            "mode": fullest.mode,
-            "start_ms": start_ms,
-            "length_ms": fullest.end_ms - start_ms,
+            **mode_facts(fullest.mode),
+            "start_ms": fullest.start_ms,
+            "length_ms": fullest.end_ms - fullest.start_ms,
             "players": [player.model_dump(exclude={"items"}) for player in _counted(fullest)],
             "deaths": [death.model_dump() for death in deaths],
             "team_scores": fullest.team_scores,
@@ -126,25 +141,30 @@ def _recordings_in(folder: Path) -> list[Path]:
 def _placed(deaths: list[Death], accounts: list[Account]) -> list[Death]:
     """Fill in the places that other players knew."""
     by_moment: dict[tuple[str, int], list[Death]] = {}
-    for death in (death for account in accounts for death in account.deaths):
-        by_moment.setdefault((death.victim, death.time_ms // _SAME_DEATH_MS), []).append(death)
+    for account in accounts:
+        for death in account.deaths:
+            by_moment.setdefault((death.victim, death.time_ms // _SAME_DEATH_MS), []).append(death)
     placed = []
     for death in deaths:
         moment = death.time_ms // _SAME_DEATH_MS
-        same = [each for near in (0, -1, 1) for each in by_moment.get((death.victim, moment + near), ())]
-        places = {
-            place: next(filter(None, (getattr(each, place) for each in same)), None)
-            for place in ("killer_at", "victim_at")
-        }
-        placed.append(death.model_copy(update=places))
+        same: list[Death] = []
+        for near in (moment, moment - 1, moment + 1):
+            same += by_moment.get((death.victim, near), [])
+        killer_at = next((each.killer_at for each in same if each.killer_at), None)
+        victim_at = next((each.victim_at for each in same if each.victim_at), None)
+        placed.append(death.model_copy(update={"killer_at": killer_at, "victim_at": victim_at}))
     return placed
 
 
 def _counted(account: Account) -> list[Standing]:
     """With no word from the server, a player's score is its frags."""
-    names = [*account.teams, *(name for death in account.deaths for name in (death.killer, death.victim) if name)]
+    names = list(account.teams)
+    for death in account.deaths:
+        names += [name for name in (death.killer, death.victim) if name]
     players = {name: Standing(name=name, team=account.teams.get(name, "free")) for name in names}
-    for death in (each for each in account.deaths if each.victim):
+    for death in account.deaths:
+        if not death.victim:
+            continue
         scorer = players[death.killer or death.victim]
         scorer.score += death.frag
         scorer.kills += death.frag > 0
@@ -172,7 +192,10 @@ def _item_name(classname: str) -> str:
 
 
 def _tournament(results: ResultsFile) -> Data:
-    names = [_item_name(str(row.get("item"))) for row in results.items]
-    rows = list(zip(names, results.items, strict=True))
-    major = [row | {"item": item} for item in _major(names) for name, row in rows if name == item]
-    return results.model_dump() | {"items": major}
+    rows_by_item: dict[str, list[Data]] = {}
+    for row in results.items:
+        item = _item_name(str(row.get("item")))
+        rows_by_item.setdefault(item, []).append(row | {"item": item})
+    major = [row for item in _major(rows_by_item) for row in rows_by_item[item]]
+    modes = [str(row.get("mode")) for row in results.standings]
+    return results.model_dump() | {"items": major, "mode_names": {mode: mode_name(mode) for mode in modes}}

@@ -21,6 +21,8 @@ class _Versioned(Record):
 
 
 class Standing(Record):
+    """One player's line in a match's result."""
+
     name: str
     brain: str | None = None
     character: str | None = None
@@ -36,7 +38,7 @@ class Standing(Record):
 
 
 class MatchFile(Record):
-    """`result.json`"""
+    """A match's `result.json`."""
 
     map: str
     mode: Mode
@@ -45,7 +47,7 @@ class MatchFile(Record):
 
 
 class ResultsFile(Record):
-    """`results.json`"""
+    """A tournament's `results.json`."""
 
     name: str
     planned: int
@@ -70,5 +72,6 @@ def read_file(path: Path, model: type[Model]) -> Model:
         raise UsageError(f"Cannot read {path} ({error.strerror}); check its permissions.") from None
     except ValidationError as error:
         first = error.errors()[0]
-        cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+        field = ".".join(map(str, first["loc"]))
+        cause = f"{field}: {first['msg']}" if field else first["msg"]
         raise UsageError(f"{path} is damaged ({cause:.120}); restore it, or play again.") from None

@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from typing import Any
 
-from botclient.viewer.floor_plan import whole
+from botclient.viewer.page_data import rounded
 from botclient.world.events import FlagEvent, Kill, MapStarted
 from botclient.world.state import World
 from botclient.world.things import Team
@@ -17,7 +17,8 @@ def frag_of(world: World, kill: Kill) -> tuple[int, int]:
     if kill.killer is None or kill.killer == kill.victim:
         return kill.victim, -1
     team = team_of(world, kill.killer)
-    return kill.killer, -1 if team in (Team.RED, Team.BLUE) and team is team_of(world, kill.victim) else 1
+    is_team_kill = team in (Team.RED, Team.BLUE) and team is team_of(world, kill.victim)
+    return kill.killer, -1 if is_team_kill else 1
 
 
 def team_of(world: World, player_id: int) -> Team:
@@ -26,11 +27,15 @@ def team_of(world: World, player_id: int) -> Team:
 
 
 def cause_of(kill: Kill) -> str:
-    return kill.weapon or kill.means.removeprefix("MOD_").lower().replace("trigger_hurt", "the map").replace("_", " ")
+    """Return the weapon, or else the game's means of death in a player's words."""
+    if kill.weapon:
+        return kill.weapon
+    means = kill.means.removeprefix("MOD_").lower()
+    return means.replace("trigger_hurt", "the map").replace("_", " ")
 
 
 class Scorekeeper:
-    """A server tells others' scores only now and then, so frags are counted on from its last word."""
+    """Keeps the scores. A server tells others' only now and then, so frags are counted on from its last word."""
 
     def __init__(self) -> None:
         self.started_ms = 0
@@ -62,7 +67,7 @@ class Scorekeeper:
         self.scores[scorer] += change
         self.kills[scorer] += change > 0
         self.deaths[kill.victim] += 1
-        place = whole(kill.position) if kill.position else None
+        place = rounded(kill.position) if kill.position else None
         if place:
             self.death_places.append(place)
         killer = None if scorer == kill.victim else [scorer, world.name_of(scorer)]

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from botclient.viewer.display_reader import DisplayReader
-from botclient.viewer.floor_plan import whole
+from botclient.viewer.page_data import rounded
 from botclient.viewer.scorekeeper import cause_of, frag_of, team_of
 from botclient.world.brain import Brain
 from botclient.world.display import MAX_ENTRIES
@@ -13,24 +13,29 @@ from botclient.world.events import Kill, MapStarted, Pickup, ShotResolved
 from botclient.world.intent import Intent
 from botclient.world.state import Mode, World
 from botclient.world.things import Team
+from botclient.world.vector import Vec3
 from botclient.writing import write_whole
 
 FORMAT_VERSION = 1
 SERIES_FILE = "series.json"
 MAX_SAMPLES = 300  # of a series; then every second one is dropped, and the interval doubles
-MAX_DEATHS = MAX_SCORE_CHANGES = 20_000
+MAX_DEATHS = 20_000
+MAX_SCORE_CHANGES = 20_000  # then each replaces the one before
 MAX_ROUNDS = 64
-DISTANCE_BANDS = (250, 500, 1000)
+DISTANCE_BANDS = (250, 500, 1000)  # the upper limit of each, in game units
+_AT_NOBODY = len(DISTANCE_BANDS) + 1  # the last tally of a weapon's shots, after the one beyond all bands
 _FIRST_INTERVAL_MS = 2000
 _LONGEST_GAP_MS = 600_000  # with the same match id, a shorter gap is a rejoin
 
 
 class Record(BaseModel):
+    """The base of what a report is read from."""
+
     model_config = ConfigDict(allow_inf_nan=False)
 
 
 class Death(Record):
-    """`frag` is what it adds to the killer's count, or with no killer to the victim's."""
+    """One death. `frag` is what it adds to the killer's count, or with no killer to the victim's."""
 
     time_ms: int
     killer: str | None
@@ -42,13 +47,15 @@ class Death(Record):
 
 
 class Shots(Record):
+    """A tally of shots, with their damage in health points."""
+
     shots: int = 0
     hits: int = 0
     damage: float = 0.0
 
 
 class Chart(Record):
-    """`samples` are pairs of a time and each line's value then."""
+    """One panel of a brain's series. `samples` are pairs of a time and each line's value then."""
 
     title: str
     panel: str
@@ -56,6 +63,8 @@ class Chart(Record):
 
 
 class TreeRow(Record):
+    """One branch of a learned tree, which is stored depth first."""
+
     depth: int
     label: str
     value: float
@@ -82,6 +91,8 @@ class Account(Record):
 
 
 class SeriesFile(Record):
+    """The contents of `series.json`."""
+
     version: int = FORMAT_VERSION
     accounts: list[Account]
 
@@ -90,14 +101,15 @@ class SeriesFile(Record):
 
 
 class SeriesRecorder:
-    """`note` takes each step of one player, and is fit for `Bot.listeners`."""
+    """Keeps an account of each round that one player plays. `note` takes each step, and fits `Bot.listeners`."""
 
     def __init__(self, brain: Brain | None = None) -> None:
         self.accounts: list[Account] = []
         """The latest MAX_ROUNDS rounds."""
         self._display_reader = DisplayReader(brain)
         self._world: World | None = None
-        self._interval_ms, self._sampled_ms = _FIRST_INTERVAL_MS, 0
+        self._interval_ms = _FIRST_INTERVAL_MS
+        self._sampled_ms = 0
 
     def note(self, world: World, intent: Intent | None = None) -> None:
         self._world = world
@@ -117,7 +129,8 @@ class SeriesRecorder:
             return
         account = self.accounts[-1]
         account.end_ms = max(account.end_ms, world.time_ms)
-        if world.team_scores != (account.team_scores[-1][1] if account.team_scores else {}):
+        last_scores = account.team_scores[-1][1] if account.team_scores else {}
+        if world.team_scores != last_scores:
             account.team_scores[MAX_SCORE_CHANGES - 1 :] = [(world.time_ms, dict(world.team_scores))]
         if world.time_ms - self._sampled_ms >= self._interval_ms:
             self._sample(world)
@@ -129,39 +142,46 @@ class SeriesRecorder:
         return self.accounts
 
     def _begin(self, world: World, time_ms: int) -> None:
-        last = self.accounts[-1] if self.accounts else None
-        if last and world.match_id and last.match_id == world.match_id and 0 < time_ms - last.end_ms < _LONGEST_GAP_MS:
+        if self._is_rejoin(world, time_ms):
             return
-        name, mode, match_id = world.me.name, world.mode, world.match_id
-        self.accounts.append(
-            Account(player=name, map=world.map_name, mode=mode, match_id=match_id, start_ms=time_ms, end_ms=time_ms)
+        account = Account(
+            player=world.me.name,
+            map=world.map_name,
+            mode=world.mode,
+            match_id=world.match_id,
+            start_ms=time_ms,
+            end_ms=time_ms,
         )
+        self.accounts.append(account)
         del self.accounts[:-MAX_ROUNDS]
-        self._interval_ms, self._sampled_ms = _FIRST_INTERVAL_MS, time_ms - _FIRST_INTERVAL_MS
+        self._interval_ms = _FIRST_INTERVAL_MS
+        self._sampled_ms = time_ms - _FIRST_INTERVAL_MS  # so that a sample is due at once
+
+    def _is_rejoin(self, world: World, time_ms: int) -> bool:
+        if not self.accounts or not world.match_id:
+            return False
+        last = self.accounts[-1]
+        return last.match_id == world.match_id and 0 < time_ms - last.end_ms < _LONGEST_GAP_MS
 
     def _note_death(self, world: World, kill: Kill) -> None:
+        deaths = self.accounts[-1].deaths
+        if len(deaths) >= MAX_DEATHS:
+            return
         scorer, frag = frag_of(world, kill)
-        other = world.players_by_id.get(scorer)
-        killer = None if scorer == kill.victim else world.me if scorer == world.me.id else other
-        is_placed = killer and (killer is world.me or (other and other.visible))
-        death = {
-            "time_ms": kill.time_ms,
-            "killer": None if scorer == kill.victim else _name(world, scorer),
-            "victim": _name(world, kill.victim),
-            "cause": cause_of(kill),
-            "frag": frag,
-            "killer_at": whole(killer.position) if killer and is_placed else None,
-            "victim_at": whole(kill.position) if kill.position else None,
-        }
-        if len(self.accounts[-1].deaths) < MAX_DEATHS:
-            self.accounts[-1].deaths.append(Death.model_validate(death))
+        death = Death(
+            time_ms=kill.time_ms, killer=None, victim=_name(world, kill.victim), cause=cause_of(kill), frag=frag
+        )
+        death.victim_at = _place(kill.position)
+        if scorer != kill.victim:
+            death.killer = _name(world, scorer)
+            death.killer_at = _place(_position_in_view(world, scorer))
+        deaths.append(death)
 
     def _note_shot(self, world: World, shot: ShotResolved) -> None:
-        weapons, situation = self.accounts[-1].shots.setdefault(_name(world, world.me.id), {}), shot.situation
+        weapons = self.accounts[-1].shots.setdefault(_name(world, world.me.id), {})
         if shot.weapon not in weapons:
-            weapons[shot.weapon] = [Shots() for _ in range(len(DISTANCE_BANDS) + 2)]
-        band = -1 if situation.target is None else sum(situation.distance >= limit for limit in DISTANCE_BANDS)
-        tally = weapons[shot.weapon][band]
+            weapons[shot.weapon] = [Shots() for _ in range(_AT_NOBODY + 1)]
+        tally = weapons[shot.weapon][_band_of(shot)]
         tally.shots += 1
         tally.hits += shot.hit
         tally.damage = round(tally.damage + shot.damage, 1)
@@ -187,5 +207,26 @@ class SeriesRecorder:
 def _name(world: World, player_id: int) -> str:
     """Accounts go by name, and some servers let players share one: all but the first of those get their id added."""
     name = world.name_of(player_id)
-    others = (world.me.id, *world.players_by_id)
-    return f"{name} ({player_id})" if any(each < player_id and world.name_of(each) == name for each in others) else name
+    everyone = (world.me.id, *world.players_by_id)
+    is_taken = any(other < player_id and world.name_of(other) == name for other in everyone)
+    return f"{name} ({player_id})" if is_taken else name
+
+
+def _position_in_view(world: World, player_id: int) -> Vec3 | None:
+    if player_id == world.me.id:
+        return world.me.position
+    player = world.players_by_id.get(player_id)
+    return player.position if player and player.visible else None
+
+
+def _place(position: Vec3 | None) -> tuple[int, int, int] | None:
+    if position is None:
+        return None
+    x, y, z = rounded(position)
+    return x, y, z
+
+
+def _band_of(shot: ShotResolved) -> int:
+    if shot.situation.target is None:
+        return _AT_NOBODY
+    return sum(shot.situation.distance >= limit for limit in DISTANCE_BANDS)

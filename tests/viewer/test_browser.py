@@ -1,9 +1,13 @@
 """The viewer and the report in Chromium. The `page` fixture fails a test on any console error."""
 
 import json
+import time
+
+import pytest
 
 from botclient import LocalServer, ServerOptions
 from tests.commands import run, watched
+from tests.live import PATIENCE_S
 from tests.recordings import DEMO, path_of
 
 AWKWARD = ["<script>", "[/x]", "</script><img src=x onerror=alert(1)>", "__proto__"]
@@ -21,23 +25,25 @@ class Pacer(Brain):  # holds a match in lockstep to real time, until the test ha
         display.mark(world.me.position, "<b>here", radius=100, color="no such colour")
 """
 
+NEXT_PAINT = "() => new Promise(requestAnimationFrame)"
 DRAWN = "() => app?.scene.plan && app.scene.targets.length > 0"
 PLACE = "() => app.scene.frame.players.find(player => player.id === app.scene.frame.me).at"
 
 
 def wait(page, function, argument=None):
     """The page's policy forbids the eval that `wait_for_function` needs."""
-    for _ in range(1200):
+    deadline = time.monotonic() + PATIENCE_S
+    while time.monotonic() < deadline:
         if result := page.evaluate(function, argument):
             return result
-        page.wait_for_timeout(100)
+        page.evaluate(NEXT_PAINT)
     raise AssertionError(f"never true: {function}")
 
 
 def sees_movement(page):
-    start, picture = wait(page, PLACE), page.evaluate("stage.toDataURL()")
+    start, picture = wait(page, PLACE), page.evaluate("picture.toDataURL()")
     wait(page, f"start => Math.hypot(...(({PLACE})() ?? start).map((part, axis) => part - start[axis])) > 100", start)
-    return page.evaluate("stage.toDataURL()") != picture
+    return page.evaluate("picture.toDataURL()") != picture
 
 
 def titles(page):
@@ -96,7 +102,7 @@ def test_a_replay_plays_pauses_seeks_and_changes_speed(game_data, page):
 
         page.click("#play")
         paused_at = page.evaluate("app.source.position")
-        page.wait_for_timeout(300)
+        wait(page, "paused => app.source.drawnMs > paused", page.evaluate("app.source.drawnMs"))
         assert page.evaluate("app.source.position") == paused_at
 
         page.fill("#seek", page.get_attribute("#seek", "max"))
@@ -122,7 +128,7 @@ def test_a_replay_plays_pauses_seeks_and_changes_speed(game_data, page):
         page.goto("about:blank")
 
 
-def test_a_replay_without_its_map_is_drawn_from_footsteps(page):
+def test_a_replay_without_its_map_is_drawn_from_where_players_walked(page):
     with watched("replay", DEMO, "--no-map") as (_, url):
         page.goto(url)
         wait(page, DRAWN)
@@ -160,6 +166,27 @@ def test_awkward_names_in_a_report_show_as_text(page, tmp_path):
     assert titles(page) == ["Result", "Score over time", "Item control", "<i>", "Learned trees"]
     assert page.inner_text(".twig") == AWKWARD[2]
     assert page.locator("main script, main img").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("mode", "subtitle", "last_column"),
+    [
+        ("ffa", "Free for all · 1:00 · Ada came first with 7", "Suicides"),
+        ("tdm", "Team deathmatch · 1:00 · red 7, blue 3", "Suicides"),
+        ("ctf", "Capture the flag · 1:00 · red 1, blue 2", "Captures"),
+    ],
+)
+def test_a_report_tells_the_outcome_as_its_mode_counts_it(page, tmp_path, mode, subtitle, last_column):
+    players = [
+        {"name": "Ada", "team": "red", "score": 7, "captures": 1},
+        {"name": "Bob", "team": "blue", "score": 3, "captures": 2},
+    ]
+    result = {"version": 1, "map": "yard", "mode": mode, "minutes": 1, "players": players}
+    (tmp_path / "result.json").write_text(json.dumps(result))
+    assert run("report", tmp_path).returncode == 0
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.inner_text("header p") == subtitle
+    assert page.locator("th").last.text_content() == last_column
 
 
 def test_a_tournaments_report_shows_standings_with_intervals(page, tmp_path):

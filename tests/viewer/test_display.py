@@ -77,7 +77,8 @@ def test_players_who_share_a_name_are_kept_apart():
 
 def test_scores_follow_kills_between_the_servers_reports():
     world, view_builder = make_world(enemies=[(100, 0, 0)], teammates=[(0, 100, 0), (0, 200, 0)]), ViewBuilder()
-    mate, other_mate, enemy = (*(each.id for each in world.teammates), next(iter(world.enemies)).id)
+    mate, other_mate = (each.id for each in world.teammates)
+    (enemy,) = (each.id for each in world.enemies)
     world.players_by_id[enemy].score = 5
     view_builder.note(world)
     world.events = [Kill(0, enemy, mate, "MOD_ROCKET"), Kill(0, mate, other_mate, "MOD_ROCKET")]

@@ -14,10 +14,10 @@ from tests.stand_in.server import StandIn
 async def test_a_session_is_shown_live_replayed_and_reported(tmp_path):
     path, frames = tmp_path / "session.gamebots", []
     bot = Bot(make_brain("adaptive", "champion"), JoinOptions(name="Ada", record=path))
-    stage = LocalSource([bot])
+    source = LocalSource([bot])
 
     def watch(world, _):
-        frames.append(stage.frame(None))
+        frames.append(source.frame(None))
         if world.events_of(Kill) and frames[-1] and frames[-1]["plan"]:
             bot.played_ms = 10**9
 
@@ -25,12 +25,12 @@ async def test_a_session_is_shown_live_replayed_and_reported(tmp_path):
     async with StandIn() as server:
         server.game.add("native")
         await bot.play(server.address, 10)
-    assert stage.plan(frames[-1]["plan"])["runs"]
+    assert source.plan(frames[-1]["plan"])["runs"]
     assert {player["name"] for player in frames[-1]["players"]} == {"Ada", "native"}
 
     playback = Playback(Recording(path))
     playback.build(make_brain("adaptive", "champion"))
-    replayed = [frame for reel in playback.reels for frame in json.loads(gzip.decompress(reel))]
+    replayed = [frame for chunk in playback.chunks for frame in json.loads(gzip.decompress(chunk))]
     assert playback.contents()["plans"] == [frames[-1]["map"]]
     assert any(frame["mind"].get("path") for frame in replayed)
 

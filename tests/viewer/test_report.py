@@ -14,6 +14,7 @@ from botclient.games.quake3.maps.level import load_level
 from botclient.viewer.floor_plan import plan_of_map
 from botclient.viewer.page import write_page
 from botclient.viewer.report import Reporter
+from botclient.world.terrain import ORIGIN_HEIGHT
 from tests.commands import run
 from tests.recordings import DEMO, expected, path_of
 
@@ -40,11 +41,12 @@ def test_a_floor_plan_has_floor_under_the_nav_graph_and_tells_floors_apart(game_
     for row, column, length, height, _ in np.reshape(plan["runs"], (-1, 5)).tolist():
         for step in range(length):
             heights.setdefault((row, column + step), []).append(height)
-    errors = [
-        min(abs(z - 24 - height) for height in heights.get(cell, [np.inf]))
-        for x, y, z in graph.points[graph.roamable].tolist()
-        for cell in [((plan["north"] - y - 0.01) // plan["cell"], (x - plan["west"]) // plan["cell"])]
-    ]
+    errors = []
+    for x, y, z in graph.points[graph.roamable].tolist():
+        row = (plan["north"] - y - 0.01) // plan["cell"]  # a place on a cell's northern edge belongs to the next
+        column = (x - plan["west"]) // plan["cell"]
+        floors = heights.get((row, column), [np.inf])
+        errors.append(min(abs(z - ORIGIN_HEIGHT - floor) for floor in floors))
     assert np.mean(np.array(errors) <= 20) > 0.9  # a player can also stand with its middle over an edge
     assert any(max(each) - min(each) > 100 for each in heights.values())
     assert len(heights) < 0.8 * plan["rows"] * plan["columns"]

@@ -4,7 +4,6 @@ import http.client
 import json
 import socket
 import sys
-import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,6 +13,7 @@ from botclient.cli.watching import wants_viewer
 from botclient.viewer import server
 from botclient.viewer.live import LocalSource
 from botclient.viewer.server import Viewer
+from tests.commands import wait_until
 
 
 class Showy(Brain):
@@ -24,12 +24,12 @@ class Showy(Brain):
 
     def show(self, world, display):
         self.shown += 1
-        for number in range(200):
+        for number in range(200):  # large frames soon fill the buffers of a stalled socket
             display.mark(world.me.position, f"{number:0150}")
 
 
 def playing(*worlds):
-    """Return a stage, the bots on it, and a function that makes each take a step."""
+    """Return a source of views, its bots, and a function that makes each take a step."""
     bots = [Bot(Showy()) for _ in worlds]
     for bot, world in zip(bots, worlds, strict=True):
         bot.link, world.game = object(), "toy"
@@ -92,8 +92,8 @@ def test_a_missing_extra_is_explained(monkeypatch):
 
 
 def test_with_no_browser_a_brain_is_never_asked_to_show():
-    stage, (bot,), step = playing(make_world())
-    with Viewer(stage, 0):
+    source, (bot,), step = playing(make_world())
+    with Viewer(source, 0):
         for _ in range(20):
             step()
     assert bot.brain.shown == 0
@@ -101,16 +101,17 @@ def test_with_no_browser_a_brain_is_never_asked_to_show():
 
 def test_a_browser_that_stops_reading_is_dropped_while_the_bot_steps_on(monkeypatch):
     monkeypatch.setattr(server, "_STALL_S", 0.2)
-    stage, (bot,), step = playing(make_world())
-    with Viewer(stage, 0) as viewer, socket.socket() as stalled:
+    source, (bot,), step = playing(make_world())
+    with Viewer(source, 0) as viewer, socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", urlsplit(viewer.url).port))
         stalled.sendall(b"GET /live HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        deadline = time.monotonic() + 60
-        while not bot.brain.shown or stage._latest[0]:
-            assert time.monotonic() < deadline
+
+        def is_no_longer_asked():
             step()
-            time.sleep(0.01)
+            return bot.brain.shown and not source._latest[0]
+
+        wait_until(is_no_longer_asked)
         assert viewer._streams == 0
 
 
@@ -118,9 +119,9 @@ def test_a_frame_adds_what_the_other_bots_see():
     first, second = make_world(enemies=[(100, 0, 0), (200, 0, 0)]), make_world(enemies=[(0, 0, 0), (300, 0, 0)])
     first.players_by_id[2].visible = False
     second.me.id, second.players_by_id = 1, {2: second.players_by_id[2]}
-    stage, _, step = playing(first, second)
-    assert stage.frame(0) is None
+    source, _, step = playing(first, second)
+    assert source.frame(0) is None
     step()
-    frame = json.loads(json.dumps(stage.frame(0)))
+    frame = json.loads(json.dumps(source.frame(0)))
     assert [(each["ours"], each["at"][0]) for each in frame["players"]] == [(True, 0), (True, 0), (False, 300)]
     assert [belief["at"] for belief in frame["mind"]["beliefs"]] == [[200, 0, 0]]

@@ -1,170 +1,178 @@
 // The report of one round. Each part returns nothing if it has no data.
 "use strict";
 
+const TEAM_SHADES = {
+  red: ["#ff6b6b", "#ffa26b", "#ff8fc4", "#d94545"],
+  blue: ["#5aa9ff", "#5fe0e0", "#a99bff", "#3f7ae0"],
+};
+const UNLISTED_PLAYER_COLOR = "#8fa3bd";
+const ACCURACY_TINT = { color: "63, 217, 164", leastAlpha: 0.04, alphaRange: 0.4 };
+const TEAM_CHART_HEIGHT = 150;
+
 function roundReport(round, report) {
-  const shades = { red: ["#ff6b6b", "#ffa26b", "#ff8fc4", "#d94545"], blue: ["#5aa9ff", "#5fe0e0", "#a99bff", "#3f7ae0"] };
-  const colors = new Map(round.players.map((player, index) => {
-    const place = round.players.filter((other) => other.team === player.team).indexOf(player);
-    return [player.name, shades[player.team]?.[place % 4] ?? paletteColor(index)];
-  }));
-  const colorOf = (name) => colors.get(name) ?? "#8fa3bd";
+  const colors = playerColors(round.players);
+  const colorOf = (name) => colors.get(name) ?? UNLISTED_PLAYER_COLOR;
   const plan = new Map(Object.entries(report.plans)).get(round.plan);
+  const subtitle = [round.mode_name, clock(round.length_ms), outcome(round)].join(" \u00b7 ");
   return [
-    el("header", {}, el("h1", {}, round.map), el("p.soft", {}, `${MODE_NAMES[round.mode]} \u00b7 ${clock(round.length_ms)} \u00b7 ${outcome(round)}`)),
+    el("header", {}, el("h1", {}, round.map), el("p.soft", {}, subtitle)),
     resultCard(round, colorOf),
     scoreCard(round, colorOf),
     placesCard(round, plan, colorOf),
     weaponCard(round, report.bands, colorOf),
     itemCard(round, colorOf),
-    round.minds?.length > 0 && [
-      el("h2", {}, "What ", round.minds.length > 1 ? "the bots" : el("bdi", {}, round.minds[0].player), " learned"),
-      tabs(round.minds.map(({ player }) => who(player, colorOf(player))), (index) => mindReport(round.minds[index], round)),
-    ],
+    learningReport(round, colorOf),
   ];
+}
+
+/** By name. Team-mates get shades of their team's colour. */
+function playerColors(players) {
+  const colorOf = (player, index) => {
+    const shades = TEAM_SHADES[player.team];
+    if (!shades) return paletteColor(index);
+    const team = players.filter((other) => other.team === player.team);
+    return shades[team.indexOf(player) % shades.length];
+  };
+  return new Map(players.map((player, index) => [player.name, colorOf(player, index)]));
+}
+
+/** Pairs of a team and its score at the end, as the server told them. */
+function toldTeamScores(round) {
+  const [, scores = {}] = round.team_scores?.at(-1) ?? [];
+  return Object.entries(scores);
+}
+
+function countedTeamScores(round) {
+  const pointsOf = (player) => (round.scores_captures ? player.captures : player.score);
+  return Object.keys(TEAM_COLORS).map((team) => {
+    const members = round.players.filter((player) => player.team === team);
+    return [team, sum(members.map(pointsOf))];
+  });
 }
 
 function outcome(round) {
-  const teams = Object.entries(round.team_scores?.at(-1)?.[1] ?? {});
-  const byTeam = (team) => sum(round.players.filter((player) => player.team === team).map((player) => (round.mode === "ctf" ? player.captures : player.score)));
-  if (round.mode === "ctf" || round.mode === "tdm") {
-    return (teams.length ? teams : ["red", "blue"].map((team) => [team, byTeam(team)])).map(([team, score]) => `${team} ${score}`).join(", ");
+  if (round.has_teams) {
+    const told = toldTeamScores(round);
+    const scores = told.length ? told : countedTeamScores(round);
+    return scores.map(([team, score]) => `${team} ${score}`).join(", ");
   }
   const [first, second] = round.players;
-  return !first ? "nobody played" : first.score === second?.score ? `a tie at ${first.score}` : `${first.name} came first with ${first.score}`;
+  if (!first) return "nobody played";
+  if (first.score === second?.score) return `a tie at ${first.score}`;
+  return `${first.name} came first with ${first.score}`;
+}
+
+function playsAs(player) {
+  if (player.brain) return `${player.brain}, ${player.character}`;
+  return player.skill ? `built-in, skill ${player.skill}` : "";
 }
 
 function resultCard(round, colorOf) {
-  const kind = (player) => (player.brain ? `${player.brain}, ${player.character}` : player.skill ? `built-in, skill ${player.skill}` : "");
-  const hasTeams = round.players.some((player) => player.team in TEAM_COLORS);
-  const texts = [["Player", (player) => who(player.name, colorOf(player.name))], round.from_server && ["Plays as", kind], hasTeams && ["Team", (player) => player.team]].filter(Boolean);
+  if (!round.players.length) return null;
+  const texts = [["Player", (player) => nameTag(player.name, colorOf(player.name))]];
+  if (round.from_server) texts.push(["Plays as", playsAs]);
+  if (round.players.some((player) => player.team in TEAM_COLORS)) texts.push(["Team", (player) => player.team]);
   const columns = [
     ...texts,
     [round.from_server ? "Score" : "Frags", (player) => el("b", {}, player.score)],
-    ...["Kills", "Deaths", "Suicides", ...(round.from_server && round.mode === "ctf" ? ["Captures"] : [])].map((name) => [name, (player) => player[name.toLowerCase()]]),
+    ["Kills", (player) => player.kills],
+    ["Deaths", (player) => player.deaths],
+    ["Suicides", (player) => player.suicides],
   ];
+  if (round.from_server && round.scores_captures) columns.push(["Captures", (player) => player.captures]);
+  const headings = columns.map(([heading]) => heading);
   const rows = round.players.map((player) => columns.map(([, cell]) => cell(player)));
   const note = round.from_server ? "From the server's log." : "Counted from the deaths in the recording.";
-  return rows.length > 0 && card("Result", note, table(columns.map(([name]) => name), rows, texts.length));
+  return card("Result", note, table(headings, rows, texts.length));
+}
+
+function fragPoints(round, name) {
+  const points = [[0, 0]];
+  let frags = 0;
+  for (const death of round.deaths) {
+    const scorer = death.killer ?? death.victim;
+    if (scorer !== name) continue;
+    frags += death.frag;
+    points.push([death.time_ms - round.start_ms, frags]);
+  }
+  return points;
+}
+
+function teamScoreChart(round) {
+  const lines = toldTeamScores(round).map(([team]) => ({
+    name: `team ${team}`,
+    color: TEAM_COLORS[team],
+    points: round.team_scores.map(([ms, scores]) => [ms - round.start_ms, scores[team] ?? 0]),
+  }));
+  if (!lines.length) return null;
+  return [
+    el("h4", {}, round.scores_captures ? "Captures" : "Team scores"),
+    chartKey(lines),
+    lineChart(lines, round.length_ms, { stepped: true, height: TEAM_CHART_HEIGHT }),
+  ];
 }
 
 function scoreCard(round, colorOf) {
   if (!round.deaths?.length) return null;
-  const lines = round.players.map(({ name }) => {
-    let frags = 0;
-    const own = round.deaths.filter((death) => (death.killer ?? death.victim) === name);
-    return { name, color: colorOf(name), points: [[0, 0], ...own.map((death) => [death.time_ms - round.start_ms, (frags += death.frag)])] };
-  });
-  const teams = Object.keys(round.team_scores.at(-1)?.[1] ?? {}).map((team) => ({
-    name: `team ${team}`, color: TEAM_COLORS[team], points: round.team_scores.map(([ms, scores]) => [ms - round.start_ms, scores[team] ?? 0]),
-  }));
-  return card("Score over time", "Frags: one for a kill, and one less for killing oneself or a team-mate.",
-    key(lines), lineChart(lines, round.length_ms, { stepped: true }),
-    teams.length > 0 && [el("h4", {}, round.mode === "ctf" ? "Captures" : "Team scores"), key(teams), lineChart(teams, round.length_ms, { stepped: true, height: 150 })]);
+  const lines = round.players.map(({ name }) => ({ name, color: colorOf(name), points: fragPoints(round, name) }));
+  const chart = lineChart(lines, round.length_ms, { stepped: true });
+  const note = "Frags: one for a kill, and one less for killing oneself or a team-mate.";
+  return card("Score over time", note, chartKey(lines), chart, teamScoreChart(round));
 }
 
-function placesCard(round, plan, colorOf) {
-  if (!plan?.runs || !round.deaths?.some((death) => death.victim_at)) return null;
-  const floors = new FloorPlan(plan);
-  floors.cutAt(Infinity);
-  const names = [null, ...round.players.map((player) => player.name)];
-  const render = (index) => {
-    const map = (title, role) => {
-      const own = round.deaths.filter((death) => death[role] !== null && [null, death[role]].includes(names[index]));
-      const placed = own.filter((death) => death[`${role}_at`]);
-      const count = placed.length < own.length ? `${placed.length} of ${own.length} known` : own.length;
-      return el("div", {}, el("h4", {}, `${title} (${count})`), placeMap(floors, placed, role, colorOf));
-    };
-    return el("div.panels", {}, map("Where killers stood", "killer"), map("Where players died", "victim"));
-  };
-  const note = `Lighter floors are higher${plan.from_footsteps ? ", and drawn from where players walked" : ""}. A line leads from a killer to its victim.`;
-  return card("Kill and death maps", note, tabs(names.map((name) => (name === null ? "Everyone" : who(name, colorOf(name)))), render));
+function totalShots(tallies) {
+  const total = (field) => sum(tallies.map((tally) => tally[field]));
+  return { shots: total("shots"), hits: total("hits"), damage: total("damage") };
 }
 
-function placeMap(floors, deaths, role, colorOf) {
-  const width = 540;
-  const shape = Math.min(floors.width, floors.height) / Math.max(floors.width, floors.height);
-  const height = Math.round(width * clamp(shape, 0.45, 0.95));
-  const canvas = el("canvas", { width: 2 * width, height: 2 * height, role: "img", "aria-label": `A map with ${deaths.length} places` });
-  const [pen, lens] = [canvas.getContext("2d"), new Lens(floors, width, height, 16)];
-  pen.scale(2, 2);
-  floors.draw(pen, lens);
-  pen.globalCompositeOperation = "source-atop";
-  drawHeat(pen, lens, deaths.map((death) => [...death[`${role}_at`], 2]), 0.5);
-  pen.globalCompositeOperation = "source-over";
-  const stroke = (color, lineWidth, ...points) => {
-    Object.assign(pen, { strokeStyle: color, lineWidth, lineCap: "round" }).beginPath();
-    for (const point of points) pen.lineTo(...point);
-    pen.stroke();
-  };
-  for (const death of deaths) {
-    const [color, [x, y]] = [colorOf(death[role]), lens.pixel(death[`${role}_at`])];
-    if (role === "killer") {
-      if (death.victim_at) stroke(`${color}80`, 1, [x, y], lens.pixel(death.victim_at));
-      for (const [shade, size] of [["#0b0f16", 9], [color, 7]]) stroke(shade, size, [x, y], [x + 0.01, y]);
-    } else {
-      for (const [shade, size] of [["#0b0f16", 4], [color, 2]]) for (const side of [-3.5, 3.5]) stroke(shade, size, [x - 3.5, y - side], [x + 3.5, y + side]);
-    }
-  }
-  return canvas;
+function accuracyCell({ shots, hits, damage }) {
+  if (shots <= 0) return null;
+  const { color, leastAlpha, alphaRange } = ACCURACY_TINT;
+  const style = { background: `rgba(${color}, ${leastAlpha + (alphaRange * hits) / shots})` };
+  const accuracy = el("b", {}, percent(hits / shots));
+  return el("div.cell", { style }, accuracy, ` of ${shots}`, el("small", {}, `${Math.round(damage)} damage`));
+}
+
+/** `weapons` are pairs of a name and its tallies. Each of `ranges` heads the column of one tally. */
+function accuracyTable(weapons, ranges) {
+  const fired = weapons
+    .map(([weapon, tallies]) => ({ weapon, tallies, all: totalShots(tallies) }))
+    .filter(({ all }) => all.shots)
+    .sort((a, b) => b.all.damage - a.all.damage);
+  const row = ({ weapon, tallies, all }) => [
+    nameTag(weapon, weaponColor(weapon)),
+    accuracyCell(all),
+    ...tallies.slice(0, ranges.length).map(accuracyCell),
+  ];
+  return table(["Weapon", "All shots", ...ranges], fired.map(row));
 }
 
 function weaponCard(round, bands, colorOf) {
-  const banded = new Map(Object.entries(round.shots ?? {}));
-  const shooters = round.players.filter((player) => banded.has(player.name) || Object.values(player.weapons).some((each) => each.shots));
+  const byDistance = new Map(Object.entries(round.shots ?? {}));
+  const hasFired = ({ name, weapons }) => byDistance.has(name) || Object.values(weapons).some((tally) => tally.shots);
+  const shooters = round.players.filter(hasFired);
   if (!shooters.length) return null;
-  const ranges = [`Under ${bands[0]}`, ...bands.slice(1).map((limit, index) => `${bands[index]} to ${limit}`), `Over ${bands.at(-1)}`];
-  const total = (tallies) => Object.fromEntries(["shots", "hits", "damage"].map((name) => [name, sum(tallies.map((tally) => tally[name]))]));
-  const cell = ({ shots, hits, damage }) => shots > 0 && el("div.cell", { style: { background: `rgba(63, 217, 164, ${0.04 + (0.4 * hits) / shots})` } },
-    el("b", {}, percent(hits / shots)), ` of ${shots}`, el("small", {}, `${Math.round(damage)} damage`));
-  const render = (index) => {
-    const { name, weapons } = shooters[index];
-    const hasBands = banded.has(name);
-    const rows = (hasBands ? Object.entries(banded.get(name)) : Object.entries(weapons).map(([weapon, tally]) => [weapon, [tally]]))
-      .map(([weapon, tallies]) => ({ weapon, tallies, all: total(tallies) })).filter(({ all }) => all.shots).sort((a, b) => b.all.damage - a.all.damage);
-    return [shooters.length === 1 && el("h4", {}, who(name, colorOf(name))), table(
-      ["Weapon", "All shots", ...(hasBands ? ranges : [])],
-      rows.map(({ weapon, tallies, all }) => [who(weapon, weaponColor(weapon)), cell(all), ...(hasBands ? tallies.slice(0, ranges.length).map(cell) : [])]),
-    )];
+  const middleRanges = bands.slice(1).map((limit, index) => `${bands[index]} to ${limit}`);
+  const ranges = [`Under ${bands[0]}`, ...middleRanges, `Over ${bands.at(-1)}`];
+  const tableOf = ({ name, weapons }) => {
+    if (byDistance.has(name)) return accuracyTable(Object.entries(byDistance.get(name)), ranges);
+    const totals = Object.entries(weapons).map(([weapon, tally]) => [weapon, [tally]]);
+    return accuracyTable(totals, []);
   };
-  return card("Accuracy and damage", "The share of shots that hit, by weapon and by the target's distance in game units. Shots with no target in view count only under all shots.",
-    tabs(shooters.map(({ name }) => who(name, colorOf(name))), render));
+  const labels = shooters.map(({ name }) => nameTag(name, colorOf(name)));
+  const render = (index) => [shooters.length === 1 && el("h4", {}, labels[0]), tableOf(shooters[index])];
+  const note = "The share of shots that hit, by weapon and by the target's distance in game units. " +
+    "Shots with no target in view count only under all shots.";
+  return card("Accuracy and damage", note, tabs(labels, render));
 }
 
 function itemCard(round, colorOf) {
-  const rows = round.items.map(([item, takers]) => [spaced(item), Object.entries(takers).map(([name, count]) => ({ name, count, color: colorOf(name) }))]);
-  const note = round.from_server ? "Who took each item, and how often." : "The pickups that the server sent to the recorded player, which leaves out far parts of the map.";
-  return rows.length > 0 && card("Item control", note, key(round.players.map(({ name }) => ({ name, color: colorOf(name) }))), stacks(rows));
-}
-
-function mindReport({ charts, trees }, round) {
-  const titles = unique(charts.map((chart) => chart.title));
-  return [
-    titles.map((title) => seriesCard(title, charts.filter((chart) => chart.title === title), round)),
-    Object.keys(trees).length > 0 && card("Learned trees", "As they stood at the end. Each branch has its value, and the weight of the evidence behind it.",
-      el("div.panels.trees", {}, Object.entries(trees).map(([title, rows]) => el("div", {}, el("h4", {}, title), treeView(rows))))),
-  ];
-}
-
-function seriesCard(title, charts, round) {
-  const namesOf = (chart) => unique(chart.samples.flatMap(([, values]) => Object.keys(values)));
-  const entries = unique(charts.flatMap(namesOf)).map((name, index) => ({ name, color: paletteColor(index) }));
-  const size = [{ height: 220 }, { width: 535, height: 210 }][charts.length - 1] ?? { width: 350, height: 180 };
-  const panel = (chart) => {
-    const names = namesOf(chart);
-    const lines = entries.filter(({ name }) => names.includes(name)).map((entry) => ({
-      ...entry, points: chart.samples.filter(([, values]) => Object.hasOwn(values, entry.name)).map(([ms, values]) => [ms - round.start_ms, values[entry.name]]),
-    }));
-    return lines.length > 0 && el("div", {}, chart.panel && el("h4", {}, chart.panel), lineChart(lines, round.length_ms, size));
-  };
-  return entries.length > 0 && card(title, `${charts.length > 1 ? "Each panel has its own scale. " : ""}Point at a name to pick out its line.`, key(entries), el("div.panels", {}, charts.map(panel)));
-}
-
-function treeView(rows) {
-  const top = Math.max(...rows.map((row) => Math.abs(row.value))) || 1;
-  return el("div.tree", {}, ["", "", "value", "weight"].map((heading) => el("small.soft", {}, heading)), rows.map(({ depth, label, value, weight }) => [
-    el("span.twig", { title: label }, Array.from({ length: Math.min(depth, 16) }, () => el("i")), el(depth ? "span" : "b", {}, label)),
-    meter(Math.abs(value) / top, value < 0 ? "#ff6b6b" : depth ? "#4fd1e8" : "#ffc94d"),
-    el("span", {}, figure(value)),
-    el("span.soft", {}, figure(weight)),
-  ]));
+  if (!round.items.length) return null;
+  const part = ([name, count]) => ({ name, count, color: colorOf(name) });
+  const rows = round.items.map(([item, takers]) => [spaced(item), Object.entries(takers).map(part)]);
+  const entries = round.players.map(({ name }) => ({ name, color: colorOf(name) }));
+  const note = round.from_server
+    ? "Who took each item, and how often."
+    : "The pickups that the server sent to the recorded player, which leaves out far parts of the map.";
+  return card("Item control", note, chartKey(entries), stacks(rows));
 }

@@ -2,24 +2,70 @@
 "use strict";
 
 const DEATH_SHOWN_MS = 4000;
+const BELIEF_FADES_MS = 20000;
+const MISSILE_TAIL_S = 0.06;
+const MAX_ZOOM = 12;
+const BURST = { share: 0.2, radius: 10, growth: 110 }; // the ring in the first share of the time that a death is shown
+const ALPHAS = { heat: 0.36, trail: 0.45, coveredItem: 0.45, oldestBelief: 0.4, newestBelief: 1.1 };
+
+// In game units.
 const LONGEST_STRIDE = 400; // a longer move between frames is a teleport or a new life
 const HEAD_ROOM = 40; // above a player's middle
+const JUMP_HEIGHT = 56;
+const SIGHT_DRAWN = 900;
+const ROOM_AROUND_THINGS = 300; // while there is no floor plan
+
+// In pixels.
+const CLICK_RADIUS = 18;
+const POWERUP_RADIUS = 15;
+const MAP_MARGIN = 26;
+const ROOM_BELOW_MAP = 24;
+const LEAST_BELIEF_GAP = 24; // a belief nearer to the truth is not drawn
+const SMALL_ITEMS_SCALE = 0.12; // for each game unit; a smaller map leaves them out
+const LABEL = { halfCharWidth: 3.3, height: 13, crowdedOffset: 1.6 };
+const LABEL_OFFSETS_DOWN = { player: -22, belief: -19, goal: 28, mark: 9, leastMarkRadius: 6 };
+const SCALE_BAR = { longest: 130, margin: 16, textHeight: 27 };
 
 const playerColor = (player) => TEAM_COLORS[player.team] ?? paletteColor(player.id);
+const playerIn = (frame, id) => frame.players.find((player) => player.id === id);
 const distance = (from, to) => Math.hypot(...from.map((part, axis) => to[axis] - part));
+
+/** The shortest turn from one direction to another, from -180 to 180. */
+function turnDeg(fromDeg, toDeg) {
+  const anticlockwise = (((toDeg - fromDeg) % 360) + 360) % 360;
+  return anticlockwise < 180 ? anticlockwise : anticlockwise - 360;
+}
 
 /** Return a frame with its players and missiles moved `share` of the way to the next. */
 function between(frame, next, share) {
   if (!next || next.map !== frame.map || share <= 0) return frame;
-  const moved = (things, later) => things.map((thing) => {
+  const moved = (thing, later) => {
     const then = later.find((other) => other.id === thing.id);
     if (!thing.at || !then?.at || distance(thing.at, then.at) > LONGEST_STRIDE) return thing;
-    const turn = ((((then.yaw - thing.yaw) % 360) + 540) % 360) - 180;
-    return { ...thing, at: thing.at.map((part, axis) => part + (then.at[axis] - part) * share), yaw: thing.yaw + turn * share };
-  });
-  return { ...frame, players: moved(frame.players, next.players), missiles: moved(frame.missiles, next.missiles) };
+    const at = thing.at.map((part, axis) => part + (then.at[axis] - part) * share);
+    return { ...thing, at, yaw: thing.yaw + turnDeg(thing.yaw, then.yaw) * share };
+  };
+  return {
+    ...frame,
+    players: frame.players.map((player) => moved(player, next.players)),
+    missiles: frame.missiles.map((missile) => moved(missile, next.missiles)),
+  };
 }
 
+/** The part of the map that holds a frame's items and players. */
+function boundsAround(frame) {
+  const places = [...frame.mind.items, ...frame.players].map((thing) => thing.at).filter(Boolean);
+  if (!places.length) places.push([0, 0]);
+  const xs = places.map(([x]) => x);
+  const ys = places.map(([, y]) => y);
+  const west = Math.min(...xs) - ROOM_AROUND_THINGS;
+  const east = Math.max(...xs) + ROOM_AROUND_THINGS;
+  const south = Math.min(...ys) - ROOM_AROUND_THINGS;
+  const north = Math.max(...ys) + ROOM_AROUND_THINGS;
+  return { west, north, width: east - west, height: north - south };
+}
+
+/** The map's canvas, with the user's zoom, shift and choice of layers. */
 class Scene {
   constructor(canvas) {
     this.canvas = canvas;
@@ -37,23 +83,23 @@ class Scene {
 
   zoomAt(pixel, factor) {
     const before = this.zoom;
-    this.zoom = clamp(before * factor, 1, 12);
+    this.zoom = clamp(before * factor, 1, MAX_ZOOM);
     const middle = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2];
     this.shift = this.shift.map((part, axis) => part + (pixel[axis] - middle[axis] - part) * (1 - this.zoom / before));
   }
 
   playerAt(pixel) {
-    return this.targets?.find(({ at }) => distance(at, pixel) < 18)?.id;
+    return this.targets?.find(({ at }) => distance(at, pixel) < CLICK_RADIUS)?.id;
   }
 
   /** `past` holds the frames just before, for the trails. */
   draw(frame, past, plan, chosenId) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const chosen = frame.players.find((player) => player.id === chosenId);
-    const me = frame.players.find((player) => player.id === frame.me);
+    const chosen = playerIn(frame, chosenId);
+    const me = playerIn(frame, frame.me);
     const mind = chosenId === frame.me && me ? frame.mind : null;
     this.pen = new Pen(this.canvas, width, height);
-    this.aim(frame, plan, chosen, width, height);
+    this.project(plan ?? boundsAround(frame), chosen);
     Object.assign(this, { frame, plan, labels: [], targets: [] });
     if (plan) this.drawGround(plan, chosen);
     if (mind && me.at && this.layers.Sight) this.drawSight(me, mind.sight);
@@ -61,40 +107,50 @@ class Scene {
     this.drawTrails(past);
     if (mind?.goal && me.at && this.layers.Path) this.drawGoal(me, mind);
     if (mind && this.layers.Beliefs) this.drawBeliefs(mind.beliefs);
-    this.drawAction();
-    for (const player of frame.players) if (player.at) this.drawPlayer(player, player === chosen, mind);
+    this.drawDeaths();
+    this.drawShots();
+    this.drawFlags();
+    for (const player of frame.players) {
+      if (player.at) this.drawPlayer(player, player === chosen, mind);
+    }
     if (mind && this.layers.Marks) this.drawMarks(mind.marks);
     this.drawLabels();
     this.drawScale(height);
   }
 
-  aim(frame, plan, chosen, width, height) {
-    const places = [...frame.mind.items, ...frame.players].map((thing) => thing.at).filter(Boolean);
-    const [xs, ys] = [0, 1].map((axis) => places.map((at) => at[axis]).concat(places.length ? [] : [0]));
-    const [west, north] = [Math.min(...xs) - 300, Math.max(...ys) + 300];
-    const bounds = plan ?? { west, north, width: Math.max(...xs) + 300 - west, height: north - Math.min(...ys) + 300 };
-    const lens = (this.lens = new Lens(bounds, width, height - 24, 26));
-    lens.scale *= this.zoom;
-    if (this.follows && chosen?.at) this.shift = lens.pixel(chosen.at).map((part, axis) => lens.middle[axis] - part);
-    lens.middle = lens.middle.map((part, axis) => part + this.shift[axis]);
-    this.pixel = (at) => lens.pixel(at);
+  /** Settle where each place of the map is drawn. */
+  project(bounds, chosen) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const projection = new Projection(bounds, width, height - ROOM_BELOW_MAP, MAP_MARGIN);
+    this.projection = projection;
+    projection.scale *= this.zoom;
+    if (this.follows && chosen?.at) {
+      this.shift = projection.pixel(chosen.at).map((part, axis) => projection.middle[axis] - part);
+    }
+    projection.middle = projection.middle.map((part, axis) => part + this.shift[axis]);
+    this.pixel = (at) => projection.pixel(at);
   }
 
   drawGround(plan, chosen) {
-    // The cut moves only for a change of floor, not for each jump.
-    if (chosen?.at && !(Math.abs(chosen.at[2] + HEAD_ROOM - this.ceiling) < 56)) this.ceiling = Math.round(chosen.at[2] + HEAD_ROOM);
-    plan.cutAt({ own: this.ceiling, top: Infinity, bottom: -Infinity }[this.floors]);
+    if (chosen?.at) {
+      const [, , z] = chosen.at;
+      const hasChangedFloor = Math.abs(z + HEAD_ROOM - this.ceiling) >= JUMP_HEIGHT;
+      if (hasChangedFloor) this.ceiling = Math.round(z + HEAD_ROOM);
+    }
+    const ceilings = { own: this.ceiling, top: Infinity, bottom: -Infinity };
+    plan.cutAt(ceilings[this.floors]);
     const context = this.pen.context;
-    plan.draw(context, this.lens);
+    plan.draw(context, this.projection);
     context.globalCompositeOperation = "source-atop";
-    if (this.layers.Heat) drawHeat(context, this.lens, this.frame.mind.heat, 0.36);
+    if (this.layers.Heat) drawHeat(context, this.projection, this.frame.mind.heat, ALPHAS.heat);
     context.globalCompositeOperation = "source-over";
     for (const leap of plan.leaps) this.pen.leap(this.pixel(leap.from), this.pixel(leap.to), LEAP_COLORS[leap.kind]);
   }
 
   drawSight(me, outline) {
-    const [at, color] = [this.pixel(me.at), playerColor(me)];
-    const glow = this.pen.context.createRadialGradient(...at, 0, ...at, 900 * this.lens.scale);
+    const at = this.pixel(me.at);
+    const color = playerColor(me);
+    const glow = this.pen.context.createRadialGradient(...at, 0, ...at, SIGHT_DRAWN * this.projection.scale);
     glow.addColorStop(0, `${color}70`);
     glow.addColorStop(1, `${color}08`);
     this.pen.path([at, ...outline.map(([x, y]) => this.pixel([me.at[0] + x, me.at[1] + y]))], { fill: glow });
@@ -102,9 +158,12 @@ class Scene {
 
   drawItems(items) {
     const isSmall = (item) => !isMajor(item) && item.kind !== "weapon";
-    const ordered = [...(this.lens.scale > 0.12 ? items.filter(isSmall) : []), ...items.filter((item) => !isSmall(item))];
-    for (const item of ordered) {
-      if (item.kind !== "objective") this.pen.item(this.pixel(item.at), item, this.plan?.covers(item.at) ? 0.45 : 1);
+    const small = this.projection.scale > SMALL_ITEMS_SCALE ? items.filter(isSmall) : [];
+    const large = items.filter((item) => !isSmall(item));
+    for (const item of [...small, ...large]) {
+      if (item.kind === "objective") continue;
+      const alpha = this.plan?.covers(item.at) ? ALPHAS.coveredItem : 1;
+      this.pen.item(this.pixel(item.at), item, alpha);
     }
   }
 
@@ -113,70 +172,112 @@ class Scene {
       let head = player.at;
       for (let age = 1; head && age <= past.length; age++) {
         const earlier = past.at(-age);
-        const tail = earlier.players.find((other) => other.id === player.id)?.at;
+        const tail = playerIn(earlier, player.id)?.at;
         if (!tail || earlier.map !== this.frame.map || distance(head, tail) > LONGEST_STRIDE) break;
-        this.pen.path([head, tail].map(this.pixel), { stroke: playerColor(player), width: 2.5, alpha: 0.45 * (1 - age / (past.length + 1)) });
+        const alpha = ALPHAS.trail * (1 - age / (past.length + 1));
+        this.pen.path([head, tail].map(this.pixel), { stroke: playerColor(player), width: 2.5, alpha });
         head = tail;
       }
     }
   }
 
   drawGoal(me, { goal, path = [] }) {
-    if (path.length) this.pen.route([me.at, ...path].map(this.pixel).reverse(), playerColor(me));
-    this.pen.goal(this.pixel(goal.at), playerColor(me));
-    this.label(this.pixel(goal.at), goal.name ? `goal: ${goal.name}` : "goal", 28, { color: playerColor(me), weight: 500 });
+    const at = this.pixel(goal.at);
+    const color = playerColor(me);
+    if (path.length) this.pen.route([me.at, ...path].map(this.pixel).reverse(), color);
+    this.pen.goal(at, color);
+    this.label(at, goal.name ? `goal: ${goal.name}` : "goal", LABEL_OFFSETS_DOWN.goal, { color, weight: 500 });
   }
 
   drawBeliefs(beliefs) {
     for (const belief of beliefs) {
-      const player = this.frame.players.find((each) => each.id === belief.id);
-      if (!player || (player.at && (!belief.enemy || distance(player.at, belief.at) * this.lens.scale < 24))) continue;
-      const [at, color, alpha] = [this.pixel(belief.at), playerColor(player), clamp(1.1 - belief.age_ms / 20000, 0.4, 1)];
-      if (player.at) this.pen.path([at, this.pixel(player.at)], { stroke: color, width: 1, dash: [2, 5], alpha: 0.5 * alpha });
-      this.pen.ghost(at, color, alpha);
-      this.label(at, belief.age_ms < 500 ? player.name : `${player.name}, ${ago(belief.age_ms)}`, -19, { color, alpha, weight: 500 });
-      this.targets.push({ id: player.id, at });
+      const player = playerIn(this.frame, belief.id);
+      if (player && this.isWorthDrawing(belief, player)) this.drawBelief(belief, player);
     }
+  }
+
+  /** Where the truth is drawn too, only a mistake about an enemy is of interest. */
+  isWorthDrawing(belief, player) {
+    if (!player.at) return true;
+    return belief.enemy && distance(player.at, belief.at) * this.projection.scale >= LEAST_BELIEF_GAP;
+  }
+
+  drawBelief(belief, player) {
+    const at = this.pixel(belief.at);
+    const color = playerColor(player);
+    const alpha = clamp(ALPHAS.newestBelief - belief.age_ms / BELIEF_FADES_MS, ALPHAS.oldestBelief, 1);
+    if (player.at) {
+      this.pen.path([at, this.pixel(player.at)], { stroke: color, width: 1, dash: [2, 5], alpha: alpha / 2 });
+    }
+    this.pen.belief(at, color, alpha);
+    const text = belief.age_ms < JUST_NOW_MS ? player.name : `${player.name}, ${ago(belief.age_ms)}`;
+    this.label(at, text, LABEL_OFFSETS_DOWN.belief, { color, alpha, weight: 500 });
+    this.targets.push({ id: player.id, at });
   }
 
   drawMarks(marks) {
-    for (const { points, radius, label, color: wanted } of marks) {
-      const [at, color] = [this.pixel(points.at(-1)), CSS.supports("color", wanted) ? wanted : MARK_COLOR];
-      if (points.length > 1) this.pen.path(points.map(this.pixel), { stroke: color });
-      else if (radius) this.pen.circle(at, radius * this.lens.scale, { stroke: color, width: 1.2, alpha: 0.8 });
+    for (const mark of marks) {
+      const at = this.pixel(mark.points.at(-1));
+      const color = CSS.supports("color", mark.color) ? mark.color : MARK_COLOR;
+      const radius = mark.radius * this.projection.scale;
+      if (mark.points.length > 1) this.pen.path(mark.points.map(this.pixel), { stroke: color });
+      else if (radius) this.pen.circle(at, radius, { stroke: color, width: 1.2, alpha: 0.8 });
       else this.pen.mark(at, color);
-      if (label) this.label(at, label, Math.max(6, radius * this.lens.scale) + 9, { color, size: 10, weight: 500 });
+      const offset = Math.max(LABEL_OFFSETS_DOWN.leastMarkRadius, radius) + LABEL_OFFSETS_DOWN.mark;
+      if (mark.label) this.label(at, mark.label, offset, { color, size: 10, weight: 500 });
     }
   }
 
-  drawAction() {
+  drawDeaths() {
     const { frame, pen } = this;
     for (const line of frame.feed) {
       const age = (frame.clock_ms - line.clock_ms) / DEATH_SHOWN_MS;
-      const victim = line.at && age < 1 && frame.players.find((player) => player.id === line.victim[0]);
+      if (!line.at || age >= 1) continue;
+      const [victimId] = line.victim;
+      const victim = playerIn(frame, victimId);
       if (!victim) continue;
-      pen.cross(this.pixel(line.at), playerColor(victim), 1 - age * age);
-      if (age < 0.2) pen.circle(this.pixel(line.at), 10 + 110 * Math.max(0, age), { stroke: playerColor(victim), width: 2, alpha: 1 - 5 * age });
+      const at = this.pixel(line.at);
+      const color = playerColor(victim);
+      pen.cross(at, color, 1 - age * age);
+      if (age < BURST.share) {
+        const radius = BURST.radius + BURST.growth * Math.max(0, age);
+        pen.circle(at, radius, { stroke: color, width: 2, alpha: 1 - age / BURST.share });
+      }
     }
-    for (const { at, beam, weapon } of frame.players) {
-      if (beam) pen.path([at, beam].map(this.pixel), { stroke: weaponColor(weapon), width: weapon === "machinegun" ? 1.2 : 2.2, alpha: 0.9 });
+  }
+
+  drawShots() {
+    for (const { at, beam, weapon } of this.frame.players) {
+      if (!beam) continue;
+      const style = { stroke: weaponColor(weapon), width: weapon === "machinegun" ? 1.2 : 2.2, alpha: 0.9 };
+      this.pen.path([at, beam].map(this.pixel), style);
     }
-    for (const { at, velocity, weapon } of frame.missiles) {
-      pen.missile(this.pixel(at), this.pixel(at.map((part, axis) => part - 0.06 * velocity[axis])), weaponColor(weapon));
+    for (const { at, velocity, weapon } of this.frame.missiles) {
+      const tail = at.map((part, axis) => part - MISSILE_TAIL_S * velocity[axis]);
+      this.pen.missile(this.pixel(at), this.pixel(tail), weaponColor(weapon));
     }
-    for (const flag of frame.flags) {
-      const carrier = frame.players.find((player) => player.id === flag.carrier);
-      pen.flag(this.pixel(carrier?.at ?? flag.at), TEAM_COLORS[flag.team]);
+  }
+
+  drawFlags() {
+    for (const flag of this.frame.flags) {
+      const carrier = playerIn(this.frame, flag.carrier);
+      this.pen.flag(this.pixel(carrier?.at ?? flag.at), TEAM_COLORS[flag.team]);
     }
   }
 
   drawPlayer(player, chosen, mind) {
-    const [at, angle, color] = [this.pixel(player.at), this.lens.angle(player.yaw), playerColor(player)];
-    if (this.layers.Sight && !(chosen && mind)) this.pen.cone(at, angle, color);
-    if (player.powerups.some((name) => !name.endsWith("_flag"))) this.pen.circle(at, 15, { stroke: "#e08bff", width: 3, alpha: 0.7 });
-    this.pen.player(at, angle, color, { chosen, hollow: mind && !chosen && !mind.sees.includes(player.id) });
-    const isBelow = this.plan?.covers(player.at);
-    this.labels.unshift({ at, text: isBelow ? `${player.name} (below)` : player.name, offset: -22, style: { color, size: 12, weight: 700 }, always: true });
+    const at = this.pixel(player.at);
+    const angle = this.projection.angle(player.yaw);
+    const color = playerColor(player);
+    const hasSightDrawn = chosen && mind;
+    if (this.layers.Sight && !hasSightDrawn) this.pen.cone(at, angle, color);
+    const hasPowerup = player.powerups.some((name) => !name.endsWith("_flag"));
+    if (hasPowerup) this.pen.circle(at, POWERUP_RADIUS, { stroke: COLORS.powerup, width: 3, alpha: 0.7 });
+    const isUnseen = mind && !chosen && !mind.sees.includes(player.id);
+    this.pen.player(at, angle, color, { chosen, hollow: isUnseen });
+    const text = this.plan?.covers(player.at) ? `${player.name} (below)` : player.name;
+    const style = { color, size: 12, weight: 700 };
+    this.labels.unshift({ at, text, offset: LABEL_OFFSETS_DOWN.player, style, always: true });
     this.targets.unshift({ id: player.id, at });
   }
 
@@ -188,19 +289,28 @@ class Scene {
   drawLabels() {
     const taken = [];
     for (const { at, text, offset, style, always } of this.labels) {
-      const half = 3.3 * text.length;
-      const x = clamp(at[0], Math.min(half, at[0] + half), Math.max(this.canvas.clientWidth - half, at[0] - half));
-      const isFree = (y) => !taken.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < 13);
-      const y = [at[1] + offset, at[1] - offset].find(isFree) ?? (always ? at[1] + 1.6 * offset : null);
-      if (y === null) continue;
+      const [anchorX, anchorY] = at;
+      const half = LABEL.halfCharWidth * text.length;
+      // It slides to stay on the canvas, but never further than keeps one end at its anchor.
+      const leftmost = Math.min(half, anchorX + half);
+      const rightmost = Math.max(this.canvas.clientWidth - half, anchorX - half);
+      const x = clamp(anchorX, leftmost, rightmost);
+      const overlaps = (box, y) => Math.abs(box.x - x) < box.half + half && Math.abs(box.y - y) < LABEL.height;
+      const isFree = (y) => !taken.some((box) => overlaps(box, y));
+      const freeY = [anchorY + offset, anchorY - offset].find(isFree);
+      if (freeY === undefined && !always) continue;
+      const y = freeY ?? anchorY + LABEL.crowdedOffset * offset;
       taken.push({ x, y, half });
       this.pen.text([x, y], text, style);
     }
   }
 
   drawScale(height) {
-    const units = 2 ** Math.floor(Math.log2(130 / this.lens.scale));
-    this.pen.path([[16, height - 16], [16 + units * this.lens.scale, height - 16]], { stroke: "#95a2b8" });
-    this.pen.text([16, height - 27], `${units} units`, { color: "#95a2b8", weight: 400, align: "left" });
+    const { longest, margin, textHeight } = SCALE_BAR;
+    const units = 2 ** Math.floor(Math.log2(longest / this.projection.scale));
+    const start = [margin, height - margin];
+    const end = [margin + units * this.projection.scale, height - margin];
+    this.pen.path([start, end], { stroke: COLORS.soft });
+    this.pen.text([margin, height - textHeight], `${units} units`, { color: COLORS.soft, weight: 400, align: "left" });
   }
 }

@@ -2,11 +2,22 @@
 "use strict";
 
 const TRAIL_MS = 1500;
-const KEPT_REELS = 24;
+const KEPT_CHUNKS = 24;
+const CONTENTS_POLL_MS = 500;
+const SHORTEST_GAP_MS = 20; // between frames, as far as motion is smoothed
+const LONGEST_GAP_MS = 250;
+const FRAMES_BY_KEY = { ArrowLeft: -50, ArrowRight: 50, ",": -1, ".": 1 };
 const RETRY_MS = 3000;
 
 /** Resolve to the JSON at a path, or to null if the server has gone. */
-const load = (path) => fetch(path).then((response) => (response.ok ? response.json() : null)).catch(() => null);
+async function load(path) {
+  try {
+    const response = await fetch(path);
+    return response.ok ? await response.json() : null;
+  } catch {
+    return null;
+  }
+}
 
 class LiveSource {
   constructor() {
@@ -31,7 +42,7 @@ class LiveSource {
 
   receive(frame) {
     const now = performance.now();
-    this.gapMs = clamp(now - (this.arrivedMs ?? now), 20, 250);
+    this.gapMs = clamp(now - (this.arrivedMs ?? now), SHORTEST_GAP_MS, LONGEST_GAP_MS);
     this.arrivedMs = now;
     this.status = "Live";
     const isRecent = (old) => old.time_ms < frame.time_ms && frame.time_ms - old.time_ms <= TRAIL_MS;
@@ -43,10 +54,14 @@ class LiveSource {
   }
 
   moment(now) {
-    const [latest, before] = [this.frames.at(-1), this.frames.at(-2)];
+    const latest = this.frames.at(-1);
     if (!latest) return null;
-    const back = clamp(1 - (now - this.arrivedMs) / this.gapMs, 0, 1);
-    return { frame: between(latest, before, back), past: this.frames.slice(0, -1), key: `${latest.time_ms} ${latest.me} ${back}` };
+    const shareBack = clamp(1 - (now - this.arrivedMs) / this.gapMs, 0, 1);
+    return {
+      frame: between(latest, this.frames.at(-2), shareBack),
+      past: this.frames.slice(0, -1),
+      key: `${latest.time_ms} ${latest.me} ${shareBack}`,
+    };
   }
 }
 
@@ -54,12 +69,13 @@ class ReplaySource {
   constructor(contents) {
     this.isLive = false;
     this.status = `Replay of ${contents.name}`;
-    this.reels = new Map();
+    this.chunks = new Map();
+    this.chunkFrames = contents.reel_frames;
     this.position = 0; // in frames
     this.speed = 1;
     this.play(true);
     this.takeContents(contents);
-    byId("transport").hidden = false;
+    byId("playback").hidden = false;
     byId("play").onclick = () => this.play(!this.playing);
     byId("seek").oninput = ({ target }) => (this.position = Number(target.value));
     byId("speed").onchange = ({ target }) => (this.speed = Number(target.value));
@@ -77,9 +93,17 @@ class ReplaySource {
     this.last = Math.max(0, contents.frames - 1);
     byId("seek").max = this.last;
     byId("length").textContent = clock(this.last * contents.frame_ms) + (contents.ready ? "" : " and reading on");
-    const marker = ({ frame, kind }) => el(`i.${kind}`, { style: { left: `${(100 * Math.min(frame, this.last)) / (this.last || 1)}%` } });
+    const marker = ({ frame, kind }) => {
+      const share = Math.min(frame, this.last) / (this.last || 1);
+      return el(`i.${kind}`, { style: { left: `${100 * share}%` } });
+    };
     byId("markers").replaceChildren(...contents.markers.map(marker));
-    if (!contents.ready) setTimeout(() => load("contents").then((next) => next && this.takeContents(next)), 500);
+    if (!contents.ready) setTimeout(() => this.reloadContents(), CONTENTS_POLL_MS);
+  }
+
+  async reloadContents() {
+    const contents = await load("contents");
+    if (contents) this.takeContents(contents);
   }
 
   play(playing) {
@@ -89,7 +113,7 @@ class ReplaySource {
   }
 
   press(event) {
-    const frames = { ArrowLeft: -50, ArrowRight: 50, ",": -1, ".": 1 }[event.key];
+    const frames = FRAMES_BY_KEY[event.key];
     if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
     if (frames) this.position = clamp(Math.round(this.position) + frames, 0, this.last);
     else if (event.key === " " && !event.target.matches("button, summary")) this.play(!this.playing);
@@ -97,25 +121,33 @@ class ReplaySource {
     event.preventDefault();
   }
 
-  /** Return a frame if its reel is here, and otherwise send for that. */
+  /** Return a frame if its chunk is here, and otherwise send for that. */
   frameAt(index) {
     if (index < 0 || index >= this.contents.frames) return undefined;
-    const number = Math.floor(index / this.contents.reel_frames);
-    if (!this.reels.has(number)) {
-      if (this.reels.size >= KEPT_REELS) this.reels.delete(this.reels.keys().next().value);
-      this.reels.set(number, []);
-      load(`reel/${number}`).then((reel) => {
-        this.status = reel ? `Replay of ${this.contents.name}` : "Connection lost";
-        if (reel) this.reels.set(number, reel);
-        else setTimeout(() => this.reels.delete(number), RETRY_MS);
-      });
+    const number = Math.floor(index / this.chunkFrames);
+    if (!this.chunks.has(number)) this.loadChunk(number);
+    return this.chunks.get(number)[index % this.chunkFrames];
+  }
+
+  async loadChunk(number) {
+    if (this.chunks.size >= KEPT_CHUNKS) {
+      const [oldest] = this.chunks.keys();
+      this.chunks.delete(oldest);
     }
-    return this.reels.get(number)[index % this.contents.reel_frames];
+    this.chunks.set(number, []); // so that it is asked for only once
+    const chunk = await load(`reel/${number}`);
+    if (chunk) {
+      this.status = `Replay of ${this.contents.name}`;
+      this.chunks.set(number, chunk);
+    } else {
+      this.status = "Connection lost";
+      setTimeout(() => this.chunks.delete(number), RETRY_MS);
+    }
   }
 
   moment(now) {
-    const { frame_ms: frameMs, reel_frames: reelFrames, ready } = this.contents;
-    const elapsedMs = Math.min(250, now - (this.drawnMs ?? now));
+    const { frame_ms: frameMs, ready } = this.contents;
+    const elapsedMs = Math.min(LONGEST_GAP_MS, now - (this.drawnMs ?? now));
     this.drawnMs = now;
     if (this.playing && this.frameAt(Math.floor(this.position))) {
       this.position = Math.min(this.last, this.position + (this.speed * elapsedMs) / frameMs);
@@ -124,11 +156,12 @@ class ReplaySource {
     const index = Math.floor(this.position);
     byId("seek").value = index;
     update(byId("position"), clock(index * frameMs));
-    this.frameAt(index + reelFrames);
+    this.frameAt(index + this.chunkFrames); // sends for the next chunk ahead of need
     const frame = this.frameAt(index);
     if (!frame) return null;
     const count = TRAIL_MS / frameMs;
     const past = Array.from({ length: count }, (_, step) => this.frameAt(index - count + step)).filter(Boolean);
-    return { frame: between(frame, this.frameAt(index + 1), this.position - index), past, key: `${this.position} ${past.length}` };
+    const moved = between(frame, this.frameAt(index + 1), this.position - index);
+    return { frame: moved, past, key: `${this.position} ${past.length}` };
   }
 }

@@ -3,11 +3,18 @@
 
 const DRAW_INTERVAL_MS = 30; // the bots may share this machine
 const PANEL_INTERVAL_MS = 150;
+const FOLLOWING_ZOOM = 2;
+const WHEEL_ZOOM = 1.15;
+
+function noticeFor(plan) {
+  if (!plan) return "Drawing the map\u2026";
+  return plan.from_footsteps ? "With no geometry to draw, this is the ground where players can be found." : "";
+}
 
 class App {
   constructor(source) {
     this.source = source;
-    this.scene = new Scene(byId("stage"));
+    this.scene = new Scene(byId("picture"));
     this.plans = new Map();
     this.chosen = null; // until the user chooses, the first bot or the recorded player
     this.drawnMs = this.listedMs = this.changes = 0;
@@ -23,27 +30,40 @@ class App {
 
   wireControls() {
     const { scene } = this;
-    const toggle = (button, apply) => button.addEventListener("click", () => {
-      button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
-      apply(button.getAttribute("aria-pressed") === "true");
-    });
+    const toggle = (button, apply) => {
+      button.addEventListener("click", () => {
+        const isOn = button.getAttribute("aria-pressed") !== "true";
+        button.setAttribute("aria-pressed", isOn);
+        apply(isOn);
+      });
+    };
     for (const name of Object.keys(scene.layers)) {
-      toggle(byId("layers").appendChild(el("button", { "aria-pressed": true }, name)), (on) => (scene.layers[name] = on));
+      const button = el("button", { "aria-pressed": true }, name);
+      byId("layers").append(button);
+      toggle(button, (isOn) => (scene.layers[name] = isOn));
     }
-    toggle(byId("follow"), (on) => Object.assign(scene, { follows: on, zoom: on ? Math.max(2, scene.zoom) : scene.zoom }));
+    toggle(byId("follow"), (isOn) => {
+      scene.follows = isOn;
+      if (isOn) scene.zoom = Math.max(FOLLOWING_ZOOM, scene.zoom);
+    });
     byId("fit").onclick = () => {
       this.stopFollowing();
       scene.fit();
     };
     byId("floors").onchange = ({ target }) => (scene.floors = target.value);
     // A row may be replaced between a press and its release, so the press counts; a click is for the keyboard.
-    for (const type of ["pointerdown", "click"]) {
-      byId("scores").addEventListener(type, ({ target, detail }) => {
-        const row = target.closest("[data-player]");
-        if (row && (type === "pointerdown" || detail === 0)) this.choose(Number(row.dataset.player));
-      });
+    const chooseRow = ({ target }) => {
+      const row = target.closest("[data-player]");
+      if (row) this.choose(Number(row.dataset.player));
+    };
+    byId("scores").addEventListener("pointerdown", chooseRow);
+    byId("scores").addEventListener("click", (event) => {
+      const isByKeyboard = event.detail === 0;
+      if (isByKeyboard) chooseRow(event);
+    });
+    for (const type of ["click", "change", "resize", "wheel", "pointerdown"]) {
+      addEventListener(type, () => this.changes++);
     }
-    for (const type of ["click", "change", "resize", "wheel", "pointerdown"]) addEventListener(type, () => this.changes++);
   }
 
   stopFollowing() {
@@ -54,10 +74,11 @@ class App {
   wireMap() {
     const { scene } = this;
     const pixelOf = (event) => [event.offsetX, event.offsetY];
-    scene.canvas.addEventListener("wheel", (event) => {
+    const zoom = (event) => {
       event.preventDefault();
-      scene.zoomAt(pixelOf(event), event.deltaY < 0 ? 1.15 : 1 / 1.15);
-    }, { passive: false });
+      scene.zoomAt(pixelOf(event), event.deltaY < 0 ? WHEEL_ZOOM : 1 / WHEEL_ZOOM);
+    };
+    scene.canvas.addEventListener("wheel", zoom, { passive: false });
     scene.canvas.onpointerdown = (event) => {
       const playerId = scene.playerAt(pixelOf(event));
       if (playerId !== undefined) this.choose(playerId);
@@ -91,24 +112,27 @@ class App {
     const moment = this.source.moment(now);
     if (!moment) return;
     const { frame, past } = moment;
-    const [plan, chosen, key] = [this.planOf(frame), this.chosen ?? frame.me, `${moment.key} ${this.changes}`];
+    const plan = this.planOf(frame);
+    const chosen = this.chosen ?? frame.me;
+    const key = `${moment.key} ${this.changes}`; // while it stays the same, so does the picture
     if (key !== this.drawnKey) this.scene.draw(frame, past, plan, chosen);
     this.drawnKey = key;
     if (key !== this.listedKey && now - this.listedMs >= PANEL_INTERVAL_MS) {
-      [this.listedKey, this.listedMs] = [key, now];
-      this.list(frame, plan, chosen);
+      this.listedKey = key;
+      this.listedMs = now;
+      this.updatePanels(frame, plan, chosen);
     }
   }
 
-  list(frame, plan, chosen) {
+  updatePanels(frame, plan, chosen) {
     document.title = `${frame.map} - botclient`;
     update(byId("map"), frame.map);
-    update(byId("mode"), MODE_NAMES[frame.mode]);
+    update(byId("mode"), frame.mode_name);
     update(byId("clock"), clock(frame.clock_ms));
-    update(byId("notice"), !plan ? "Drawing the map\u2026" : plan.from_footsteps && "With no geometry to draw, this is the ground where players can be found.");
+    update(byId("notice"), noticeFor(plan));
     showScores(frame, chosen, this.source.isLive);
     showFeed(frame);
-    showMind(frame, chosen, this.source.isLive);
+    update(byId("mind"), playerPanel(frame, chosen, this.source.isLive));
   }
 }
 
