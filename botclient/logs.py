@@ -19,20 +19,21 @@ class _Stderr:
 def _settings(verbose: bool, as_json: bool) -> dict[str, Any]:
     import structlog
 
-    readable = structlog.dev.ConsoleRenderer(
-        colors=sys.stderr.isatty(),
-        exception_formatter=structlog.dev.plain_traceback,  # rich's would show locals, passwords among them
-    )
-    return {
-        "processors": [
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper("iso" if as_json else "%H:%M:%S", utc=as_json),
-            *([structlog.processors.format_exc_info, structlog.processors.JSONRenderer()] if as_json else [readable]),
-        ],
-        "wrapper_class": structlog.make_filtering_bound_logger(
-            logging.DEBUG if verbose or as_json else logging.WARNING
-        ),
-    }
+    processors: list[Any] = [structlog.processors.add_log_level]
+    if as_json:
+        processors += [
+            structlog.processors.TimeStamper("iso", utc=True),
+            structlog.processors.format_exc_info,
+            structlog.processors.JSONRenderer(),
+        ]
+    else:
+        renderer = structlog.dev.ConsoleRenderer(
+            colors=sys.stderr.isatty(),
+            exception_formatter=structlog.dev.plain_traceback,  # rich's would show locals, passwords among them
+        )
+        processors += [structlog.processors.TimeStamper("%H:%M:%S", utc=False), renderer]
+    level = logging.DEBUG if verbose or as_json else logging.WARNING
+    return {"processors": processors, "wrapper_class": structlog.make_filtering_bound_logger(level)}
 
 
 def configure_logging(verbose: bool = False, as_json: bool = False) -> None:
@@ -46,16 +47,18 @@ def configure_logging(verbose: bool = False, as_json: bool = False) -> None:
 def _fallback() -> Any:
     import structlog
 
-    return structlog.wrap_logger(structlog.WriteLogger(_Stderr()), **_settings(False, False))  # type: ignore[arg-type]
+    logger = structlog.WriteLogger(_Stderr())  # type: ignore[arg-type]
+    return structlog.wrap_logger(logger, **_settings(verbose=False, as_json=False))
 
 
 class _Log:
-    """structlog's default would print every line to stdout, and the local variables of each traceback."""
+    """Picks the logger at each call. structlog's default would print to stdout, with each traceback's variables."""
 
     def __getattr__(self, level: str) -> Any:
         import structlog
 
-        return getattr(structlog.get_logger() if structlog.is_configured() else _fallback(), level)
+        logger = structlog.get_logger() if structlog.is_configured() else _fallback()
+        return getattr(logger, level)
 
 
 log = _Log()

@@ -7,5 +7,8 @@ from pathlib import Path
 def check_not_shadowed(package: str) -> None:
     """Raise ImportError if a user's own file hides one of our top-level packages."""
     spec = importlib.util.find_spec(package)
-    if spec and spec.origin and Path(spec.origin).parents[1] != Path(__file__).parents[1]:
+    if not spec or not spec.origin:
+        return
+    installed_in = Path(__file__).parents[1]
+    if Path(spec.origin).parents[1] != installed_in:
         raise ImportError(f"{spec.origin} hides botclient's own package {package!r}; rename that file or folder.")

@@ -1,5 +1,6 @@
 """Small worlds built by hand, for testing a brain on one situation."""
 
+import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from characteristics.toml_files import nearest_name
 Point = tuple[float, float, float]
 
 _LONG_IN_VIEW_MS = 5000
+_SPAWN_AMMO = {"machinegun": 100, "gauntlet": UNLIMITED}
 
 
 def make_world(
@@ -35,17 +37,19 @@ def make_world(
     and takes the lowest free id. Items are named as in `Item.name`. With team-mates, the bot is red in a team game.
     """
     teammates = list(teammates)
-    mode = Mode(mode or (Mode.TDM if teammates else Mode.FFA))
+    default_mode = Mode.TDM if teammates else Mode.FFA
+    mode = Mode(mode or default_mode)
     game = default_game()
     world = World(game.name, "open_ground", mode=mode, time_ms=time_ms, weapons=game.weapons(mode), events=list(events))
-    ammo = dict({"machinegun": 100, "gauntlet": UNLIMITED} if ammo is None else ammo)
+    ammo = dict(_SPAWN_AMMO if ammo is None else ammo)
     for weapon in ammo:
         _check_name("weapon", weapon, world.weapons)
     ours, theirs = (Team.RED, Team.BLUE) if mode.has_teams else (Team.FREE, Team.FREE)
     world.me = Me(name="me", team=ours, health=health, armor=armor, weapon=next(iter(ammo), ""), ammo=ammo)
     world.me.alive = health > 0
     players = [(each, theirs) for each in enemies] + [(each, ours) for each in teammates]
-    for player, team in sorted(players, key=lambda pair: not isinstance(pair[0], Player)):
+    players.sort(key=lambda pair: not isinstance(pair[0], Player))  # those who bring their own ids come first
+    for player, team in players:
         _add_player(world, player, team)
     for number, (name, position) in enumerate(items):
         world.items_by_id[number] = _item(number, name, Vec3(*position), time_ms)
@@ -56,7 +60,7 @@ def make_world(
 def _add_player(world: World, given: Point | Player, team: Team) -> None:
     taken = {world.me.id, *world.players_by_id}
     if not isinstance(given, Player):
-        number = min(set(range(len(taken) + 1)) - taken)
+        number = next(each for each in itertools.count() if each not in taken)
         given = Player(number, f"player {number}", visible=True, position=Vec3(*given), weapon="machinegun")
     if given.id in taken:
         raise UsageError(f"The id {given.id} is taken; give each player another, and leave 0 to the bot.")

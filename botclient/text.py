@@ -25,6 +25,7 @@ def without_passwords(settings: Mapping[str, Value]) -> dict[str, Value]:
 
 
 def clock(time_ms: float) -> str:
+    """Return a length of time as minutes and seconds, such as 2:05."""
     minutes, seconds = divmod(max(0, int(time_ms)) // 1000, 60)
     return f"{minutes}:{seconds:02}"
 

@@ -21,6 +21,7 @@ MAX_SESSIONS_WITHOUT_PLAY = 5
 _REJOIN_PAUSE_S = 1.0
 _REJOIN_ATTEMPT_S = 10.0  # each attempt looks the name up again, as a container may come back at another address
 _LONGEST_STEP_MS = 60_000  # a longer jump of the clock is a new map, not time played
+_MINUTE_MS = 60_000
 
 Listener = Callable[[World, Intent], None]
 
@@ -32,11 +33,16 @@ def connect(address: str | Address, options: JoinOptions | None = None) -> GameL
 
 
 class Bot:
-    """`await Bot(MyBrain()).play("localhost", minutes=5)`. Cancel the task to leave early."""
+    """Plays one brain on a server: `await Bot(MyBrain()).play("localhost", minutes=5)`.
+
+    Cancel the task to leave early. `seed` is for the body's aim.
+    """
 
     def __init__(self, brain: Brain, options: JoinOptions | None = None, *, seed: int = 0) -> None:
         self.brain = brain
+        """What decides each step."""
         self.options = options or JoinOptions()
+        """How it joins."""
         self.link: GameLink | None = None
         """The session, while there is one."""
         self.listeners: list[Listener] = []
@@ -44,11 +50,23 @@ class Bot:
         self.hold: Callable[[World], bool] | None = None
         """While this returns True the bot stands still, and its brain is not stepped."""
         self.thinking = False
-        self.played_ms = self.steps = self.kills = self.deaths = self.suicides = 0
+        """True while a step of the brain is under way."""
+        self.played_ms = 0
+        """Game time played, over all sessions and maps."""
+        self.steps = 0
+        """How many steps it has answered, held ones included."""
+        self.kills = 0
+        """How often it has killed another player, team-mates included."""
+        self.deaths = 0
+        """How often it has died, suicides included."""
+        self.suicides = 0
+        """How often it has died by its own hand, or by the map."""
         self.mind = BrainRunner(brain, self.options.name, seed)
+        """Steps the brain, and has the body turn each intent into controls."""
 
     @property
     def brain_failures(self) -> int:
+        """How many of the brain's steps have raised. The bot stood still for each."""
         return self.mind.failures
 
     async def play(self, address: str | Address, minutes: float | None = None, *, rejoin: bool = True) -> None:
@@ -57,32 +75,38 @@ class Bot:
         After a timeout or a server's restart it rejoins, with all that its brain has learned.
         Raises ConnectionFailed, GameDataError or BrainError.
         """
-        options, idle_sessions, rejoin_by = self.options, 0, 0.0
         try:
-            while True:
-                steps_before = self.steps
-                try:
-                    async with connect(address, options) as link:
-                        self.link = link
-                        return await self._play_session(link, minutes)
-                except Disconnected as ending:
-                    idle_sessions = idle_sessions + 1 if self.steps == steps_before else 0
-                    if isinstance(ending, Kicked) or not rejoin or idle_sessions >= MAX_SESSIONS_WITHOUT_PLAY:
-                        raise
-                    log.warning("rejoining", bot=options.name, cause=str(ending))
-                    rejoin_by = time.monotonic() + max(self.options.connect_timeout_s, REJOIN_TIMEOUT_S)
-                except (Unreachable, ServerFull):
-                    if time.monotonic() >= rejoin_by:
-                        raise
-                finally:
-                    self.link = None
-                options = replace(options, connect_timeout_s=_REJOIN_ATTEMPT_S, record_appends=True)
-                await asyncio.sleep(_REJOIN_PAUSE_S)
+            await self._play_sessions(address, minutes, rejoin)
         finally:
             try:
                 self.mind.close()
             finally:
                 await asyncio.to_thread(self.brain.memory.flush)
+
+    async def _play_sessions(self, address: str | Address, minutes: float | None, rejoin: bool) -> None:
+        options = self.options
+        sessions_without_play = 0
+        rejoin_by_s = 0.0  # already past, so that a first join that fails is not tried again
+        while True:
+            steps_before = self.steps
+            try:
+                async with connect(address, options) as link:
+                    self.link = link
+                    return await self._play_session(link, minutes)
+            except Disconnected as ending:
+                has_played = self.steps > steps_before
+                sessions_without_play = 0 if has_played else sessions_without_play + 1
+                if isinstance(ending, Kicked) or not rejoin or sessions_without_play >= MAX_SESSIONS_WITHOUT_PLAY:
+                    raise
+                log.warning("rejoining", bot=options.name, cause=str(ending))
+                rejoin_by_s = time.monotonic() + max(self.options.connect_timeout_s, REJOIN_TIMEOUT_S)
+            except (Unreachable, ServerFull):
+                if time.monotonic() >= rejoin_by_s:
+                    raise
+            finally:
+                self.link = None
+            options = replace(options, connect_timeout_s=_REJOIN_ATTEMPT_S, record_appends=True)
+            await asyncio.sleep(_REJOIN_PAUSE_S)
 
     async def _play_session(self, link: GameLink, minutes: float | None) -> None:
         world = link.world
@@ -90,7 +114,7 @@ class Bot:
         log.info("in the game", bot=self.options.name, map=world.map_name)
         while True:
             await self._step(link, world)
-            if minutes is not None and self.played_ms >= minutes * 60_000:
+            if minutes is not None and self.played_ms >= minutes * _MINUTE_MS:
                 return
             before_ms = world.time_ms
             await link.advance()
@@ -98,23 +122,32 @@ class Bot:
             self.played_ms += elapsed_ms if 0 <= elapsed_ms <= _LONGEST_STEP_MS else STEP_MS
 
     async def _step(self, link: GameLink, world: World) -> None:
-        if self.hold and self.hold(world):
-            intent, controls = Intent(reason="waiting"), Controls(yaw_deg=world.me.yaw_deg)
-        else:
-            self.thinking = True
-            try:
-                intent, controls = await self.mind.decide(world)
-            finally:
-                self.thinking = False
-        for text, team_only in ((intent.say, False), (intent.say_team, True)):
-            if text:
-                link.say(str(text), team_only)
+        intent, controls = await self._decide(world)
+        if intent.say:
+            link.say(str(intent.say), team_only=False)
+        if intent.say_team:
+            link.say(str(intent.say_team), team_only=True)
         await link.act(controls)
         self.steps += 1
-        for kill in world.events_of(Kill):
-            self.kills += kill.killer == world.me.id != kill.victim
-            self.deaths += kill.victim == world.me.id
-            self.suicides += kill.victim == world.me.id and kill.killer in (None, kill.victim)
+        self._count_kills(world)
         for listener in self.listeners:
             listener(world, intent)
         world.events = []
+
+    async def _decide(self, world: World) -> tuple[Intent, Controls]:
+        if self.hold and self.hold(world):
+            return Intent(reason="waiting"), Controls(yaw_deg=world.me.yaw_deg)
+        self.thinking = True
+        try:
+            return await self.mind.decide(world)
+        finally:
+            self.thinking = False
+
+    def _count_kills(self, world: World) -> None:
+        for kill in world.events_of(Kill):
+            if kill.is_by(world.me):
+                self.kills += 1
+            elif kill.victim == world.me.id:
+                self.deaths += 1
+                if kill.killer in (None, kill.victim):
+                    self.suicides += 1

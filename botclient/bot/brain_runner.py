@@ -22,11 +22,12 @@ _MAX_TRACEBACKS_LOGGED = 20
 
 
 class BrainRunner:
-    """A brain and its body. A step that raises is logged, and the bot stands still for it."""
+    """Steps a brain and its body. A step that raises is logged, and the bot stands still for it."""
 
     def __init__(self, brain: Brain, name: str, seed: int) -> None:
         self.brain = brain
         self.failures = 0
+        """How many steps have raised."""
         self._name = name
         self._body = Body(brain.character, seed)
         self._failures_in_a_row = 0
@@ -36,6 +37,7 @@ class BrainRunner:
         self._thread: ThreadPoolExecutor | None = None
 
     async def decide(self, world: World) -> tuple[Intent, Controls]:
+        """Take one step: on the event loop, or in a thread while the brain is slow."""
         if not self._steps_off_the_loop:
             return self._decide(world)
         self._steps_off_the_loop -= 1
@@ -43,6 +45,7 @@ class BrainRunner:
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._decide, world)
 
     def close(self) -> None:
+        """Wait for a step that is under way, and let the brain finish."""
         if self._thread:
             self._thread.shutdown()
         self.brain.finish()
@@ -72,8 +75,9 @@ class BrainRunner:
         self.failures += 1
         self._failures_in_a_row += 1
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        if (frame.filename, frame.lineno) not in self._logged and len(self._logged) < _MAX_TRACEBACKS_LOGGED:
-            self._logged.add((frame.filename, frame.lineno))
+        line = (frame.filename, frame.lineno)
+        if line not in self._logged and len(self._logged) < _MAX_TRACEBACKS_LOGGED:
+            self._logged.add(line)
             log.error("the brain raised", bot=self._name, exc_info=error)
         if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
             message = f"The brain of {self._name} raised in {MAX_FAILURES_IN_A_ROW} steps in a row: {error!r:.200}"
@@ -84,5 +88,7 @@ def _check(intent: object) -> None:
     if not isinstance(intent, Intent):
         raise TypeError(f"step must return an Intent or None, not {intent!r:.60}")
     for point in (intent.goal, intent.move, intent.aim):
-        if isinstance(point, (tuple, list)) and not (isinstance(point, Vec3) and math.isfinite(sum(point))):
+        if not isinstance(point, tuple | list):
+            continue
+        if not isinstance(point, Vec3) or not math.isfinite(sum(point)):
             raise ValueError(f"an Intent's places must be Vec3s of finite numbers, not {point!r:.60}")

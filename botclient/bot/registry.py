@@ -15,10 +15,17 @@ from botclient.world.memory import Memory
 from characteristics.toml_files import nearest_name
 
 DEFAULT_BRAIN = "adaptive"
+_SEEDS_PER_RUN = 1000
+
+
+def bot_seed(run_seed: int, index: int) -> int:
+    """Return the seed of a run's bot, counted from 0, so that a replay with the same `--seed` can repeat the first."""
+    return run_seed * _SEEDS_PER_RUN + index
 
 
 def registered_brains() -> dict[str, EntryPoint]:
-    return {entry.name.lower(): entry for entry in sorted(entry_points(group="botclient.brains"), key=lambda e: e.name)}
+    entries = sorted(entry_points(group="botclient.brains"), key=lambda entry: entry.name)
+    return {entry.name.lower(): entry for entry in entries}
 
 
 def find_brain(name: str) -> type[Brain]:
@@ -45,7 +52,9 @@ def make_brain(
     memory: Memory | None = None,
     data: Path | None = None,
 ) -> Brain:
-    brain_class, traits = find_brain(name), find_character(character, data)
+    """Find a brain and a character by name, and set the brain up. Raises UsageError or BrainError."""
+    brain_class = find_brain(name)
+    traits = find_character(character, data)
     try:
         inspect.signature(brain_class).bind(character=traits, seed=seed, settings=settings, memory=memory)
     except TypeError:

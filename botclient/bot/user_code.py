@@ -15,7 +15,16 @@ Base = TypeVar("Base")
 
 
 def names_a_file(text: str) -> bool:
-    return text.lower().endswith(".py") or text.rpartition(":")[0].lower().endswith(".py")
+    file, _ = _split(text)
+    return file.lower().endswith(".py")
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Return the file and the name of the class, which may be empty."""
+    if text.lower().endswith(".py"):
+        return text, ""
+    file, _, class_name = text.rpartition(":")
+    return file, class_name
 
 
 def is_concrete(candidate: object, base: type) -> bool:
@@ -24,7 +33,7 @@ def is_concrete(candidate: object, base: type) -> bool:
 
 def load_class(text: str, base: type[Base]) -> type[Base]:
     """Return the subclass of `base` that `file.py:Class` names. `:Class` may be left out if the file has only one."""
-    file, _, class_name = (text, "", "") if text.lower().endswith(".py") else text.rpartition(":")
+    file, class_name = _split(text)
     module = _import_file(Path(file))
     found: dict[str, type[Base]] = {name: value for name, value in vars(module).items() if is_concrete(value, base)}
     own = [name for name, value in found.items() if value.__module__ == module.__name__]

@@ -15,7 +15,10 @@ from botclient.errors import BotclientError, UsageError
 from botclient.logs import configure_logging
 from botclient.process_tuning import tune_process
 
-_FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130  # exit statuses
+# Exit statuses.
+_FAILED = 1
+_MISUSED = 2
+_INTERRUPTED = 130
 
 app = typer.Typer(
     help="Bots that join real game servers as ordinary players. Start with: botclient setup, then botclient match.",

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from botclient.world.state import World
 
 MAX_BOTS = 64
+_MINUTE_MS = 60_000
 
 
 def connect(
@@ -44,7 +45,7 @@ def connect(
 ) -> None:
     """Join a running server with one or more bots."""
     from botclient.bot.bot import Bot
-    from botclient.bot.registry import DEFAULT_BRAIN, make_brain
+    from botclient.bot.registry import DEFAULT_BRAIN, bot_seed, make_brain
     from botclient.games.link import JoinOptions
     from botclient.games.registry import game_at, parse_address
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
@@ -67,10 +68,11 @@ def connect(
                 omniscient=omniscient,
                 connect_timeout_s=timeout,
                 progress=progress,
-                record=record.with_stem(f"{record.stem}-{index + 1}") if record and index else record,
+                record=_numbered(record, index),
             )
-            bot_seed = seed * 1000 + index
-            bots.append(Bot(make_brain(brain, character, bot_seed, pairs, shared_memory, data), joining, seed=bot_seed))
+            own_seed = bot_seed(seed, index)
+            own_brain = make_brain(brain, character, own_seed, settings=pairs, memory=shared_memory, data=data)
+            bots.append(Bot(own_brain, joining, seed=own_seed))
         bots[0].listeners.append(_narrate)
         try:
             with watching.watching(bots, watch, watch_port):
@@ -78,6 +80,13 @@ def connect(
         finally:
             if any(bot.steps for bot in bots):
                 _summarise(bots, str(target), brain, as_json)
+
+
+def _numbered(record: Path | None, index: int) -> Path | None:
+    """The first bot records to the file as it was named, and the others add their number."""
+    if record is None or index == 0:
+        return record
+    return record.with_stem(f"{record.stem}-{index + 1}")
 
 
 async def _play_all(bots: list[Bot], address: Address, minutes: float | None, rejoin: bool) -> None:
@@ -116,7 +125,8 @@ def _narrate(world: World, intent: Intent) -> None:
 def _summarise(bots: list[Bot], address: str, brain: str, as_json: bool) -> None:
     columns = ("name", "brain", "minutes", "kills", "deaths", "suicides")
     rows = [
-        (bot.options.name, brain, round(bot.played_ms / 60_000, 2), bot.kills, bot.deaths, bot.suicides) for bot in bots
+        (bot.options.name, brain, round(bot.played_ms / _MINUTE_MS, 2), bot.kills, bot.deaths, bot.suicides)
+        for bot in bots
     ]
     if as_json:
         output.print_json({"address": address, "players": [dict(zip(columns, row, strict=True)) for row in rows]})

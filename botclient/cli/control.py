@@ -9,6 +9,7 @@ from botclient.cli import options, output
 from botclient.errors import UsageError
 
 _DEFAULT_SKILL = 3.0
+_BOT = re.compile(r"(?P<name>[^:]+)(:(?P<skill>[0-9](\.[0-9]+)?))?")
 
 
 def control(
@@ -38,8 +39,9 @@ def control(
     bots = [_parse_bot(text, SKILLS) for text in add_bot or ()]
     side = options.parse_team(team)
     team_number = next((number for number, name in TEAMS.items() if name is side), None)
-    if speed is not None and not SPEEDS[0] <= speed <= SPEEDS[1]:
-        raise UsageError(f"The server would ignore the speed {speed:g}; choose from {SPEEDS[0]:g} to {SPEEDS[1]:g}.")
+    slowest, fastest = SPEEDS
+    if speed is not None and not slowest <= speed <= fastest:
+        raise UsageError(f"The server would ignore the speed {speed:g}; choose from {slowest:g} to {fastest:g}.")
 
     async def run() -> dict[str, Any]:
         async with Control(target, password, timeout) as server:
@@ -75,8 +77,9 @@ def control(
 
 
 def _parse_bot(text: str, skills: tuple[float, float]) -> tuple[str, float]:
-    found = re.fullmatch(r"([^:]+)(?::([0-9](?:\.[0-9]+)?))?", text)
-    skill = float(found[2]) if found and found[2] else _DEFAULT_SKILL
-    if not found or not skills[0] <= skill <= skills[1]:
-        raise UsageError(f"{text!r} is not a bot; write NAME or NAME:SKILL, from {skills[0]:g} to {skills[1]:g}.")
-    return found[1], skill
+    lowest, highest = skills
+    if found := _BOT.fullmatch(text):
+        skill = float(found["skill"] or _DEFAULT_SKILL)
+        if lowest <= skill <= highest:
+            return found["name"], skill
+    raise UsageError(f"{text!r} is not a bot; write NAME or NAME:SKILL, from {lowest:g} to {highest:g}.")

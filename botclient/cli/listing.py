@@ -20,31 +20,41 @@ def list_things(
     as_json: options.AsJson = False,
 ) -> None:
     """List the brains, characters, maps or built-in bots at hand."""
-    if what and what.lower() not in _LISTS:
+    kind = (what or "").lower()
+    if kind and kind not in _LISTS:
         raise UsageError(f"There is no list {what!r}. Choose from: {', '.join(_LISTS)}.")
-    if name and what and what.lower() == "characters":
+    if not name:
+        _show_lists(kind, data, as_json)
+    elif kind == "characters":
         _describe_character(name, data, as_json)
-        return
-    if name and what and what.lower() != "brains":
-        raise UsageError("Only `list brains` and `list characters` take a name.")
-    if name:
+    elif kind in ("brains", ""):
         _describe_brain(name, options.parse_pairs(settings), as_json)
-        return
+    else:
+        raise UsageError("Only `list brains` and `list characters` take a name.")
+
+
+def _show_lists(kind: str, data: Path | None, as_json: bool) -> None:
+    """With no kind, show all the lists that can be had."""
+    keys = [kind] if kind else list(_LISTS)
     lists = {}
-    for key in [what.lower()] if what else _LISTS:
+    for key in keys:
         try:
             lists[key] = _LISTS[key](data)
         except GameDataError as error:
-            if what or data:
+            if kind or data:
                 raise
             output.note(f"No {key}: {error}")
     if as_json:
         output.print_json(lists)
         return
     for key, rows in lists.items():
-        cells = [[", ".join(cell) if isinstance(cell, tuple) else cell for cell in row.values()] for row in rows]
-        columns = [column.capitalize() for column in (rows[0] if rows else ())]
+        cells = [[_cell(value) for value in row.values()] for row in rows]
+        columns = [column.capitalize() for column in rows[0]] if rows else []
         output.console().print(output.table(columns, cells, key.capitalize()))
+
+
+def _cell(value: object) -> object:
+    return ", ".join(value) if isinstance(value, tuple) else value
 
 
 def _brains(data: Path | None) -> Rows:
@@ -100,7 +110,8 @@ def _describe_brain(name: str, settings: dict[str, str], as_json: bool) -> None:
     from characteristics.loader import DEFAULT_CHARACTER
 
     brain = make_brain(name, DEFAULT_CHARACTER, settings=settings)
-    values, description = brain.settings.model_dump(mode="json"), brain.describe()
+    values = brain.settings.model_dump(mode="json")
+    description = brain.describe()
     brain.finish()
     if as_json:
         output.print_json({"name": name, "settings": values, "description": description})

@@ -3,6 +3,7 @@
 import platform
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,9 @@ from botclient import places
 from botclient.cli import options, output
 from botclient.errors import BotclientError, ServerError, UsageError
 
+_TRIAL_MINUTES = 0.1
+_TRIAL_SPEED = 10
+
 
 def setup(
     force: Annotated[bool, typer.Option("--force", help="Download even if a server is already here.")] = False,
@@ -20,12 +24,10 @@ def setup(
     from botclient.games.registry import default_game
 
     hosting = default_game().hosting()
-    try:
-        if not force:
+    if not force:
+        with suppress(ServerError):
             print(f"A server is already here: {hosting.find_program()}")
             return
-    except ServerError:
-        pass
     print(f"The server is unpacked in {hosting.install(output.note)}")
 
 
@@ -41,11 +43,13 @@ def doctor(server: options.Server = None, data: options.Data = None, as_json: op
     findings = []
     for name, check in checks.items():
         try:
-            findings.append({"check": name, "ok": True, "detail": check()})
+            is_ok, detail = True, check()
         except BotclientError as error:
-            findings.append({"check": name, "ok": False, "detail": str(error)})
+            is_ok, detail = False, str(error)
+        findings.append({"check": name, "ok": is_ok, "detail": detail})
         if not as_json:
-            print(f"{'ok    ' if findings[-1]['ok'] else 'FAILED'} {name}: {findings[-1]['detail']}")
+            verdict = "ok" if is_ok else "FAILED"
+            print(f"{verdict:6} {name}: {detail}")
     healthy = all(finding["ok"] for finding in findings)
     if as_json:
         output.print_json({"ok": healthy, "checks": findings})
@@ -84,7 +88,8 @@ def _check_match(program: Path | None, folder: Path | None) -> str:
 
     listed = default_game().library(folder).maps()
     maps = [info.name for info in listed if ServerOptions.mode in info.modes] or [ServerOptions.map]
-    plan = MatchPlan([Entrant()], minutes=0.1, server=ServerOptions(maps[0], speed=10, program=program, data=folder))
+    server = ServerOptions(maps[0], speed=_TRIAL_SPEED, program=program, data=folder)
+    plan = MatchPlan([Entrant()], minutes=_TRIAL_MINUTES, server=server)
     with output.loading_progress() as progress:
         result = output.run(Match(plan, progress).play())
     return f"a bot played {result.map} on {result.versions['server']}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from botclient.games.library import GameMap, MapInfo
 
 _HOTSPOTS_SHOWN = 30
+_HOTSPOTS_PRINTED = 3
 
 
 def show_map(
@@ -56,7 +58,8 @@ def show_map(
         if tour:
             server_options = ServerOptions(game_map.name, game_mode, "max", program=server, data=data)
             result = output.run(touring.tour(server_options, seed, progress))
-            facts["tour"], missed = _tour_facts(result), [visit.position for visit in result.missed]
+            facts["tour"] = _tour_facts(result)
+            missed = [visit.position for visit in result.missed]
     if png:
         game_map.draw(png, hotspots, missed)
         output.note(f"The floor plan is in {png}")
@@ -69,7 +72,9 @@ def show_map(
 def _facts(game_map: GameMap, info: MapInfo) -> dict[str, Any]:
     from botclient.world.navigation import Way
 
-    graph, navigation = game_map.graph(), game_map.navigation()
+    graph = game_map.graph()
+    navigation = game_map.navigation()
+    links = Counter(Way(way).name.lower() for way in graph.link_table["way"].tolist())
     start = navigation.position(int(graph.roamable_points[0]))
     fixtures = game_map.fixtures()
     return {
@@ -82,12 +87,12 @@ def _facts(game_map: GameMap, info: MapInfo) -> dict[str, Any]:
         "teleporters": len(fixtures.teleporters),
         "movers": fixtures.movers,
         "points": len(graph.points),
-        "links": dict(Counter(Way(way).name.lower() for way in graph.link_table["way"].tolist()).most_common()),
+        "links": dict(links.most_common()),
         "items": [
             {
                 "classname": plain(item.classname),
                 "position": [round(value) for value in item.position],
-                "has_path": navigation.travel_seconds(start, item.position) < float("inf"),
+                "has_path": navigation.travel_seconds(start, item.position) < math.inf,
             }
             for item in game_map.item_spawns
         ],
@@ -120,17 +125,23 @@ def _print(facts: dict[str, Any]) -> None:
     fixtures = {"jump pad": facts["jump_pads"], "teleporter": facts["teleporters"], **facts["movers"]}
     print(f"Fixtures  {counted(fixtures)}")
     print(f"Graph     {facts['points']} points; links: {counted(facts['links'])}")
-    hottest = ", ".join(str(spot["position"]) for spot in facts["hotspots"][:3])
+    hottest = ", ".join(str(spot["position"]) for spot in facts["hotspots"][:_HOTSPOTS_PRINTED])
     print(f"Hotspots  {hottest or 'none yet: bots record the fights that they see'}")
     with_path = Counter(item["classname"] for item in items if item["has_path"])
-    rows = [(name, count, with_path[name]) for name, count in sorted(Counter(i["classname"] for i in items).items())]
+    on_map = Counter(item["classname"] for item in items)
+    rows = [(name, on_map[name], with_path[name]) for name in sorted(on_map)]
     output.console().print(output.table(["Item", "On the map", "With a path"], rows))
-    if tour := facts.get("tour"):
-        print(
-            f"The tour reached {tour['reached']} of {tour['items']} items, and {tour['essential_reached']} of "
-            f"{tour['essential_items']} weapons, armour and health, in {tour['minutes']:g} game minutes "
-            f"with {tour['deaths']} deaths."
-        )
-        missed = [(v["classname"], v["position"], v["outcome"]) for v in tour["visits"] if v["outcome"] != "reached"]
-        if missed:
-            output.console().print(output.table(["Not reached", "At", "Because"], missed))
+    if "tour" in facts:
+        _print_tour(facts["tour"])
+
+
+def _print_tour(tour: dict[str, Any]) -> None:
+    print(
+        f"The tour reached {tour['reached']} of {tour['items']} items, and {tour['essential_reached']} of "
+        f"{tour['essential_items']} weapons, armour and health, in {tour['minutes']:g} game minutes "
+        f"with {tour['deaths']} deaths."
+    )
+    missed = [visit for visit in tour["visits"] if visit["outcome"] != "reached"]
+    if missed:
+        rows = [(visit["classname"], visit["position"], visit["outcome"]) for visit in missed]
+        output.console().print(output.table(["Not reached", "At", "Because"], rows))

@@ -28,7 +28,8 @@ def memory(
     from botclient.memory.schema import FORMAT_VERSION
     from botclient.memory.sqlite_memory import default_file
 
-    path, choice = file.expanduser() if file else default_file(), Choice(map_name, opponent, topic)
+    path = file.expanduser() if file else default_file()
+    choice = Choice(map_name, opponent, topic)
     with Archive(path, writable=reset) as archive:
         if file and not path.exists():
             raise UsageError(f"There is no memory file {path}; make one with: botclient match --memory FILE")
@@ -39,7 +40,8 @@ def memory(
             else:
                 print(printable(f"Forgot {fights} fights and {values} learned values in {path}"))
             return
-        maps, learned = archive.maps(choice) if choice.takes_fights else [], archive.learned(choice)
+        maps = archive.maps(choice) if choice.takes_fights else []
+        learned = archive.learned(choice)
     if as_json:
         listed = {"maps": [each._asdict() for each in maps], "learned": [each._asdict() for each in learned]}
         output.print_json({"file": str(path), "version": FORMAT_VERSION, **listed})
@@ -50,16 +52,29 @@ def memory(
 
 
 def _print_maps(maps: list[MapSummary]) -> None:
-    if maps:
-        cells = [(*each[:4], " ".join(f"{part:.0f}" for part in each.hottest or ())) for each in maps]
-        output.console().print(output.table(["Map", "Matches", "Fights", "Nav points", "Hottest place"], cells))
+    rows = []
+    for each in maps:
+        hottest = " ".join(f"{part:.0f}" for part in each.hottest or ())
+        rows.append((each.name, each.matches, each.fights, each.nav_points, hottest))
+    if rows:
+        output.console().print(output.table(["Map", "Matches", "Fights", "Nav points", "Hottest place"], rows))
 
 
 def _print_learned(learned: list[Learned]) -> None:
     for each in learned:
-        scope = (f" on {each.map}" if each.map else "") + (f" against {each.opponent}" if each.opponent else "")
-        print(f"\n{printable(each.topic + scope)}")
-        summary = each.value.get("summary") if isinstance(each.value, dict) else None
-        for entry in summary if isinstance(summary, list) else [summary or "(no summary; --json shows the value)"]:
+        heading = each.topic
+        if each.map:
+            heading += f" on {each.map}"
+        if each.opponent:
+            heading += f" against {each.opponent}"
+        print(f"\n{printable(heading)}")
+        for entry in _summary_of(each.value):
             for line in str(entry).split("\n"):
                 print(f"  {printable(line)}")
+
+
+def _summary_of(value: object) -> list[object]:
+    summary = value.get("summary") if isinstance(value, dict) else None
+    if isinstance(summary, list):
+        return summary
+    return [summary or "(no summary; --json shows the value)"]

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+TERMINATED = 143
+"""The exit status after SIGTERM, as a shell would give it."""
+
+_PIPED_WIDTH = 160  # columns
 _OUR_CODE = str(Path(__file__).parents[1])
 
 
@@ -27,9 +31,8 @@ _OUR_CODE = str(Path(__file__).parents[1])
 def console(stderr: bool = False) -> Console:
     from rich.console import Console
 
-    return Console(
-        stderr=stderr, markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160
-    )
+    width = None if sys.stdout.isatty() else _PIPED_WIDTH
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
 
 def note(text: str) -> None:
@@ -42,8 +45,8 @@ def print_json(value: object) -> None:
 
 def show_error(error: BotclientError) -> None:
     """One line; but the author of a brain needs the traceback of their own code above it."""
-    if isinstance(error, BrainError) and (cause := error.__cause__):
-        report = traceback.TracebackException.from_exception(cause)
+    if isinstance(error, BrainError) and error.__cause__:
+        report = traceback.TracebackException.from_exception(error.__cause__)
         report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith((_OUR_CODE, "<frozen"))]
         sys.stderr.write("".join(report.format()))
     note(f"error: {error}")
@@ -56,11 +59,14 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str |
     from rich.text import Text
 
     rows = list(rows)
-    made = Table(title=Text(printable(title), "bold") if title else None, title_justify="left", box=box.SIMPLE_HEAD)
+    heading = Text(printable(title), "bold") if title else None
+    made = Table(title=heading, title_justify="left", box=box.SIMPLE_HEAD)
     for index, name in enumerate(columns):
-        made.add_column(name, justify="right" if rows and isinstance(rows[0][index], int | float) else "left")
+        holds_numbers = bool(rows) and isinstance(rows[0][index], int | float)
+        made.add_column(name, justify="right" if holds_numbers else "left")
     for row in rows:
-        made.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
+        texts = ["" if cell is None else str(cell) for cell in row]
+        made.add_row(*(Text(printable(text)) for text in texts))
     return made
 
 
@@ -74,8 +80,12 @@ def loading_progress() -> Iterator[Callable[[str, float], None]]:
 
     def report(stage: str, done: float) -> None:
         bar.update(task, description=stage, completed=100 * done)
-        if not bar.disable:
-            (bar.start if done < 1 else bar.stop)()
+        if bar.disable:
+            return
+        if done < 1:
+            bar.start()
+        else:
+            bar.stop()
 
     try:
         yield report
@@ -98,4 +108,4 @@ def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
     try:
         return asyncio.run(guarded())
     except asyncio.CancelledError:
-        raise SystemExit(143) from None
+        raise SystemExit(TERMINATED) from None

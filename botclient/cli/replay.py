@@ -14,6 +14,9 @@ from botclient.errors import BotclientError, BrainError, GameDataError, UsageErr
 if TYPE_CHECKING:
     from botclient.replay.decisions import Decision
     from botclient.replay.recording import Recording
+    from botclient.world.brain import Brain
+
+_STDOUT = Path("-")
 
 
 def replay(
@@ -41,32 +44,36 @@ def replay(
 
     Given a folder, or nothing, it takes the newest recording that a match has left there or under results/.
     """
+    from botclient.bot.registry import bot_seed, make_brain
     from botclient.cli import replay_output
+    from botclient.replay.memory_copy import read_memory
     from botclient.replay.recording import Recording
 
     watch = watching.wants_viewer(watch, watch_port)
     if watch and (events or packets or positions or clients or as_json):
         raise UsageError("--watch prints nothing; leave out the options that ask for output.")
-    streams = {"--events": events, "--packets": packets, "--positions -": positions == Path("-")}
-    asked = [name for name, wanted in (streams | {"--json": as_json}).items() if wanted]
-    if len(asked) > 1 or (brain and (packets or positions or clients)):
-        raise UsageError(f"{' and '.join(asked) if len(asked) > 1 else '--brain and that option'} do not go together.")
-    if positions and positions != Path("-") and positions.suffix.lower() not in (".csv", ".npy"):
+    printers = {"--events": events, "--packets": packets, "--positions -": positions == _STDOUT, "--json": as_json}
+    asked = [name for name, wanted in printers.items() if wanted]
+    if len(asked) > 1:
+        raise UsageError(f"{' and '.join(asked)} do not go together.")
+    if brain and (packets or positions or clients):
+        raise UsageError("--brain and that option do not go together.")
+    if positions and positions != _STDOUT and positions.suffix.lower() not in (".csv", ".npy"):
         raise UsageError(f"Cannot write positions to {positions}: end its name in .csv or .npy.")
     if (settings or memory) and not brain:
         raise UsageError("--set and --memory are for a brain; name one with --brain.")
     with output.loading_progress() as progress:
-        recording = Recording(_newest_in(file) if file.is_dir() else file, client=client, data=data, progress=progress)
+        path = _newest_in(file) if file.is_dir() else file
+        recording = Recording(path, client=client, data=data, progress=progress)
         if positions:
             replay_output.write_positions(recording, positions)
-        seed *= 1000  # as `connect` and `match` seed their first bot
-        player = None
+        seed = bot_seed(seed, index=0)
+        use_map = _map_use(no_map, has_brain=bool(brain))
+        player: Brain | None = None
         if brain:
-            from botclient.bot.registry import make_brain
-            from botclient.replay.memory_copy import read_memory
-
             learned = read_memory(memory) if memory else None
-            player = make_brain(brain, character, seed, options.parse_pairs(settings), learned, data)
+            pairs = options.parse_pairs(settings)
+            player = make_brain(brain, character, seed, settings=pairs, memory=learned, data=data)
         if clients:
             replay_output.list_clients(recording, as_json)
         elif watch:
@@ -74,9 +81,7 @@ def replay(
 
             playback = Playback(recording, data, progress)
             with watching.serving(playback, watch_port):
-                playback.build(
-                    player, seed=seed, use_map=not no_map and (True if brain else None), omniscient=omniscient
-                )
+                playback.build(player, seed=seed, use_map=use_map, omniscient=omniscient)
                 _warn(recording)
                 watching.wait_for_interrupt()
             return
@@ -84,7 +89,7 @@ def replay(
             decisions = recording.play(player, seed=seed, use_map=not no_map, omniscient=omniscient)
             replay_output.show_decisions(recording, _blaming_the_brain(decisions, brain), events, as_json)
         elif events:
-            for step in recording.steps(use_map=False if no_map else None, omniscient=omniscient):
+            for step in recording.steps(use_map=use_map, omniscient=omniscient):
                 for event in step.events:
                     replay_output.print_event(event)
         elif packets:
@@ -95,6 +100,13 @@ def replay(
     _warn(recording)
 
 
+def _map_use(no_map: bool, has_brain: bool) -> bool | None:
+    """A brain needs each map. Without one, those that are installed will do."""
+    if no_map:
+        return False
+    return True if has_brain else None
+
+
 def _warn(recording: Recording) -> None:
     for problem in recording.problems:
         output.note(f"warning: {recording.path}: {problem}")
@@ -103,8 +115,10 @@ def _warn(recording: Recording) -> None:
 def _newest_in(folder: Path) -> Path:
     from botclient.games.registry import recording_patterns
 
-    places = [f"{inside}{name}" for inside in ("", "results/*/") for name in recording_patterns()]
-    found = [path for place in places for path in folder.glob(place) if path.is_file()]
+    found: list[Path] = []
+    for pattern in recording_patterns():
+        found += [*folder.glob(pattern), *folder.glob(f"results/*/{pattern}")]
+    found = [path for path in found if path.is_file()]
     if not found:
         raise UsageError(f"There is no recording in {folder.resolve()}; name a file, or play `botclient match` first.")
     newest = max(found, key=lambda path: path.stat().st_mtime)

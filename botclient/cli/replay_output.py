@@ -51,7 +51,9 @@ def show_summary(summary: Summary, as_json: bool) -> None:
     if rows:
         output.console().print(output.table(["Name", "Kills", "Deaths", "Suicides"], rows))
     figures = f"{clock(summary.duration_ms)} of play, {summary.snapshots} snapshots, {len(summary.kills)} kills"
-    print(printable(f"{', '.join(summary.maps)}: {figures}{'' if summary.complete else '; incomplete'}"))
+    if not summary.complete:
+        figures += "; incomplete"
+    print(printable(f"{', '.join(summary.maps)}: {figures}"))
 
 
 def print_event(event: Event) -> None:
@@ -79,23 +81,30 @@ def show_decisions(recording: Recording, decisions: Iterator[Decision], with_eve
 def _phrase(name: str, value: object) -> str:
     if isinstance(value, list):
         return f"{name}=({' '.join(f'{number:.2f}' for number in value)})"
-    return name if value is True else f"{name}={value['name'] if isinstance(value, dict) else value}"
+    if isinstance(value, dict):
+        return f"{name}={value['name']}"
+    return name if value is True else f"{name}={value}"
 
 
 def _print_summary_with_intents(recording: Recording, decisions: Iterator[Decision]) -> None:
     """The intents wait on disk: there can be millions, and a brain that raises must leave no half of an object."""
     with tempfile.TemporaryFile("w+") as intents:
-        for index, decision in enumerate(decisions):
-            intents.write(f"{',' * bool(index)}\n    {json.dumps({'time_ms': decision.time_ms, **decision.wishes()})}")
+        separator = ""
+        for decision in decisions:
+            intent = json.dumps({"time_ms": decision.time_ms, **decision.wishes()})
+            intents.write(f"{separator}\n    {intent}")
+            separator = ","
         intents.seek(0)
-        print(json.dumps(recording.summary().as_json(), indent=2).removesuffix("\n}") + ',\n  "intents": [', end="")
+        unclosed_summary = json.dumps(recording.summary().as_json(), indent=2).removesuffix("\n}")
+        print(f'{unclosed_summary},\n  "intents": [', end="")
         shutil.copyfileobj(intents, sys.stdout)
         print("\n  ]\n}")
 
 
 def write_positions(recording: Recording, path: Path) -> None:
     rows = recording.position_rows()
-    rows = itertools.chain(list(itertools.islice(rows, 1)), rows)  # a bad recording fails before a file is replaced
+    first = list(itertools.islice(rows, 1))  # so that a bad recording fails before a file is replaced
+    rows = itertools.chain(first, rows)
     if path == Path("-"):
         write_csv(rows, sys.stdout)
         return

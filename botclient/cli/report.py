@@ -44,18 +44,27 @@ def write_report(
     path: Path, html: Path | None = None, data: Path | None = None, client: str | None = None
 ) -> tuple[Path, list[str]]:
     """Return the file, and what was damaged or left out."""
-    from botclient.viewer.page import REPORT_FILE, write_page
+    from botclient.viewer.page import write_page
     from botclient.viewer.report import Reporter
 
     with output.loading_progress() as progress:
         reporter = Reporter(data, client, progress)
         contents = reporter.report(path)
-    html = html or (path / REPORT_FILE if path.is_dir() else Path(f"{path.name.partition('.')[0] or 'report'}.html"))
+    html = html or _default_html(path)
     write_page(contents, html)
     for problem in reporter.problems:
         output.note(f"warning: {problem}")
     output.note(f"The report is {html}")
     return html, reporter.problems
+
+
+def _default_html(path: Path) -> Path:
+    from botclient.viewer.page import REPORT_FILE
+
+    if path.is_dir():
+        return path / REPORT_FILE
+    stem, _, _ = path.name.partition(".")
+    return Path(f"{stem}.html" if stem else REPORT_FILE)
 
 
 def record_series(bots: Sequence[Bot]) -> list[SeriesRecorder]:
@@ -71,7 +80,9 @@ def record_series(bots: Sequence[Bot]) -> list[SeriesRecorder]:
 def save_series(recorders: Sequence[SeriesRecorder], folder: Path, prefix: str = "") -> None:
     from botclient.viewer.series import SERIES_FILE, SeriesFile
 
-    accounts = [account for each in recorders for account in each.close()[-1:]]
+    accounts = []
+    for recorder in recorders:
+        accounts += recorder.close()[-1:]  # earlier rounds are players gathering
     SeriesFile(accounts=accounts).save(folder / (prefix + SERIES_FILE))
 
 
@@ -94,8 +105,9 @@ def forget_report(folder: Path) -> None:
 
 
 def _newest_results() -> Path:
-    found = [path for place in ("", "results/", "results/*/") for path in Path().glob(f"{place}result*.json")]
-    found = [path for path in found if path.stem in ("result", "results")]
+    found: list[Path] = []
+    for place in ("", "results/", "results/*/"):
+        found += [*Path().glob(f"{place}result.json"), *Path().glob(f"{place}results.json")]
     if not found:
         raise UsageError("There is no match here or under results/; name a folder or a recording, or play one first.")
     return max(found, key=lambda path: path.stat().st_mtime).parent

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from botclient.viewer.live import LiveSource
     from botclient.viewer.playback import Playback
 
+_LONG_SLEEP_S = 3600
+
 Watch = Annotated[bool, typer.Option("--watch", help="Serve a page on loopback that shows the game.")]
 WatchPort = Annotated[
     int | None,
@@ -56,8 +58,8 @@ def watching(bots: Sequence[Bot], wanted: bool, port: int | None) -> Iterator[No
 
 
 def wait_for_interrupt() -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(output.TERMINATED))
     with suppress(KeyboardInterrupt):
         output.note("Press Ctrl-C to stop.")
         while True:
-            time.sleep(3600)
+            time.sleep(_LONG_SLEEP_S)

@@ -11,21 +11,27 @@ from botclient.world.state import World
 from botclient.world.things import Team
 
 DEFAULT_NAME = "botclient"
+_IDENTITY_BYTES = 16
 
 
 @dataclass(frozen=True, slots=True)
 class JoinOptions:
-    """How to join a server. Timeouts are wall seconds."""
+    """How to join a server."""
 
     name: str = DEFAULT_NAME
+    """The bot's name in the game."""
     team: Team | None = None
+    """The team to ask for; with None the server chooses."""
     password: str = ""
+    """The server's password for players, if it has one."""
     data: Path | None = None
     """The folder of the game's files; found by itself if None."""
     omniscient: bool = False
     """Show the brain all that the server sends, also behind walls and behind its back."""
     connect_timeout_s: float = 30.0
+    """Wall seconds to wait for the server to let us in."""
     silence_timeout_s: float = 8.0
+    """Wall seconds without a word from the server, after which the session ends with `TimedOut`."""
     source_host: str | None = None
     """The local address to send from."""
     progress: Callable[[str, float], None] | None = None
@@ -34,7 +40,7 @@ class JoinOptions:
     """Where to record the session: a `.pcap` capture, or a demo such as `.dm_71`; for GameBots, a `.gamebots` file."""
     record_appends: bool = False
     """Add to that recording in place of replacing it, as a bot does when it rejoins."""
-    identity: str = field(default_factory=lambda: secrets.token_hex(16).upper())
+    identity: str = field(default_factory=lambda: secrets.token_hex(_IDENTITY_BYTES).upper())
     """32 hex digits, different for each bot. With the same ones, a bot that rejoins gets its old slot back."""
 
     def __repr__(self) -> str:
@@ -45,7 +51,8 @@ class GameLink(Protocol):
     """One session with a server. Entering joins and leaving leaves; both may raise `ConnectionFailed`."""
 
     @property
-    def world(self) -> World: ...
+    def world(self) -> World:
+        """What the bot knows. It is one object for the whole session, which `advance` updates."""
 
     async def __aenter__(self) -> Self: ...
 

@@ -15,22 +15,28 @@ class Decision:
     """One step of a brain, with copies of the things that it concerns. Two are equal if all their values are."""
 
     time_ms: int
+    """The game time of the step."""
     intent: Intent
+    """What the brain returned."""
     controls: Controls | None
     """What the body made of the intent. None in live play."""
     me: Me
+    """The bot's own state then."""
     enemies_in_view: tuple[Player, ...]
+    """The enemies that it could see."""
     events: tuple[Event, ...]
+    """What had happened since the step before."""
 
     @classmethod
     def of(cls, world: World, intent: Intent, controls: Controls | None = None) -> "Decision":
+        """Copy a step out of the world, as in a listener: `Decision.of(world, intent)`."""
         return cls(
-            world.time_ms,
-            replace(intent, goal=copy.copy(intent.goal), aim=copy.copy(intent.aim)),
-            controls,
-            replace(world.me, ammo=dict(world.me.ammo)),
-            tuple(map(copy.copy, world.enemies.visible())),
-            tuple(world.events),
+            time_ms=world.time_ms,
+            intent=replace(intent, goal=copy.copy(intent.goal), aim=copy.copy(intent.aim)),
+            controls=controls,
+            me=replace(world.me, ammo=dict(world.me.ammo)),
+            enemies_in_view=tuple(map(copy.copy, world.enemies.visible())),
+            events=tuple(world.events),
         )
 
     def __eq__(self, other: object) -> bool:
@@ -38,7 +44,8 @@ class Decision:
 
     def wishes(self) -> dict[str, Any]:
         """Return the intent's fields that differ from the defaults, fit for JSON. Players and items are named."""
-        blank, wishes = Intent(), {}
+        blank = Intent()
+        wishes = {}
         for name in (each.name for each in fields(Intent)):
             value = getattr(self.intent, name)
             if isinstance(value, Player | Item):
@@ -57,6 +64,8 @@ def plain_data(value: Any) -> Any:
         return {each.name: plain_data(getattr(value, each.name)) for each in fields(value)}
     if isinstance(value, dict):
         return {key: plain_data(each) for key, each in value.items()}
-    if isinstance(value, tuple | list | frozenset):
-        return [plain_data(each) for each in (sorted(value) if isinstance(value, frozenset) else value)]
+    if isinstance(value, frozenset):
+        return plain_data(sorted(value))
+    if isinstance(value, tuple | list):
+        return [plain_data(each) for each in value]
     return value.tolist() if hasattr(value, "tolist") else str(value)  # brains hand over numpy's numbers too

@@ -10,9 +10,10 @@ from botclient.world.plain_memory import Cell, HeatMap, PlainMemory, cell_of
 
 def read_memory(file: str | Path) -> Memory:
     """Return a copy of a memory file that lasts only as long as the process: `MyBrain(memory=read_memory(path))`."""
-    path, memory = Path(file).expanduser(), PlainMemory()
+    path = Path(file).expanduser()
     if not path.is_file():
         raise UsageError(f"There is no memory file {path}; check the name.")
+    memory = PlainMemory()
     with Archive(path) as archive:
         for learned in archive.learned():
             memory.store(learned.topic, learned.map, learned.opponent, learned.value)

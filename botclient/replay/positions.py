@@ -14,8 +14,14 @@ from botclient.world.things import Me, Player, Team
 
 POSITION = np.dtype(
     [
-        *((name, "<i4") for name in ("round", "time_ms", "player")),
-        *((name, "<f4") for name in ("x", "y", "z", "yaw_deg", "pitch_deg")),
+        ("round", "<i4"),
+        ("time_ms", "<i4"),
+        ("player", "<i4"),
+        ("x", "<f4"),
+        ("y", "<f4"),
+        ("z", "<f4"),
+        ("yaw_deg", "<f4"),
+        ("pitch_deg", "<f4"),
     ]
 )
 _ROWS_AT_ONCE = 4096
@@ -25,7 +31,8 @@ Row = tuple[tuple[Any, ...], str]  # the fields of POSITION, and the player's na
 
 def position_rows(worlds: Iterable[World]) -> Iterator[Row]:
     """Yield a row for each living player in view in each step, the recorded one first."""
-    round_number, last = -1, None
+    round_number = -1
+    last = None
     for world in worlds:
         round_number += len(world.events_of(MapStarted))
         if last == (round_number, world.time_ms):
@@ -48,8 +55,12 @@ def write_npy(rows: Iterable[Row], file: IO[bytes]) -> None:
     """numpy leaves room in the header for the length to grow, so it can be filled in last."""
     header = {"descr": POSITION.descr, "fortran_order": False, "shape": (0,)}
     np.lib.format.write_array_header_1_0(file, header)
-    numbers, count = (numbers for numbers, _ in rows), 0
-    while len(block := np.fromiter(itertools.islice(numbers, _ROWS_AT_ONCE), POSITION)):
+    records = (numbers for numbers, _ in rows)
+    count = 0
+    while True:
+        block = np.fromiter(itertools.islice(records, _ROWS_AT_ONCE), POSITION)
+        if not len(block):
+            break
         file.write(block.tobytes())
         count += len(block)
     file.seek(0)

@@ -25,10 +25,12 @@ from botclient.world.state import World
 
 
 class Step(NamedTuple):
-    """`world` is the same object in every step, updated in place. `events` are the caller's to keep."""
+    """One step of a recording, as a brain would get it."""
 
     world: World
+    """The same object in every step, updated in place."""
     events: list[Event]
+    """What happened since the step before. The list is the caller's to keep."""
 
 
 class Recording:
@@ -78,7 +80,7 @@ class Recording:
 
         `use_map`: True needs each map; None uses those that are installed. Without one, no wall blocks the view.
         """
-        options = ReplayOptions(use_map, omniscient, self._data, self._progress)
+        options = ReplayOptions(use_map=use_map, omniscient=omniscient, data=self._data, progress=self._progress)
         for world in self._reader.worlds(options):
             yield Step(world, world.events)
 

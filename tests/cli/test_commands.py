@@ -80,7 +80,8 @@ def processes_naming(folder):
     found = []
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         try:
-            found += [path.parent.name] * (f"{folder}/botclient-server-".encode() in path.read_bytes())
+            if f"{folder}/botclient-server-".encode() in path.read_bytes():
+                found.append(path.parent.name)
         except OSError:
             continue
     return found

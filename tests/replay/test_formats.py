@@ -72,7 +72,9 @@ def test_a_capture_gives_the_maps_and_kills_of_the_servers_log(name):
 
 def test_the_clients_demo_gives_the_kills_of_its_capture():
     captured = Recording(path_of("legacy-mapchange")).summary()
-    assert Recording(DEMO).summary().kills == [kill for kill in captured.kills if kill.round == 0] != []
+    first_round = [kill for kill in captured.kills if kill.round == 0]
+    assert first_round
+    assert Recording(DEMO).summary().kills == first_round
 
 
 @pytest.mark.parametrize("path", sorted(SHARED.glob("demos/*.dm_*")), ids=lambda path: path.name)

@@ -4,12 +4,16 @@ import random
 
 import dpkt
 import pytest
+from dpkt.tcp import TH_ACK, TH_FIN, TH_SYN
 
 from botclient import Bot, JoinOptions, Kill, Recording, ShotResolved, UsageError
 from botclient.bot.registry import make_brain
 from tests.stand_in.server import StandIn
 
 SERVER = b"\x0a\0\0\x01"
+SEGMENT_BYTES = 1000
+STRIDE_BYTES = 900
+FIRST_SEQUENCE = 2**32 - 5000  # so that the numbers wrap
 
 
 @pytest.fixture(scope="module")
@@ -36,21 +40,29 @@ def session(tmp_path_factory):
     return path, events
 
 
+def segments_of(data, rng):
+    """Return the offset, payload and flags of small segments that overlap, with some out of order and one twice."""
+    body = [(start, data[start : start + SEGMENT_BYTES], TH_ACK) for start in range(0, len(data), STRIDE_BYTES)]
+    for index in rng.sample(range(1, len(body) - 2), len(body) // 10):
+        body[index], body[index + 1] = body[index + 1], body[index]
+    return [(-1, b"", TH_SYN | TH_ACK), *body, body[-2], (len(data), b"", TH_FIN | TH_ACK)]
+
+
 def capture(path, transcript, *, hosts=(b"\x0a\0\0\x02",), skip=0, lose=None):
-    """Write the session as TCP would carry it: in small segments, some twice and some out of order."""
-    rng, frames = random.Random(0), []
+    """Write the session as TCP would carry it, without the first `skip` frames and the one numbered `lose`."""
+    rng = random.Random(0)
+    frames = []
     for host in hosts:
         for port, part in enumerate(transcript.read_bytes().split(b"< HELLO_BOT\n")[1:], start=40000):
             lines = [line[2:] + b"\r\n" for line in part.splitlines() if line.startswith(b"< ")]
-            data, first = b"HELLO_BOT\r\n" + b"".join(lines), 2**32 - 5000
-            body = [(start, data[start : start + 1000], 16) for start in range(0, len(data), 900)]
-            for index in rng.sample(range(1, len(body) - 2), len(body) // 10):
-                body[index : index + 2] = body[index + 1], body[index]
-            for start, payload, flags in [(-1, b"", 18), *body, body[-2], (len(data), b"", 17)]:
-                tcp = dpkt.tcp.TCP(sport=3005, dport=port, seq=(first + start) % 2**32, flags=flags, data=payload)
-                frames.append(bytes(dpkt.ethernet.Ethernet(data=dpkt.ip.IP(src=SERVER, dst=host, p=6, data=tcp))))
+            for start, payload, flags in segments_of(b"HELLO_BOT\r\n" + b"".join(lines), rng):
+                sequence = (FIRST_SEQUENCE + start) % 2**32
+                tcp = dpkt.tcp.TCP(sport=3005, dport=port, seq=sequence, flags=flags, data=payload)
+                packet = dpkt.ip.IP(src=SERVER, dst=host, p=dpkt.ip.IP_PROTO_TCP, data=tcp)
+                frames.append(bytes(dpkt.ethernet.Ethernet(data=packet)))
+    kept = [frame for index, frame in enumerate(frames) if index >= skip and index != lose]
     with path.open("wb") as file:
-        dpkt.pcap.Writer(file).writepkts((0, frame) for index, frame in enumerate(frames) if skip <= index != lose)
+        dpkt.pcap.Writer(file).writepkts((0, frame) for frame in kept)
     return path
 
 

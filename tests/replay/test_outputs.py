@@ -16,6 +16,8 @@ from protocol.quake3.demo import END_MARKER, build_record
 from tests.protocol.quake3.wire import command, gamestate, message, snapshot
 from tests.recordings import DEMO, as_ip, datagrams, expected, path_of, pcap
 
+THE_MAP = 1022  # as a killer in the server's log
+
 BRAIN_FILE = """
 from botclient import Brain, Intent
 
@@ -34,7 +36,8 @@ def cli(monkeypatch, capsys, tmp_path):
     """Run `botclient replay` on a machine with no game files; return its status, stdout and stderr."""
     monkeypatch.setenv("BOTCLIENT_DATA", str(tmp_path))
     monkeypatch.setattr("botclient.cli.app.configure_logging", lambda *_: None)
-    monkeypatch.setattr("botclient.replay.recording.log.warning", lambda *_, **__: None, raising=False)
+    monkeypatch.setattr("botclient.cli.app.tune_process", lambda: None)  # or it would outlast the test
+    monkeypatch.setattr("botclient.logs.log.warning", lambda *_, **__: None, raising=False)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text(BRAIN_FILE)
 
@@ -58,7 +61,8 @@ class Watcher(Brain):
 
 
 def test_decisions_keep_things_as_they_were_in_their_step():
-    decisions = list(Recording(DEMO).play(brain := Watcher(), use_map=False))
+    brain = Watcher()
+    decisions = list(Recording(DEMO).play(brain, use_map=False))
     aiming = [decision for decision in decisions if decision.intent.aim]
     assert len(aiming) > 20
     assert all(decision.intent.aim.last_seen_ms == decision.time_ms for decision in aiming)
@@ -70,7 +74,9 @@ def test_the_seed_decides_a_shipped_brains_intents():
     def decisions(seed):
         return list(Recording(DEMO).play(make_brain("breaker", "human", seed), seed=seed, use_map=False))
 
-    assert decisions(1) == decisions(1) != decisions(2)
+    first = decisions(1)
+    assert decisions(1) == first
+    assert decisions(2) != first
 
 
 class Learner(Brain):
@@ -89,7 +95,8 @@ def test_a_replay_reads_a_memory_file_and_never_writes_it(tmp_path):
         steps = len([taught.step(world) for world, _ in Recording(DEMO).steps(use_map=False)])
         heat = memory.heat("oa_dm4")
     before, brain = path.read_bytes(), Learner(memory=read_memory(path))
-    assert brain.memory.heat("oa_dm4") == heat != ()
+    assert heat
+    assert brain.memory.heat("oa_dm4") == heat
     list(Recording(DEMO).play(brain, use_map=False))
     assert (brain.memory.recall("steps")["", ""], path.read_bytes()) == (2 * steps, before)
 
@@ -98,7 +105,7 @@ def test_json_has_the_maps_and_kills(cli):
     status, out, err = cli(path_of("legacy-mapchange"), "--json")
     summary, wanted = json.loads(out), expected("legacy-mapchange")
     assert (status, err, summary["maps"], summary["complete"]) == (0, "", wanted["map"], True)
-    kills = [[None if killer == 1022 else killer, *rest] for killer, *rest in wanted["kills"]]
+    kills = [[None if killer == THE_MAP else killer, *rest] for killer, *rest in wanted["kills"]]
     assert [[kill["killer"], kill["victim"], kill["means"]] for kill in summary["kills"]] == kills
     assert sum(player["deaths"] for player in summary["players"]) == len(kills)
 
@@ -155,7 +162,8 @@ def test_other_peoples_names_stay_text(cli, tmp_path):
 def test_a_brains_intents_are_printed_and_no_memory_is_written(cli, botclient_home):
     arguments = DEMO, "--brain", "mine.py:Watcher", "--no-map"
     summary = json.loads(cli(*arguments, "--json")[1])
-    assert len(summary["intents"]) == len(cli(*arguments)[1].splitlines()) > 500
+    assert len(summary["intents"]) == len(cli(*arguments)[1].splitlines())
+    assert len(summary["intents"]) > 500
     assert any(intent.get("aim", {}).get("name") == "Sarge" for intent in summary["intents"])
     assert {"Intent", "Kill"} < {json.loads(line)["type"] for line in cli(*arguments, "--events")[1].splitlines()}
     assert not list(botclient_home.iterdir())

@@ -18,11 +18,15 @@ from botclient import (
     MatchPlan,
     Native,
     Recording,
+    RecordingFile,
     Refused,
     ServerOptions,
     UsageError,
 )
 from botclient.bot.registry import make_brain
+from botclient.capture.network import udp_datagrams
+from botclient.games.recordings.files import Damage
+from protocol.quake3.connectionless import CONNECT_PREFIX, parse_connect_request
 from tests.commands import COMMAND, run
 from tests.live import PATIENCE_S, Scripted, play_on, playing, server_with, until
 
@@ -54,7 +58,8 @@ async def test_a_match_replays_to_the_events_that_its_bot_saw_and_twice_to_the_s
     recording = Recording(tmp_path / name)
     assert recording.summary().complete
     first, again, other = (list(recording.play(make_brain("breaker", "human", seed), seed=seed)) for seed in (1, 1, 2))
-    assert first == again != other
+    assert first == again
+    assert first != other
 
 
 async def test_a_match_leaves_a_demo_unless_told_not_to(tmp_path):
@@ -92,8 +97,8 @@ async def test_a_recording_goes_on_through_a_map_change_and_a_rejoin(tmp_path, n
     assert all(event in replayed for event in bot.brain.events)
     assert b"sesame" not in path.read_bytes()
     if path.suffix == ".pcap":
-        requests = [entry.heard.content for entry in Recording(path)._source.entries() if entry.heard.sequence is None]
-        userinfos = [request.userinfo for request in requests if hasattr(request, "userinfo")]
+        payloads = [datagram.payload for datagram in udp_datagrams(RecordingFile(path).ip_packets(Damage()))]
+        userinfos = [parse_connect_request(payload) for payload in payloads if payload.startswith(CONNECT_PREFIX)]
         assert userinfos
         assert all("name" in userinfo and "password" not in userinfo for userinfo in userinfos)
 
@@ -111,7 +116,8 @@ async def test_a_capture_of_a_bad_network_replays_to_what_the_bot_saw(tmp_path):
 
 
 async def test_a_refusal_leaves_an_older_recording_alone(tmp_path):
-    (path := tmp_path / "old.pcap").write_text("precious")
+    path = tmp_path / "old.pcap"
+    path.write_text("precious")
     async with server_with(25, g_password="sesame") as server:
         with pytest.raises(Refused):
             await Bot(Scripted(), JoinOptions(record=path)).play(server.address)
@@ -119,7 +125,8 @@ async def test_a_refusal_leaves_an_older_recording_alone(tmp_path):
 
 
 async def test_a_full_disk_ends_the_recording_but_not_the_game(tmp_path):
-    (path := tmp_path / "full.pcap").symlink_to("/dev/full")
+    path = tmp_path / "full.pcap"
+    path.symlink_to("/dev/full")
     if not path.exists():
         pytest.skip("this system has no /dev/full")
     async with server_with(25) as server, playing(server.address, Scripted(), record=path) as bot:

@@ -26,10 +26,12 @@ class Damage:
         self._faults: dict[str, tuple[int | None, int]] = {}
 
     def note(self, fault: str, offset: int | None = None) -> None:
+        """Count a fault, met at this many bytes into the content."""
         first_offset, count = self._faults.get(fault, (offset, 0))
         self._faults[fault] = first_offset, count + 1
 
     def lines(self) -> list[str]:
+        """Return a line for the user on each kind of fault."""
         lines = []
         for fault, (offset, count) in self._faults.items():
             if offset is None:
@@ -99,8 +101,10 @@ class RecordingFile:
         except OSError as error:
             raise UsageError(f"Cannot read {self.path} ({error.strerror}); check the name.") from None
         with file:
-            is_packed = file.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
-            yield io.BufferedReader(_UpToTheFault(gzip.GzipFile(fileobj=file), damage)) if is_packed else file
+            if file.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC):
+                yield io.BufferedReader(_UpToTheFault(gzip.GzipFile(fileobj=file), damage))
+            else:
+                yield file
 
     def ip_packets(self, damage: Damage) -> Iterator[IpPacket]:
         """Yield the IP packets of a capture."""

@@ -11,7 +11,8 @@ from botclient.logs import log
 def check_writable(path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        writable = not path.is_dir() and os.access(path if path.exists() else path.parent, os.W_OK)
+        written_to = path if path.exists() else path.parent
+        writable = not path.is_dir() and os.access(written_to, os.W_OK)
     except OSError:
         writable = False
     if not writable:
@@ -19,7 +20,7 @@ def check_writable(path: Path) -> None:
 
 
 class RecordFile:
-    """An unbuffered file, so that a killed process loses nothing. A full disk ends the recording but not the game."""
+    """Writes a recording unbuffered, so that a killed process loses nothing. A full disk ends it, but not the game."""
 
     def __init__(self, path: Path, append: bool) -> None:
         self._path = path

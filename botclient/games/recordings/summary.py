@@ -14,45 +14,70 @@ _LONGEST_GAP_MS = 60_000  # a longer jump of the clock is not time played
 
 @dataclass(frozen=True, slots=True)
 class KillRecord:
-    """`round` counts the starts and restarts of maps before it, from 0."""
+    """One death in a recording."""
 
     time_ms: int
+    """The game time."""
     killer: int | None
+    """The killer's player id; None if the map did it."""
     victim: int
+    """The victim's player id."""
     means: str
+    """The game's own word for the cause, such as `MOD_ROCKET`."""
     killer_name: str | None
+    """The killer's name then; None if the map did it."""
     victim_name: str
+    """The victim's name then."""
     round: int
+    """Its place in `Summary.rounds`, from 0."""
 
 
 @dataclass(frozen=True, slots=True)
 class Round:
+    """The play from one start or restart of a map to the next."""
+
     map: str
+    """The map's name."""
     start_ms: int
+    """The game time at which it began."""
 
 
 @dataclass(slots=True)
 class PlayerRecord:
+    """One name's totals over a whole recording."""
+
     name: str
+    """The player's name."""
     kills: int = 0
+    """Of other players."""
     deaths: int = 0
+    """Suicides included."""
     suicides: int = 0
+    """Deaths by its own hand, or by the map."""
 
 
 @dataclass(slots=True)
 class Summary:
-    """The maps, rounds and kills of a recording. `problems` says what was cut, damaged or missing."""
+    """The maps, rounds and kills of a recording."""
 
     format: str
+    """The kind of file, as in `Recording.format`."""
     maps: list[str] = field(default_factory=list)
+    """The name of each map that was loaded, in order."""
     snapshots: int = 0
+    """How many states of the game the server sent."""
     duration_ms: int = 0
+    """Game time played, without the gaps between maps."""
     problems: list[str] = field(default_factory=list)
+    """What was cut, damaged or missing."""
     rounds: list[Round] = field(default_factory=list)
+    """One for each start or restart of a map."""
     kills: list[KillRecord] = field(default_factory=list)
+    """Every death, in order."""
 
     @property
     def complete(self) -> bool:
+        """Whether the whole file could be read."""
         return not self.problems
 
     @property
@@ -69,6 +94,7 @@ class Summary:
         return sorted(players.values(), key=lambda player: (-player.kills, player.deaths))
 
     def check_size(self) -> None:
+        """Raise UsageError if it holds more than MAX_RECORDS kills, rounds and maps."""
         if len(self.kills) + len(self.rounds) + len(self.maps) > MAX_RECORDS:
             raise UsageError(f"The recording holds over {MAX_RECORDS:,} kills and rounds; read it with --events.")
 
@@ -80,6 +106,7 @@ class Summary:
             self.duration_ms += world.time_ms - before_ms
 
     def take_events(self, world: World) -> None:
+        """Note the rounds and kills among the world's events, and clear those."""
         for event in world.events:
             if isinstance(event, MapStarted):
                 self.rounds.append(Round(event.map_name, event.time_ms))
@@ -98,5 +125,6 @@ class Summary:
         self.check_size()
 
     def as_json(self) -> dict[str, Any]:
+        """Return what `botclient replay --json` prints."""
         players = [asdict(player) for player in self.players]
         return {"version": FORMAT_VERSION, "complete": self.complete, **asdict(self), "players": players}

@@ -17,16 +17,28 @@ _VOTES_NEEDED = 6
 _LONGEST_GAP = 64  # in the sequence numbers of packets that vote together
 _PATIENCE = 64  # after so many packets, a flow in doubt is only sampled
 _SAMPLING = 1024
+_MAX_NAME_CHARS = 64
+
+# A game packet starts with its sequence number, whose top bit marks a fragment. A client's goes on with its qport.
+_SEQUENCE_BYTES = slice(0, 4)
+_SEQUENCE_MASK = 0x7FFFFFFF
+_QPORT_BYTES = slice(4, 6)
+_QPORT_MASK = 0xFFFF
+_SHORTEST_GAME_PACKET_BYTES = 9
 
 
 @dataclass(slots=True, eq=False)
 class Quake3Client(CapturedClient):
+    """A captured client, with what is needed to know and to decode its packets."""
+
     qport: int | None = None
     framing: Framing = Framing.LEGACY  # a guess, for want of a handshake
 
 
 @dataclass(slots=True)
 class _Suspect:
+    """A flow of datagrams that may be a server's to a client."""
+
     packets: int = 0
     last_size: int = 0
     sequence: int = 0
@@ -49,27 +61,27 @@ class _Finder:
         self._suspects: dict[tuple[Endpoint, Endpoint], _Suspect] = {}
 
     def take(self, datagram: Datagram) -> None:
-        _, _, source, destination, payload, _ = datagram
+        source, destination, payload = datagram.source, datagram.destination, datagram.payload
         if payload.startswith(connectionless.CONNECT_PREFIX):
             self._take_request(datagram)
         elif payload.startswith(connectionless.MARKER):
-            if payload.startswith(b"connectResponse", 4):
+            if payload.startswith(b"connectResponse", len(connectionless.MARKER)):
                 self._admit(destination, source, None)
         elif client := self.clients.get((destination, source)):
             client.packets_received += 1
         elif client := self.clients.get((source, destination)):
             client.packets_sent += 1
-        elif len(payload) > 8:
+        elif len(payload) >= _SHORTEST_GAME_PACKET_BYTES:
             self._examine(datagram)
 
     def _take_request(self, datagram: Datagram) -> None:
         try:
             userinfo = connectionless.parse_connect_request(datagram.payload)
-            qport = int(userinfo["qport"]) & 0xFFFF
+            qport = int(userinfo["qport"]) & _QPORT_MASK
         except (MalformedData, KeyError, ValueError):
             return
         if client := self._admit(datagram.source, datagram.destination, qport):
-            client.name = plain(userinfo.get("name", ""))[:64]
+            client.name = plain(userinfo.get("name", ""))[:_MAX_NAME_CHARS]
 
     def _admit(self, address: Endpoint, server: Endpoint, qport: int | None) -> Quake3Client | None:
         """A server knows a client by its host and qport, and so do we."""
@@ -85,18 +97,21 @@ class _Finder:
 
     def _examine(self, datagram: Datagram) -> None:
         """With no handshake to go by, look for a run of numbered packets that start as a server's messages do."""
-        _, _, source, destination, payload, _ = datagram
-        if (source.host, destination, qport := int.from_bytes(payload[4:6], "little")) in self._by_qport:
+        source, destination, payload = datagram.source, datagram.destination, datagram.payload
+        qport = int.from_bytes(payload[_QPORT_BYTES], "little")
+        if (source.host, destination, qport) in self._by_qport:
             self._admit(source, destination, qport)
             return
         suspect = self._suspects.setdefault((source, destination), _Suspect())
         if len(self._suspects) > MAX_SUSPECTS:
             del self._suspects[next(iter(self._suspects))]
-        suspect.packets, suspect.last_size = suspect.packets + 1, len(payload)
+        suspect.packets += 1
+        suspect.last_size = len(payload)
         if suspect.packets % _SAMPLING > _PATIENCE:
             return
-        sequence = int.from_bytes(payload[:4], "little") & 0x7FFFFFFF
-        gap, suspect.sequence = sequence - suspect.sequence, sequence
+        sequence = int.from_bytes(payload[_SEQUENCE_BYTES], "little") & _SEQUENCE_MASK
+        gap = sequence - suspect.sequence
+        suspect.sequence = sequence
         if gap == 0:  # a further fragment, or a copy
             return
         likely = likely_framings(payload) if 0 < gap <= _LONGEST_GAP else []
@@ -105,6 +120,9 @@ class _Finder:
         if reverse.votes and reverse.last_size > suspect.last_size:  # a client's packets can pass too, but are shorter
             return
         for framing, votes in suspect.votes.items():
-            if votes >= _VOTES_NEEDED and (client := self._admit(destination, source, None)):
-                client.framing, client.packets_received = framing, suspect.packets
+            if votes < _VOTES_NEEDED:
+                continue
+            if client := self._admit(destination, source, None):
+                client.framing = framing
+                client.packets_received = suspect.packets
                 client.packets_sent = reverse.packets

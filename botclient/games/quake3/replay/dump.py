@@ -15,6 +15,7 @@ from protocol.quake3.overhearing import ConnectRequest, Overheard, Unread
 from protocol.quake3.server_message import ServerMessage, Snapshot
 
 _SECRET_IN_INFO = re.compile(r'(\\[^\\"]*(?:pass|guid)[^\\"]*\\)[^\\"]*', re.IGNORECASE)
+_EVENT_MASK = 0xFF  # the bits above it tell one event from the next of its kind
 _ORIGIN = [PLAYER[f"origin[{axis}]"] for axis in range(3)]
 
 
@@ -22,14 +23,20 @@ def dump(entries: Iterable[Entry]) -> Iterator[str]:
     """Yield one line for each packet, with what it holds indented below it."""
     start_s = None
     for entry in entries:
-        start_s = entry.time_s if start_s is None else start_s
-        clock = "" if entry.time_s is None or start_s is None else f"{entry.time_s - start_s:9.3f} s  "
-        head = f"{clock}@{entry.offset:<9} {'server' if entry.from_server else 'client'} {entry.size:5} B"
+        clock = ""
+        if entry.time_s is not None:
+            if start_s is None:
+                start_s = entry.time_s
+            clock = f"{entry.time_s - start_s:9.3f} s  "
+        sender = "server" if entry.from_server else "client"
+        head = f"{clock}@{entry.offset:<9} {sender} {entry.size:5} B"
         if isinstance(entry.heard, MalformedData):
             yield f"{head}  damaged: {entry.heard}"
             continue
         title, *details = _describe(entry.heard)
-        yield f"{head}  {'' if entry.heard.sequence is None else f'#{entry.heard.sequence} '}{title}"
+        if entry.heard.sequence is not None:
+            title = f"#{entry.heard.sequence} {title}"
+        yield f"{head}  {title}"
         yield from (f"    {line}" for line in details)
 
 
@@ -39,8 +46,10 @@ def _describe(heard: Overheard) -> Iterator[str]:
             yield content.value
         case ConnectRequest():
             yield f"connect {without_secrets(content.userinfo)!a}"
+        case TextPacket(name="rcon"):
+            yield "rcon"  # the rest starts with the password
         case TextPacket():
-            yield "rcon" if content.name == "rcon" else _shown(f"{' '.join(content.words)}\n{content.body}".strip())
+            yield _shown(f"{' '.join(content.words)}\n{content.body}".strip())
         case ClientMessage():
             yield f"has message {content.acknowledged_message} and command {content.acknowledged_command}"
             yield from (f"command {number}: {_shown(text)}" for number, text in content.commands)
@@ -66,15 +75,24 @@ def _describe_snapshot(snapshot: Snapshot) -> str:
     base = f"{snapshot.delta_distance} back" if snapshot.delta_distance else "none"
     place = " ".join(f"{number:.0f}" for number in snapshot.player.view(np.float32)[_ORIGIN].tolist())
     rows = snapshot.entities[:, [ENTITY["number"], ENTITY["eType"], ENTITY["event"]]].tolist()
-    events = [(number, kind - ET_EVENTS if kind > ET_EVENTS else event) for number, kind, event in rows]
-    listed = " ".join(f"{number}:{event & 255}" for number, event in events if event & 255)
+    events = []
+    for number, kind, attached_event in rows:
+        event = kind - ET_EVENTS if kind > ET_EVENTS else attached_event
+        if event & _EVENT_MASK:
+            events.append(f"{number}:{event & _EVENT_MASK}")
+    listed = f", events {' '.join(events)}" if events else ""
     return (
         f"snapshot at {snapshot.time_ms} ms, base {base}, flags {snapshot.flags}; "
         f"player {snapshot.player[PLAYER['clientNum']]} at ({place}), health {snapshot.player[STATS]}; "
-        f"{len(rows)} entities{f', events {listed}' if listed else ''}"
+        f"{len(rows)} entities{listed}"
     )
 
 
+def _hide_value(pair: re.Match[str]) -> str:
+    key = pair[1]
+    return pair[0] if "needpass" in key else f"{key}(hidden)"
+
+
 def _shown(text: str) -> str:
-    hidden = _SECRET_IN_INFO.sub(lambda found: found[0] if "needpass" in found[1] else f"{found[1]}(hidden)", text)
+    hidden = _SECRET_IN_INFO.sub(_hide_value, text)
     return re.sub(r"[^ -~]", lambda found: f"\\x{ord(found[0]):02x}", hidden)

@@ -43,10 +43,10 @@ def demo_entries(
                 message = stream.format.decode(payload, sequence)
             except MalformedData as error:
                 damage.note(f"the demo ends at a damaged message: {error}", offset)
-                yield Entry(offset, None, True, len(payload), error)
+                yield Entry(offset, time_s=None, from_server=True, size=len(payload), heard=error)
                 return
             received = Received(payload, message, stream.apply(message))
-            yield Entry(offset, None, True, len(payload), Overheard(sequence, received))
+            yield Entry(offset, time_s=None, from_server=True, size=len(payload), heard=Overheard(sequence, received))
     except MalformedData as error:
         damage.note(str(error))
 
@@ -54,10 +54,12 @@ def demo_entries(
 def capture_entries(
     datagrams: Iterable[Datagram], client: Quake3Client, damage: Damage, with_moves: bool = False
 ) -> Iterator[Entry]:
-    overhearer, addresses = Overhearer(client.framing, with_moves), set(client.addresses)
+    overhearer = Overhearer(client.framing, with_moves)
+    addresses = set(client.addresses)
     for offset, time_s, source, destination, payload, is_cut in datagrams:
         from_server = source == client.server and destination in addresses
-        if not from_server and not (destination == client.server and source in addresses):
+        from_client = source in addresses and destination == client.server
+        if not (from_server or from_client):
             continue
         heard: Overheard | MalformedData
         try:
@@ -75,15 +77,20 @@ def capture_entries(
 
 def updates_of(entries: Iterable[Entry], damage: Damage) -> Iterator[Update]:
     """Yield what a client would have applied: of each connection, all from its first gamestate on."""
-    has_gamestate, last_sequence = False, -1
+    has_gamestate = False
+    last_sequence = -1
     for entry in entries:
-        if isinstance(entry.heard, MalformedData) or not isinstance(received := entry.heard.content, Received):
+        if isinstance(entry.heard, MalformedData):
+            continue
+        received = entry.heard.content
+        if not isinstance(received, Received):
             continue
         message = received.message
         if message.sequence < last_sequence and entry.time_s is not None:  # it connected again
             has_gamestate = False
         last_sequence = message.sequence
-        if message.base_missing or (message.snapshot and message.snapshot.active and not has_gamestate):
+        is_in_play = message.snapshot and message.snapshot.active
+        if message.base_missing or (is_in_play and not has_gamestate):
             damage.note(_NO_BASE if has_gamestate else _MID_MAP, entry.offset)
         for update in received.updates:
             has_gamestate = has_gamestate or isinstance(update, Gamestate)

@@ -19,6 +19,8 @@ _PLAYERS = range(game.CS_PLAYERS, game.CS_PLAYERS + game.MAX_CLIENTS)
 
 
 class Summariser:
+    """Fills a summary from the updates of one recording."""
+
     def __init__(self, summary: Summary) -> None:
         self._summary = summary
         self._skimmer = Skimmer(game.ET_EVENTS + game.EV_OBITUARY, game.EVENT_LINGERS_MS, _PLAYERS)

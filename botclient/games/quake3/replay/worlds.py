@@ -9,19 +9,23 @@ from botclient.world.state import World
 from protocol.quake3.server_message import Gamestate
 from protocol.quake3.stream import Update
 
+_REAL_TIME = 1.0  # game seconds in a wall second
+
 
 def worlds(
     updates: Iterable[Update], find_level: Callable[[MapChoice], Level | None], omniscient: bool
 ) -> Iterator[World]:
     """Yield the one world at each step that falls due, and once more if events follow the last."""
     observer = Observer(omniscient)
-    world, pilot = observer.world, CommandWriter(observer.world)
+    world = observer.world
+    commands = CommandWriter(world)
     for update in updates:
         if isinstance(update, Gamestate):
             observer.start_map(update, find_level(map_of(update)))
-        elif observer.apply(update) and (scene := observer.scene):
+        elif observer.apply(update) and observer.scene:
+            scene = observer.scene
             # With no moves on their way, this only sets the latency of a link with no lag.
-            pilot.predict(scene.myself.state, observer.server_info, scene.dialect.is_unlagged, 1.0)
+            commands.predict(scene.myself.state, observer.server_info, scene.dialect.is_unlagged, _REAL_TIME)
             yield world
             world.events = []
     if world.events:

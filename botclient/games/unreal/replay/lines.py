@@ -17,9 +17,12 @@ from protocol.gamebots.line import ENCODING, LINE_END, MAX_LINE_BYTES, LineCutte
 
 _GREETING = b"HELLO_BOT"
 _OWN_STATE = b"SLF {Id SELF_"
+_MARKING_BYTES = 8  # room for the mark of a line's direction, and for its end
 
 
 class RecordedLine(NamedTuple):
+    """One line without its end. `offset` is its place in the file, in bytes."""
+
     offset: int
     is_from_server: bool
     data: bytes
@@ -32,13 +35,19 @@ def starts_like_transcript(start: bytes) -> bool:
 
 def dump(lines: Iterable[RecordedLine]) -> Iterator[str]:
     for _, is_from_server, data in lines:
-        marked = transcript.RECEIVED + data if is_from_server else transcript.SENT + transcript.without_password(data)
-        yield printable(marked.decode(ENCODING))
+        if is_from_server:
+            yield _shown(transcript.RECEIVED + data)
+        else:
+            yield _shown(transcript.SENT + transcript.without_password(data))
+
+
+def _shown(line: bytes) -> str:
+    return printable(line.decode(ENCODING))
 
 
 def transcript_lines(file: IO[bytes], damage: Damage) -> Iterator[RecordedLine]:
     offset = 0
-    while raw := file.readline(MAX_LINE_BYTES + 8):
+    while raw := file.readline(MAX_LINE_BYTES + _MARKING_BYTES):
         line = raw.rstrip(LINE_END)
         if not raw.endswith(b"\n"):
             damage.note("the file is cut off" if len(raw) <= MAX_LINE_BYTES else "a line is too long", offset)
@@ -47,14 +56,16 @@ def transcript_lines(file: IO[bytes], damage: Damage) -> Iterator[RecordedLine]:
             if line != transcript.MAGIC + b"%d" % transcript.VERSION:
                 raise UsageError("This GameBots transcript is of a newer version; upgrade botclient to read it.")
         elif line.startswith(transcript.SENT):
-            yield RecordedLine(offset, False, line.removeprefix(transcript.SENT))
+            yield RecordedLine(offset, is_from_server=False, data=line.removeprefix(transcript.SENT))
         elif line:
-            yield RecordedLine(offset, True, line.removeprefix(transcript.RECEIVED))
+            yield RecordedLine(offset, is_from_server=True, data=line.removeprefix(transcript.RECEIVED))
         offset += len(raw)
 
 
 @dataclass(slots=True)
 class _Flow:
+    """One TCP connection, and where in the capture it begins and ends."""
+
     client: CapturedClient
     first_offset: int
     closed_offset: int | None = None
@@ -63,21 +74,27 @@ class _Flow:
 def find_clients(packets: Iterable[IpPacket]) -> list[CapturedClient]:
     """Return the bots in order of appearance, on any port. One that comes back under its name is the same client."""
     flows: dict[tuple[Endpoint, Endpoint], _Flow] = {}
-    for offset, source, destination, _, _, closes, payload in tcp_segments(packets):
+    for segment in tcp_segments(packets):
+        source, destination, payload = segment.source, segment.destination, segment.payload
         is_telling = payload.startswith(_GREETING) or _OWN_STATE in payload
         if is_telling and (destination, source) not in flows and len(flows) < MAX_CLIENTS:
-            flows[destination, source] = _Flow(CapturedClient(source, [destination]), offset)
+            flows[destination, source] = _Flow(CapturedClient(source, [destination]), segment.offset)
         if flow := flows.get((destination, source)):
             flow.client.packets_received += bool(payload)
             if is_telling and not flow.client.name:
-                line = payload[max(0, payload.find(_OWN_STATE)) :].partition(LINE_END)[0]
-                flow.client.name = clean_name(parse_line(line).by_key().get("name", ""))
+                flow.client.name = _own_name_in(payload)
         elif flow := flows.get((source, destination)):
             flow.client.packets_sent += bool(payload)
-        if flow and closes and flow.closed_offset is None:
-            flow.closed_offset = offset
+        if flow and segment.closes and flow.closed_offset is None:
+            flow.closed_offset = segment.offset
     played = [flow for flow in flows.values() if flow.client.name] or list(flows.values())
     return _join_returns(played)
+
+
+def _own_name_in(payload: bytes) -> str:
+    start = max(0, payload.find(_OWN_STATE))
+    line, _, _ = payload[start:].partition(LINE_END)
+    return clean_name(parse_line(line).by_key().get("name", ""))
 
 
 def _join_returns(flows: list[_Flow]) -> list[CapturedClient]:
@@ -86,7 +103,8 @@ def _join_returns(flows: list[_Flow]) -> list[CapturedClient]:
     for flow in flows:
         client = flow.client
         key = client.addresses[0].host, client.server, client.name
-        before, latest[key] = latest.get(key), flow
+        before = latest.get(key)
+        latest[key] = flow
         if before and before.closed_offset is not None and before.closed_offset < flow.first_offset:
             flow.client = before.client
             flow.client.addresses += client.addresses
@@ -98,25 +116,35 @@ def _join_returns(flows: list[_Flow]) -> list[CapturedClient]:
 
 
 def captured_lines(packets: Iterable[IpPacket], client: CapturedClient, damage: Damage) -> Iterator[RecordedLine]:
+    """Yield the lines of each of the client's connections in turn. What an earlier one sends late is passed over."""
     directions: dict[bool, _Direction] = {}
-    current, offset = -1, 0
+    current = -1  # the connection's place in `client.addresses`
+    offset = 0
     for segment in tcp_segments(packets):
         is_from_server = segment.source == client.server
         own, other = (segment.destination, segment.source) if is_from_server else (segment.source, segment.destination)
-        if other != client.server or own not in client.addresses or not (segment.payload or segment.opens):
+        if other != client.server or own not in client.addresses:
             continue
-        offset, number = segment.offset, client.addresses.index(own)
+        if not (segment.payload or segment.opens):
+            continue
+        offset = segment.offset
+        number = client.addresses.index(own)
         if number > current:
-            yield from (line for direction in directions.values() for line in direction.finish(offset))
-            current, directions = number, {}
+            for direction in directions.values():
+                yield from direction.finish(offset)
+            current = number
+            directions = {}
         if number == current:
             if is_from_server not in directions:
                 directions[is_from_server] = _Direction(segment, is_from_server, damage)
             yield from directions[is_from_server].add(segment)
-    yield from (line for direction in directions.values() for line in direction.finish(offset))
+    for direction in directions.values():
+        yield from direction.finish(offset)
 
 
 class _Direction:
+    """Cuts what one side of a connection sent into lines."""
+
     def __init__(self, first: Segment, is_from_server: bool, damage: Damage) -> None:
         self._reassembler = Reassembler(first.sequence)
         self._cutter = LineCutter()
@@ -133,7 +161,8 @@ class _Direction:
         for follows_loss, data in pieces:
             if follows_loss:
                 self._damage.note("the capture lacks part of the TCP stream", offset)
-                self._cutter, data = LineCutter(), b"?" + data  # the rest of a line must not pass for a whole one
+                self._cutter = LineCutter()
+                data = b"?" + data  # the rest of a line must not pass for a whole one
             try:
                 yield from (RecordedLine(offset, self._is_from_server, line) for line in self._cutter.feed(data))
             except LimitExceeded:

@@ -14,7 +14,8 @@ from protocol.gamebots.stream import Batch, Handshake, Stream, Update
 
 
 def updates_of(lines: Iterable[RecordedLine], damage: Damage, path: Path) -> Iterator[Update]:
-    stream, has_handshake, has_batch = Stream(), False, False
+    stream = Stream()
+    has_handshake = has_batch = False
     for offset, is_from_server, data in lines:
         try:
             update = stream.take(data) if is_from_server else None
@@ -52,6 +53,7 @@ def summarise(updates: Iterable[Update], summary: Summary) -> None:
         observer.apply(update)
         summary.snapshots += isinstance(update, Batch)
         summary.take_time(world, before_ms)
-        if len(summary.rounds) < len(summary.maps) or world.playing:
+        map_has_no_round = len(summary.rounds) < len(summary.maps)
+        if map_has_no_round or world.playing:
             summary.take_events(world)
         world.events = []
