@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.cost.playing import CROWDS, bots, start
+from benchmarks.cost.playing import SERVERS_BY_BOTS, bots, start
 from benchmarks.cost.recordings import decoding, demos_at_hand, kills, length, replay
 
 PARTS = {part.__name__: part for part in (decoding, kills, replay, length, bots, start)}
@@ -16,7 +16,7 @@ if __name__ == "__main__":
     options.add_argument("--demos", nargs="+", type=Path, help="for decoding and kills; default: ours and the game's")
     options.add_argument("--udt", default=shutil.which("UDT_json"), help="the path of Uber Demo Tools' UDT_json")
     options.add_argument("--map", default="oa_dm4")
-    options.add_argument("--bots", nargs="+", type=int, default=[count for count, _ in CROWDS])
+    options.add_argument("--bots", nargs="+", type=int, default=list(SERVERS_BY_BOTS))
     options.add_argument("--seconds", type=float, default=60, help="that each crowd of bots is measured")
     given = options.parse_args()
     with tempfile.TemporaryDirectory() as folder:

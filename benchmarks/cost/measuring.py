@@ -28,8 +28,10 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 def in_turns(*works: Callable[[], object]) -> list[list[float]]:
     """Return the CPU seconds of each in each run. They take turns, so that a busy machine slows all alike."""
-    runs = [[cpu_seconds(work) for work in works] for _ in range(RUNS + 1)]
-    return [list(costs) for costs in zip(*runs[1:], strict=True)]
+    for work in works:  # to warm up
+        work()
+    runs = [[cpu_seconds(work) for work in works] for _ in range(RUNS)]
+    return [list(costs) for costs in zip(*runs, strict=True)]
 
 
 def spread(values: Sequence[float], scale: float = 1, digits: int = 1) -> str:
@@ -44,7 +46,8 @@ def ratios(first: Sequence[float], second: Sequence[float]) -> list[float]:
 def memory_mb(field: str = "VmHWM") -> float:
     """Return this process's resident memory: its peak, or with "VmRSS" what it is now."""
     lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) * 1024 / 1e6 for line in lines if line.startswith(field))
+    _, kibibytes, _ = next(line.split() for line in lines if line.startswith(field))
+    return int(kibibytes) * 1024 / 1e6
 
 
 def apart(work: Callable[[], Result]) -> Result:

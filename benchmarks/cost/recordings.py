@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+import struct
 import subprocess
 import tempfile
 from collections import deque
@@ -24,6 +25,9 @@ from protocol.quake3.stream import ServerStream
 OUR_DEMO = Path(__file__).parents[2] / "tests" / "recordings" / "oa_dm4.dm_71"
 OUR_CAPTURE = OUR_DEMO.with_name("legacy-ffa.pcap.gz")
 _CLIENT_PACKET = bytes(40)
+_RECORD_HEADER = struct.Struct("<ii")  # sequence and length
+_REPEATS = (10, 100)  # of our demo, for the longer files
+_LENGTH_RUNS = 3
 
 
 def demos_at_hand(folder: Path) -> list[Path]:
@@ -42,6 +46,10 @@ def _records(demo: Path) -> list[DemoRecord]:
         return list(read_records(file))
 
 
+def _as_demo(records: Sequence[DemoRecord]) -> bytes:
+    return b"".join(build_record(sequence, payload) for _, sequence, payload in records) + END_MARKER
+
+
 def _decode_one_by_one(records: Sequence[DemoRecord]) -> None:
     decode = ServerStream().format.decode
     for _, sequence, payload in records:
@@ -49,14 +57,17 @@ def _decode_one_by_one(records: Sequence[DemoRecord]) -> None:
 
 
 def _decode_in_bulk(data: bytes) -> None:
-    stream, skimmer, at = ServerStream(), Skimmer(-1, 0, range(-1, 0)), 0
+    stream = ServerStream()
+    skimmer = Skimmer(-1, 0, range(-1, 0))  # which looks for no event and no configstring
+    at = 0
     while True:
         at, _ = skimmer.skim(stream, data, at)
-        sequence, length = (int.from_bytes(data[start : start + 4], "little", signed=True) for start in (at, at + 4))
+        sequence, length = _RECORD_HEADER.unpack_from(data, at)
         if length < 0:
             return
-        stream.feed(data[at + 8 : at + 8 + length], sequence)
-        at += 8 + length
+        at += _RECORD_HEADER.size
+        stream.feed(data[at : at + length], sequence)
+        at += length
 
 
 def _decode_with_q3net(records: Sequence[DemoRecord]) -> None:
@@ -77,7 +88,7 @@ def _decode_with_q3net(records: Sequence[DemoRecord]) -> None:
 def decoding(arguments: argparse.Namespace) -> None:
     def row(demo: Path) -> list[object]:
         records = _records(demo)
-        data = b"".join(build_record(sequence, payload) for _, sequence, payload in records) + END_MARKER
+        data = _as_demo(records)
         theirs, *ours = in_turns(
             partial(_decode_with_q3net, records), partial(_decode_one_by_one, records), partial(_decode_in_bulk, data)
         )
@@ -91,10 +102,10 @@ def decoding(arguments: argparse.Namespace) -> None:
 
 def _repeated(demo: Path, times: int, folder: str) -> Path:
     """Return a demo that plays another several times. Uber Demo Tools refuses names that end in 70 and 71."""
-    path = Path(folder, f"{times}{demo.suffix if demo.suffix < '.dm_70' else '.dm_68'}")
-    records = _records(demo) if times else _records(demo)[:1]
-    body = b"".join(build_record(sequence, payload) for _, sequence, payload in records)
-    path.write_bytes(body * max(1, times) + END_MARKER)
+    suffix = demo.suffix if demo.suffix < ".dm_70" else ".dm_68"
+    path = Path(folder, f"{times}{suffix}")
+    records = _records(demo) * times if times else _records(demo)[:1]  # an empty one still needs its gamestate
+    path.write_bytes(_as_demo(records))
     return path
 
 
@@ -110,7 +121,8 @@ def kills(arguments: argparse.Namespace) -> None:
             cells = [demo.name, f"{whole.stat().st_size / 1e6:.1f}", len(Recording(whole).summary().kills)]
         if not theirs:
             return [*cells, spread(ours, 1000), "give --udt", ""]
-        net = [cost - statistics.median(theirs[1]) for cost in theirs[0]]
+        on_whole, on_empty = theirs
+        net = [cost - statistics.median(on_empty) for cost in on_whole]
         return [*cells, spread(ours, 1000), spread(net, 1000), spread(ratios(ours, net), digits=2)]
 
     columns = ("Demo", "MB", "Kills", "botclient", "Uber Demo Tools", "Ratio")
@@ -129,8 +141,9 @@ def _replay(short: Path, demo: Path) -> tuple[float, float]:
 def length(arguments: argparse.Namespace) -> None:
     def rows() -> Iterator[list[object]]:
         with tempfile.TemporaryDirectory() as folder:
-            once, *longer = (_repeated(OUR_DEMO, times, folder) for times in (1, 10, 100))
-            runs = [[apart(partial(_replay, once, demo)) for demo in longer] for _ in range(3)]
+            once = _repeated(OUR_DEMO, 1, folder)
+            longer = [_repeated(OUR_DEMO, times, folder) for times in _REPEATS]
+            runs = [[apart(partial(_replay, once, demo)) for demo in longer] for _ in range(_LENGTH_RUNS)]
             for demo, own in zip(longer, zip(*runs, strict=True), strict=True):
                 seconds, megabytes = zip(*own, strict=True)
                 yield [f"{demo.stat().st_size / 1e6:.1f}", spread(seconds, digits=2), spread(megabytes, digits=0)]

@@ -16,6 +16,7 @@ from benchmarks.soak import crew
 from benchmarks.strength import HELD_OUT_MAPS
 from benchmarks.wandering import DEVELOPMENT_MAPS
 from botclient import STEP_MS, Entrant, LocalServer, Mode, ServerOptions
+from botclient.bot.registry import bot_seed
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.server.lockstep import Lockstep
@@ -23,7 +24,8 @@ from botclient.games.quake3.server.lockstep import Lockstep
 MAX_IDLE_S = 30
 MAX_GROWTH = 1.05  # of any hour's peak memory over that of the first hour, in each process
 _HOUR_FRAMES = 3_600_000 // STEP_MS
-_FIRST_WAIT_S, _FURTHER_WAIT_S = 0.01, 0.002
+_FIRST_WAIT_S = 0.01
+_FURTHER_WAIT_S = 0.002
 _CORES = sorted(os.sched_getaffinity(0))
 _PROCESSES = multiprocessing.get_context("spawn")
 _ENTRANTS = (
@@ -42,7 +44,8 @@ class CrewProcess:
         self._pipe, theirs = _PROCESSES.Pipe()
         _PROCESSES.Process(target=crew.play, args=(*arguments, frame, theirs), daemon=True).start()
         theirs.close()
-        self._frame, self._answered_frame = frame, -1
+        self._frame = frame
+        self._answered_frame = -1
         self._reports: list[crew.Report] = []
         self._heard = asyncio.Event()
         asyncio.get_running_loop().add_reader(self._pipe, self._read)
@@ -92,16 +95,17 @@ async def step(lockstep: Lockstep, crews: Sequence[CrewProcess], frame: c_long) 
 async def soak(given: argparse.Namespace, memory_file: Path) -> list[list[crew.Report]]:
     """Return each hour's reports, one from each process."""
     options = ServerOptions(given.maps[0], Mode.FFA, "max", cvars={"timelimit": given.map_minutes, "sv_pure": 1})
-    entrants = list(enumerate(_ENTRANTS, start=given.seed * 1000))
+    entrants = list(enumerate(_ENTRANTS, start=bot_seed(given.seed, index=0)))
     async with LocalServer(options) as server, Lockstep(server) as lockstep:
         for index, name in enumerate(given.maps):
             server.command(f'set map{index} "devmap {name};set nextmap vstr map{(index + 1) % len(given.maps)}"')
         server.command(f'set nextmap "vstr map{1 % len(given.maps)}"')
         frame = _PROCESSES.RawValue(c_long)
-        crews = [
-            CrewProcess(frame, dict(entrants[index :: given.processes]), core, server.address, memory_file)
-            for index, core in zip(range(given.processes), _CORES * len(entrants), strict=False)
-        ]
+        crews = []
+        for index in range(given.processes):
+            share = dict(entrants[index :: given.processes])
+            core = _CORES[index % len(_CORES)]
+            crews.append(CrewProcess(frame, share, core, server.address, memory_file))
         while not await step(lockstep, crews, frame):
             pass
         columns = ("Hour", "Maps", "Kills", "Traps", "Frames not answered", "Peak MB", "Longest idle, s", "Whose")
@@ -109,8 +113,10 @@ async def soak(given: argparse.Namespace, memory_file: Path) -> list[list[crew.R
         hours = []
         for hour in range(1, given.hours + 1):
             unanswered = sum([not await step(lockstep, crews, frame) for _ in range(_HOUR_FRAMES)])
-            hours.append(reports := [await each.report() for each in crews])
-            kills, traps = sum(each.kills for each in reports), sum(each.traps for each in reports)
+            reports = [await each.report() for each in crews]
+            hours.append(reports)
+            kills = sum(each.kills for each in reports)
+            traps = sum(each.traps for each in reports)
             peaks = ", ".join(f"{each.peak_mb:.0f}" for each in reports)
             idle = max(each.longest_idle for each in reports)
             cells = (hour, reports[0].maps, kills, traps, unanswered, peaks, round(idle.seconds), idle.story)
@@ -123,7 +129,8 @@ def faults(hours: Sequence[Sequence[crew.Report]]) -> list[str]:
     for reports in zip(*hours, strict=True):
         idles = (each.longest_idle for each in reports)
         found += [f"idle for {seconds:.0f} s: {story}" for seconds, story in idles if seconds > MAX_IDLE_S]
-        if (peak_mb := max(each.peak_mb for each in reports)) > MAX_GROWTH * reports[0].peak_mb:
+        peak_mb = max(each.peak_mb for each in reports)
+        if peak_mb > MAX_GROWTH * reports[0].peak_mb:
             found.append(f"memory grew from {reports[0].peak_mb:.0f} to {peak_mb:.0f} MB")
         if reports[-1].brain_failures:
             found.append("a brain raised")

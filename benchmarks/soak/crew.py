@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.cost.measuring import memory_mb
-from botclient import STEP_MS, Bot, Entrant, Intent, JoinOptions, SqliteMemory, Vec3, World
+from botclient import STEP_MS, Bot, Entrant, Intent, JoinOptions, SqliteMemory, Vec3, World, tune_process
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
 
 _SPOT_RADIUS = 64.0
-_WEIGHING_FRAMES = 500
+_SAMPLING_FRAMES = 500  # between looks at the memory in use
 
 
 class Idle(NamedTuple):
+    """A stay on one spot: how long in game seconds, and whose, where and why."""
+
     seconds: float = 0.0
     story: str = ""
 
@@ -34,20 +36,28 @@ class Report(NamedTuple):
 
 
 class _Watch:
-    """A bot idles while it stays on one spot, whatever the cause: stuck, dead, loading, or between maps."""
+    """Counts one bot's traps and idling, which is staying on one spot: stuck, dead, loading, or between maps."""
 
     def __init__(self, name: str) -> None:
-        self.traps, self.longest_idle, self.frame = 0, Idle(), -1
+        self.traps = 0
+        self.longest_idle = Idle()
+        self.frame = -1
         self._name = name
-        self._spot, self._since_frame = Vec3(0.0, 0.0, 0.0), None
-        self._map_name, self._intent = "", Intent()
+        self._spot = Vec3(0.0, 0.0, 0.0)
+        self._since_frame: int | None = None
+        self._map_name = ""
+        self._intent = Intent()
 
     def note(self, frame: int, world: World, intent: Intent) -> None:
         if self._since_frame is None or world.me.position.distance_to(self._spot) > _SPOT_RADIUS:
             self.count_idling(frame)
-            self._spot, self._since_frame, self._map_name = world.me.position, frame, world.map_name
-        self.traps += intent.respawn and not self._intent.respawn
-        self.frame, self._intent = frame, intent
+            self._spot = world.me.position
+            self._since_frame = frame
+            self._map_name = world.map_name
+        if intent.respawn and not self._intent.respawn:
+            self.traps += 1
+        self.frame = frame
+        self._intent = intent
 
     def count_idling(self, frame: int) -> None:
         seconds = 0.0 if self._since_frame is None else (frame - self._since_frame) * STEP_MS / 1000
@@ -60,7 +70,9 @@ class _Crew:
     """Sends the frame's number when all its bots have answered it, and a `Report` whenever it is sent anything."""
 
     def __init__(self, bots: Sequence[Bot], frame: c_long, pipe: Connection) -> None:
-        self._bots, self._frame, self._pipe = bots, frame, pipe
+        self._bots = bots
+        self._frame = frame
+        self._pipe = pipe
         self._watches = {bot: _Watch(bot.options.name) for bot in bots}
         self._matches: set[str] = set()
         self._peak_mb = 0.0
@@ -76,7 +88,7 @@ class _Crew:
         watch.note(frame, world, intent)
         if all(each.frame == frame for each in self._watches.values()):
             self._pipe.send(frame)
-            if frame % _WEIGHING_FRAMES == 0:
+            if frame % _SAMPLING_FRAMES == 0:
                 self._matches.add(world.match_id)
                 self._peak_mb = max(self._peak_mb, memory_mb("VmRSS"))
 
@@ -88,18 +100,27 @@ class _Crew:
         watches = self._watches.values()
         for watch in watches:
             watch.count_idling(self._frame.value)
-        kills, failures = sum(bot.kills for bot in self._bots), sum(bot.brain_failures for bot in self._bots)
-        traps, longest_idle = sum(watch.traps for watch in watches), max(watch.longest_idle for watch in watches)
-        self._pipe.send(Report(len(self._matches), kills, traps, failures, self._peak_mb, longest_idle))
-        self._matches, self._peak_mb = set(), 0.0
+        report = Report(
+            maps=len(self._matches),
+            kills=sum(bot.kills for bot in self._bots),
+            traps=sum(watch.traps for watch in watches),
+            brain_failures=sum(bot.brain_failures for bot in self._bots),
+            peak_mb=self._peak_mb,
+            longest_idle=max(watch.longest_idle for watch in watches),
+        )
+        self._pipe.send(report)
+        self._matches = set()
+        self._peak_mb = 0.0
         for bot, watch in self._watches.items():
-            bot.kills, watch.traps, watch.longest_idle = 0, 0, Idle()
+            bot.kills = watch.traps = 0
+            watch.longest_idle = Idle()
 
 
 def play(
     entrants: dict[int, Entrant], core: int, address: Address, memory_file: Path, frame: c_long, pipe: Connection
 ) -> None:
     """Play until the pipe closes, with the entrants' keys as their seeds. A bot that is dropped ends the process."""
+    tune_process()
     os.sched_setaffinity(0, [core])
     with SqliteMemory(memory_file) as memory:
         bots = [
