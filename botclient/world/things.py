@@ -175,7 +175,7 @@ class Item:
     position: Vec3
     """In game units."""
     amount: int = 0
-    """How much it gives: points of health or armour, or rounds of ammunition."""
+    """How much it gives: points of health or armour, rounds of ammunition, or seconds of a powerup."""
     weapon: str | None = None
     """The weapon that it is, or feeds."""
     exceeds_max: bool = False
