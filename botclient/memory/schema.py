@@ -1,4 +1,4 @@
-"""The tables of a memory file. docs/memory.md describes each column."""
+"""The tables of a memory file. docs/reference/formats.md describes each column."""
 
 import sqlite3
 
