@@ -10,9 +10,12 @@ from construct import Construct, Struct
 
 from protocol.gamebots.errors import LimitExceeded, UnsendableText
 
-ENCODING = "latin-1"  # none is declared, and this one never fails
+ENCODING = "latin-1"
+"""The protocol declares none, and this one never fails."""
 LINE_END = b"\r\n"
+"""In both directions."""
 MAX_LINE_BYTES = 1 << 16
+"""A longer line ends the session."""
 
 Attributes = tuple[tuple[str, str], ...]
 
@@ -31,7 +34,9 @@ class Line(NamedTuple):
     """Any line, known or not, with its attributes in order."""
 
     name: str
+    """The first word, such as SLF."""
     attributes: Attributes = ()
+    """The keys and values, as text."""
 
     def by_key(self) -> dict[str, str]:
         """Return the values by lower-case key.
@@ -41,10 +46,12 @@ class Line(NamedTuple):
         values: dict[str, str] = {}
         settled: frozenset[str] = frozenset()
         for key, value in self.attributes:
-            if (key := key.lower()) not in settled:
-                values[key] = value
-                if key == "name":
-                    settled = frozenset(values)
+            key = key.lower()
+            if key in settled:
+                continue
+            values[key] = value
+            if key == "name":
+                settled = frozenset(values)
         return values
 
 
@@ -64,7 +71,10 @@ class _Attributes(_Field):
 
     def _parse(self, stream: IO[bytes], context: Any, path: str) -> Attributes:
         inside = stream.read().decode(ENCODING).partition("{")[2].rpartition("}")[0]
-        return tuple([part.partition(" ")[::2] for part in _BETWEEN_ATTRIBUTES.split(inside)]) if inside else ()
+        if not inside:
+            return ()
+        parts = [part.partition(" ") for part in _BETWEEN_ATTRIBUTES.split(inside)]
+        return tuple([(key, value) for key, _, value in parts])
 
     def _build(self, attributes: Attributes, stream: IO[bytes], context: Any, path: str) -> Any:
         for key, value in attributes:
@@ -75,6 +85,7 @@ class _Attributes(_Field):
 
 
 LINE = Struct("name" / _Name(), "attributes" / _Attributes())
+"""A line without its ending, for parsing and for building."""
 
 
 def parse_line(data: bytes) -> Line:
@@ -84,6 +95,7 @@ def parse_line(data: bytes) -> Line:
 
 
 def build_line(line: Line) -> bytes:
+    """Return a line's bytes, with its ending. Raises UnsendableText."""
     return LINE.build(line._asdict()) + LINE_END
 
 
@@ -100,10 +112,14 @@ def _word(text: str) -> str:
 
 
 class LineCutter:
-    """Only CR LF ends a line. The server lets a bare LF through in a player's name, so it must stay text."""
+    """Cuts a stream of bytes into lines.
+
+    Only CR LF ends a line. The server lets a bare LF through in a player's name, so it must stay text.
+    """
 
     def __init__(self) -> None:
         self.unfinished = b""
+        """The bytes after the last whole line."""
 
     def feed(self, data: bytes) -> Iterator[bytes]:
         """Yield the lines that are now whole, and then raise LimitExceeded if one is too long."""

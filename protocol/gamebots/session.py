@@ -9,16 +9,20 @@ from protocol.gamebots.line import Line, build_line
 from protocol.gamebots.records import COMMANDS, Record
 from protocol.gamebots.stream import Handshake, Stream, Update
 
-MAX_ATTRIBUTES = 32  # the server reads no more of a command
+MAX_ATTRIBUTES = 32
+"""The server reads no more of a command."""
 _SPOKEN = "botclient speaks GameBots2004 and GameBots for UT3"
 
 
 class Role(Enum):
-    """Each has a port of its own. The value is its usual number."""
+    """What a client connects as. Each has a port of its own, and the value is its usual number."""
 
     BOT = 3000
+    """It plays."""
     CONTROL = 3001
+    """It runs the server."""
     OBSERVER = 3002
+    """It follows one player."""
 
 
 _ROLES: dict[type, Role] = {
@@ -29,9 +33,15 @@ _ROLES: dict[type, Role] = {
 
 
 class Session:
+    """Turns one connection's bytes into updates and its commands into bytes, and logs in on the way."""
+
     def __init__(self, role: Role = Role.BOT, password: str = "") -> None:
         self.stream = Stream()
-        self.is_greeted = self.is_ready = False
+        """What has been received."""
+        self.is_greeted = False
+        """Whether the server has greeted us in the role that we want."""
+        self.is_ready = False
+        """Whether the handshake is over."""
         self._role = role
         self._password = password
         self._outgoing: list[bytes] = []
@@ -52,6 +62,7 @@ class Session:
         self._outgoing.append(build_line(line))
 
     def take_outgoing(self) -> bytes:
+        """Return the bytes to send, and forget them."""
         data, self._outgoing = b"".join(self._outgoing), []
         return data
 
