@@ -10,8 +10,8 @@ from botclient.bot.registry import make_brain
 from botclient.games.quake3.maps.level import Level
 from botclient.games.quake3.observer import Observer
 from botclient.games.quake3.user_commands import CommandWriter
+from botclient.games.unreal import command_writer as gamebots_writer
 from botclient.games.unreal import observer as gamebots_observer
-from botclient.games.unreal import pilot as gamebots_pilot
 from botclient.world.intent import Controls
 from brains.teams.radio import read_order
 from fuzzing import samples
@@ -70,8 +70,8 @@ def gamebots(data: bytes) -> None:
     session, observer, player = Session(password="sesame"), gamebots_observer.Observer(), _Player()
     with suppress(PeerError):
         for update in session.receive(data):
-            if observer.apply(update) and observer.scene:
-                pilot = gamebots_pilot.Pilot(observer.world, observer.scene)
+            if observer.apply(update) and observer.map_state:
+                pilot = gamebots_writer.CommandWriter(observer.world, observer.map_state)
                 for command in pilot.commands(player.step(observer.world)):
                     session.send(command)
 

@@ -7,7 +7,12 @@ from dataclasses import dataclass, field
 
 from tests.stand_in.level import HALF_HEIGHT, RADIUS, STEP, WALK
 
-TICK_S, GRAVITY, RUN, JUMP_Z, ACCELERATION, TURN = 0.05, 950.0, 440.0, 340.0, 2048.0, 65536
+TICK_S = 0.05
+GRAVITY = 950.0
+RUN = 440.0
+JUMP_Z = 340.0
+ACCELERATION = 2048.0
+TURN = 65536
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,8 @@ class Pickup:
 
     @property
     def gun(self):
-        return name if (name := self.kind.removesuffix("Pickup")) in GUNS else None
+        name = self.kind.removesuffix("Pickup")
+        return name if name in GUNS else None
 
     @property
     def amount(self):
@@ -76,7 +82,7 @@ class Missile:
     velocity: tuple
 
 
-class Nobody:
+class NoListener:
     """Hears the events of a built-in bot, and does nothing."""
 
     def __getattr__(self, name):
@@ -87,7 +93,7 @@ class Nobody:
 class Pawn:
     id: str
     name: str
-    ears: object
+    listener: object
     team: int = 255
     alive: bool = False
     auto_spawn: bool = True
@@ -122,35 +128,35 @@ class Game:
             self.pickups.append(Pickup(f"{level.name}.{name}", node))
         self._lift_rises = False
 
-    def add(self, name, ears=None, team=255):
-        kind = "ObservedRemoteBot" if ears else "GBxBot"
-        pawn = Pawn(f"{self.level.name}.{kind}{next(self._numbers)}", name, ears or Nobody(), team)
+    def add(self, name, listener=None, team=255):
+        kind = "ObservedRemoteBot" if listener else "GBxBot"
+        pawn = Pawn(f"{self.level.name}.{kind}{next(self._numbers)}", name, listener or NoListener(), team)
         self.pawns.append(pawn)
         for each in self.pawns:
-            each.ears.joined(pawn)
+            each.listener.joined(pawn)
         return pawn
 
     def remove(self, pawn):
         if pawn in self.pawns:
             self.pawns.remove(pawn)
             for each in self.pawns:
-                each.ears.left(pawn)
+                each.listener.left(pawn)
 
     def living(self):
         return [pawn for pawn in self.pawns if pawn.alive]
 
     def spawn(self, pawn):
         pawn.reset(self.rng.choice([node.at for node in self.level.nodes.values() if node.kind == "PlayerStart"]))
-        pawn.ears.spawned()
+        pawn.listener.spawned()
         for gun in ("AssaultRifle", "ShieldGun"):
             self.give(pawn, gun)
-            pawn.ears.started_with(gun)
+            pawn.listener.started_with(gun)
 
     def give(self, pawn, gun):
         pawn.ammo[gun] = min(pawn.ammo.get(gun, 0) + GUNS[gun][0], GUNS[gun][1])
         if gun not in pawn.guns:
             pawn.guns.append(gun)
-            pawn.ears.got(gun)
+            pawn.listener.got(gun)
 
     def sees(self, pawn, place, least_cosine):
         distance, yaw = math.dist(pawn.at, place), pawn.yaw * math.tau / TURN
@@ -164,7 +170,7 @@ class Game:
             if not pawn.alive and pawn.auto_spawn and self.time_s > pawn.died_s + 0.2:
                 self.spawn(pawn)
             elif pawn.alive:
-                if isinstance(pawn.ears, Nobody):
+                if isinstance(pawn.listener, NoListener):
                     self._patrol(pawn)
                 self._use_gun(pawn)
                 self._move(pawn)
@@ -181,10 +187,11 @@ class Game:
         damage *= 2 if attacker and attacker.doubled_until_s > self.time_s else 1
         absorbed = min(victim.armor, damage // 2)
         victim.armor, victim.health = victim.armor - absorbed, victim.health - damage + absorbed
-        victim.ears.damaged(attacker, damage - absorbed, damage_type)
+        victim.listener.damaged(attacker, damage - absorbed, damage_type)
         if attacker:
-            attacker.damage_dealt += (damage - absorbed) * (attacker is not victim)
-            attacker.ears.hit(victim, damage - absorbed, damage_type)
+            if attacker is not victim:
+                attacker.damage_dealt += damage - absorbed
+            attacker.listener.hit(victim, damage - absorbed, damage_type)
         if victim.health <= 0:
             self.kill(victim, attacker, damage_type)
 
@@ -192,7 +199,7 @@ class Game:
         victim.alive, victim.died_s, victim.deaths = False, self.time_s, victim.deaths + 1
         (killer or victim).score += 1 if killer and killer is not victim else -1
         for pawn in self.pawns:
-            pawn.ears.death(victim, killer, damage_type)
+            pawn.listener.death(victim, killer, damage_type)
 
     def _run_lift(self):
         level = self.level
@@ -228,9 +235,11 @@ class Game:
         elif not pawn.falling:
             pawn.goal, speed_x, speed_y = None, 0, 0
         highest = z - HALF_HEIGHT + (12 if pawn.falling else STEP)
-        speed_x *= self.level.floor(x + speed_x * TICK_S, y) <= highest
+        if self.level.floor(x + speed_x * TICK_S, y) > highest:
+            speed_x = 0.0
         x += speed_x * TICK_S
-        speed_y *= self.level.floor(x, y + speed_y * TICK_S) <= highest
+        if self.level.floor(x, y + speed_y * TICK_S) > highest:
+            speed_y = 0.0
         y += speed_y * TICK_S
         if pawn.second_jump_s and self.time_s >= pawn.second_jump_s:
             pawn.second_jump_s, pawn.falling, speed_z = None, True, 415.0
@@ -258,7 +267,7 @@ class Game:
                 pickup.back_s = self.time_s + 30
                 pawn.taken.append(pickup.kind)
                 for each in self.living():
-                    each.ears.picked_up(pawn, pickup)
+                    each.listener.picked_up(pawn, pickup)
 
     def _apply(self, pawn, pickup):
         if pickup.gun:
@@ -280,7 +289,7 @@ class Game:
             return
         if pawn.next_gun:
             pawn.gun, pawn.next_gun, pawn.ready_s = pawn.next_gun, None, self.time_s + 0.3
-            pawn.ears.raised()
+            pawn.listener.raised()
         elif pawn.mode is not None and pawn.target:
             fire = GUNS[pawn.gun][2:][-pawn.mode]
             if pawn.ammo[pawn.gun] < fire.ammo:
@@ -306,9 +315,11 @@ class Game:
             is_met = math.dist(point[:2], pawn.at[:2]) < RADIUS and abs(point[2] - pawn.at[2]) < HALF_HEIGHT
             if pawn is not owner and is_met and 0 <= share < nearest:
                 nearest, struck = share, pawn
-        for pawn in self.living() if wall or struck else ():
+        if not (wall or struck):
+            return False
+        for pawn in self.living():
             gap = max(0, math.dist(between(start, end, nearest), pawn.at) - RADIUS)
             damage = fire.damage if pawn is struck else fire.radius and int(fire.damage * (1 - gap / fire.radius))
             if damage > 0:
                 self.hurt(pawn, owner, damage, f"XWeapons.DamType{fire.damage_type}")
-        return bool(wall or struck)
+        return True

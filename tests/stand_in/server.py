@@ -7,9 +7,13 @@ from contextlib import suppress
 
 from tests.stand_in.game import JUMP_Z, RUN, TICK_S, TURN, Game
 from tests.stand_in.level import Level
-from tests.stand_in.voice import Voice
+from tests.stand_in.message_writer import MessageWriter
 
 MAPS = {"DM-Hall": False, "DM-Mirror": True}
+PATIENCE_S = 120  # generous, because kernels may compile and the machine may be busy
+_ANSWER_PATIENCE_S = 0.5  # then the game goes on without a bot, as a real one does
+_IDLE_TICK_S = TICK_S / 10  # of the wall clock, while no bot sets the pace
+_MAX_ATTRIBUTES = 32
 _CONF_KEYS = {"VisionTime", "RotationRate", "AutoTrace", "ManualSpawn", "DrawTraceLines", "SyncNavPointsOff"}
 _NEEDS_A_BODY = {"MOVE", "STOP", "TURNTO", "JUMP", "DODGE", "SHOOT", "STOPSHOOT", "CHANGEWEAPON", "SETCROUCH"}
 
@@ -33,7 +37,7 @@ class Peer:
 
     def __init__(self, server, writer):
         self.server, self.game, self.writer = server, server.game, writer
-        self.voice, self.on_their_way = Voice(server, self.send), []
+        self.messages, self.on_their_way = MessageWriter(server, self.send), []
         self.is_locked, self.owes_answer, self._lines = bool(server.password), False, []
 
     def send(self, *lines):
@@ -50,15 +54,16 @@ class Peer:
 
     def take(self, line, is_late=False):
         name = line.partition(" ")[0].upper()
-        arguments = Arguments(found.partition(" ")[::2] for found in re.findall(r"\{([^}]*)\}", line)[:32])
+        arguments = Arguments(found.partition(" ")[::2] for found in re.findall(r"\{([^}]*)\}", line)[:_MAX_ATTRIBUTES])
         self.server.commands.append(line)
         try:
             if self.is_locked and name not in ("READY", "PASSWORD"):
                 raise ValueError
-            self.owes_answer &= name not in ("MOVE", "TURNTO")
+            if name in ("MOVE", "TURNTO"):  # the last command of a step
+                self.owes_answer = False
             if name in _NEEDS_A_BODY and self.server.is_lagging and not is_late:
                 self.on_their_way.append(line)
-            elif name not in _NEEDS_A_BODY or self.voice.pawn.alive:
+            elif name not in _NEEDS_A_BODY or self.messages.pawn.alive:
                 getattr(self, f"on_{name.lower()}")(arguments)
         except (AttributeError, ValueError):
             self.server.ignored.append(line)
@@ -67,12 +72,15 @@ class Peer:
         if self.is_locked:
             self.send("PASSWORD {BlockedByIP 127.0.0.1:1}")
         else:
-            self.voice.handshake(isinstance(self, BotPeer) and self.server.exports_nav_points)
+            self.messages.handshake(isinstance(self, BotPeer) and self.server.exports_nav_points)
 
     def on_password(self, arguments):
         self.is_locked = arguments["Password"] != self.server.password
         self.send("PASSWDWRONG" if self.is_locked else "PASSWDOK")
-        self.hang_up() if self.is_locked else self.on_ready(arguments)
+        if self.is_locked:
+            self.hang_up()
+        else:
+            self.on_ready(arguments)
 
     def on_quit(self, _):
         self.hang_up()
@@ -90,7 +98,7 @@ class BotPeer(Peer):
 
     @property
     def pawn(self):
-        return self.voice.pawn
+        return self.messages.pawn
 
     def tick(self):
         while self.on_their_way:
@@ -99,16 +107,16 @@ class BotPeer(Peer):
             return
         if self.game.time_s >= self._batch_s + self.vision_s - 1e-6:
             self._batch_s, self.owes_answer = self.game.time_s, True
-            self.voice.batch(self.rays if self.auto_trace else {})
-        if not self.voice.is_ut3:
+            self.messages.batch(self.rays if self.auto_trace else {})
+        if not self.messages.is_ut3:
             self.owes_answer = self._batch_s > self.pawn.died_s
-            self.voice.pose()
+            self.messages.pose()
 
     def on_init(self, arguments):
         if self.pawn:
             raise ValueError
         team = int(arguments["Team"] or 0) if self.server.teams else 255
-        pawn = self.voice.pawn = self.game.add(arguments["Name"], self.voice, team)
+        pawn = self.messages.pawn = self.game.add(arguments["Name"], self.messages, team)
         pawn.auto_spawn = not arguments.flag("ManualSpawn")
         self.on_conf(Arguments())
         self.send(f"INITED {{BotId {pawn.id}}} {{HealthStart 100}} {{HealthFull 100}} {{GroundSpeed 440.00}}")
@@ -125,7 +133,7 @@ class BotPeer(Peer):
         self.send(f"CONFCH {{BotId {self.pawn.id}}} {{VisionTime {self.vision_s:.2f}}} {{LocUpdateMultiplier 5}}")
 
     def on_ping(self, _):
-        self.send("PONG" if self.voice.is_ut3 else f"PONG {{Time {self.game.time_s:.2f}}}")
+        self.send("PONG" if self.messages.is_ut3 else f"PONG {{Time {self.game.time_s:.2f}}}")
 
     def on_respawn(self, _):
         if self.pawn.alive:
@@ -133,9 +141,9 @@ class BotPeer(Peer):
         self.game.spawn(self.pawn)
 
     def on_trace(self, arguments):
-        if self.voice.is_ut3 and not self.pawn:
+        if self.messages.is_ut3 and not self.pawn:
             raise ValueError
-        self.voice.trace("TRC", arguments["Id"], arguments.vector("From"), arguments.vector("To"))
+        self.messages.trace("TRC", arguments["Id"], arguments.vector("From"), arguments.vector("To"))
 
     def on_addray(self, arguments):
         x, y, _ = arguments.vector("Direction")
@@ -166,7 +174,10 @@ class BotPeer(Peer):
         if self.game.time_s - pawn.dodged_s < 1:
             raise ValueError
         facing = pawn.yaw * math.tau / TURN
-        yaw = math.atan2(y + math.sin(facing), x + math.cos(facing)) if self.voice.is_ut3 else facing + math.atan2(y, x)
+        if self.messages.is_ut3:
+            yaw = math.atan2(y + math.sin(facing), x + math.cos(facing))
+        else:
+            yaw = facing + math.atan2(y, x)
         pawn.dodged_s, pawn.falling = self.game.time_s, True
         pawn.velocity = 1.5 * RUN * math.cos(yaw), 1.5 * RUN * math.sin(yaw), 210
 
@@ -179,12 +190,12 @@ class BotPeer(Peer):
 
     def on_changeweapon(self, arguments):
         pawn = self.pawn
-        gun = next((gun for gun in pawn.guns if self.voice.gun_id(gun) == arguments["Id"]), None)
+        gun = next((gun for gun in pawn.guns if self.messages.gun_id(gun) == arguments["Id"]), None)
         if gun is None:
             raise ValueError
         pawn.mode, pawn.next_gun = None, gun if gun != pawn.gun else None
         if pawn.next_gun:
-            self.voice.lowered()
+            self.messages.lowered()
 
     def on_message(self, arguments):
         is_global, text = arguments.flag("Global"), arguments["Text"].replace("{", "_")
@@ -213,7 +224,7 @@ class ControlPeer(Peer):
         pass
 
     def on_getplrs(self, _):
-        self.voice.players()
+        self.messages.players()
 
     def on_getmaps(self, _):
         self.send("SMAP", *(f"IMAP {{Name {name}}}" for name in MAPS), "EMAP")
@@ -245,11 +256,12 @@ class StandIn:
         self.dialect, self.password, self.teams, self.max_players = dialect, password, teams, max_players
         self.least_vision_s = 0.1 if dialect == "UT3" else least_vision_s
         self.game = Game(Level("DM-Hall"), seed)
-        self.paused, self.speed, self.exports_nav_points, self.wait_for = False, 1.0, True, 1
+        self.paused, self.speed, self.exports_nav_points = False, 1.0, True
         self.is_lagging = False  # then each command takes effect a tick late, as it may on a real server
         self.peers, self.commands, self.ignored = [], [], []
         self.ports = {BotPeer: 0, ControlPeer: 0}
-        self._listeners, self._tasks, self._heard, self._is_over = [], [], asyncio.Event(), False
+        self._listeners, self._tasks, self._is_over = [], [], False
+        self._changed = asyncio.Event()
 
     @property
     def address(self):
@@ -261,7 +273,7 @@ class StandIn:
 
     @property
     def bots(self):
-        return [peer for peer in self.peers if peer.voice.pawn]
+        return [peer for peer in self.peers if peer.messages.pawn]
 
     async def __aenter__(self):
         await self.listen()
@@ -281,9 +293,13 @@ class StandIn:
             self.ports[kind] = listener.sockets[0].getsockname()[1]
             self._listeners.append(listener)
 
+    async def until(self, condition):
+        """Wait for a condition, which is checked whenever a client sends something or leaves."""
+        async with asyncio.timeout(PATIENCE_S):
+            await self._wait_for(condition)
+
     def drop_everyone(self):
-        while self._listeners:
-            self._listeners.pop().close()
+        self._stop_listening()
         for peer in self.peers:
             peer.hang_up()
 
@@ -291,8 +307,9 @@ class StandIn:
         self.paused = paused
         for peer in self.peers:
             peer.send("PAUSED" if paused else "RESUMED")
-            peer.voice.info()
+            peer.messages.info()
             peer.flush()
+        self._changed.set()
 
     def kick(self, pawn):
         self.game.remove(pawn)
@@ -301,18 +318,25 @@ class StandIn:
                 peer.send("FIN", "FIN")
                 peer.hang_up()
 
-    def travel(self, map_name, announced=True, after_s=0.05):
+    def travel(self, map_name, announced=True):
         """Unannounced, it is the end of a match: FIN alone, on sockets that stay open until the next map loads."""
         self._is_over = True
-        while self._listeners:
-            self._listeners.pop().close()
+        self._stop_listening()
+        is_silent = self.dialect == "UT3" and not announced  # UT3 says FIN only as it hangs up
         for peer in self.peers:
-            if announced or self.dialect != "UT3":  # UT3 says FIN only as it hangs up
-                peer.send(*[f"MAPCHANGE {{MapName {map_name}}}"] * announced, "FIN")
+            if announced:
+                peer.send(f"MAPCHANGE {{MapName {map_name}}}")
+            if not is_silent:
+                peer.send("FIN")
             peer.flush()
+        pings = self.commands.count("PING")
 
         async def load():
-            await asyncio.sleep(after_s)
+            """The next map takes as long as the clients do to notice that this one is over."""
+            if is_silent:
+                await self._wait_for(lambda: self.commands.count("PING") >= pings + len(self.peers))
+            else:
+                await self._wait_for(lambda: not self.peers)
             for peer in self.peers:
                 peer.send("FIN")
             self.drop_everyone()
@@ -320,6 +344,15 @@ class StandIn:
             await self.listen()
 
         self._tasks.append(asyncio.create_task(load()))
+
+    def _stop_listening(self):
+        while self._listeners:
+            self._listeners.pop().close()
+
+    async def _wait_for(self, condition):
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
 
     async def _serve(self, kind, reader, writer):
         peer, unfinished = kind(self, writer), ""
@@ -335,24 +368,20 @@ class StandIn:
                 for line in lines:
                     peer.take(line.removeprefix("\n"))
                 peer.flush()
-                self._heard.set()
-        peer.game.remove(peer.voice.pawn)
+                self._changed.set()
+        peer.game.remove(peer.messages.pawn)
         self.peers = [each for each in self.peers if each is not peer]
+        self._changed.set()
         return writer.close()
 
     async def _run(self):
         while True:
-            if self.paused or self._is_over or len(self.bots) < self.wait_for:
-                await asyncio.sleep(0.01)
-                continue
-            self.wait_for = 1
+            await self._wait_for(lambda: self.bots and not self.paused and not self._is_over)
             self.game.tick()
             for peer in self.peers:
                 peer.tick()
                 peer.flush()
-            await asyncio.sleep(0 if any(peer.pawn.auto_spawn for peer in self.bots) else TICK_S / 10)
+            await asyncio.sleep(0 if any(peer.pawn.auto_spawn for peer in self.bots) else _IDLE_TICK_S)
             with suppress(TimeoutError):
-                async with asyncio.timeout(0.5):
-                    while any(peer.owes_answer and peer.pawn.alive for peer in self.bots):
-                        self._heard.clear()
-                        await self._heard.wait()
+                async with asyncio.timeout(_ANSWER_PATIENCE_S):
+                    await self._wait_for(lambda: not any(peer.owes_answer and peer.pawn.alive for peer in self.bots))

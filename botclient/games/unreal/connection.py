@@ -5,6 +5,7 @@ import socket
 import time
 from collections import deque
 from contextlib import suppress
+from typing import NamedTuple
 
 from botclient.errors import Disconnected, Refused, ServerFull, TimedOut, Unreachable, UsageError
 from botclient.games.address import Address
@@ -18,13 +19,24 @@ from protocol.gamebots.session import Role, Session
 from protocol.gamebots.stream import Handshake, Update
 
 MAX_READ_BYTES = 1 << 20
+"""The most that is read at once."""
 MAX_UNSENT_BYTES = 1 << 20
+"""A server that leaves more than this unread has stopped."""
 _RETRY_S = 0.5
 _PING_AFTER_S = 1.0
+_LEAST_PINGS = 3  # before silence ends a session
+
+
+class _Streams(NamedTuple):
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
 
 
 class Connection:
-    """It reads only when asked, so the socket's buffer is the only queue, and a slow reader holds the server back."""
+    """Carries one GameBots session over TCP, and records it if asked to.
+
+    It reads only when asked, so the socket's buffer is the only queue, and a slow reader holds the server back.
+    """
 
     def __init__(self, address: Address, role: Role, options: JoinOptions) -> None:
         if sendable(options.password) != options.password:
@@ -34,9 +46,10 @@ class Connection:
         self._options = options
         self._transcript = TranscriptWriter(options.record, options.record_appends) if options.record else None
         self._session = Session(role)
-        self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+        self._streams: _Streams | None = None
         self._fault: PeerError | None = None
         self.backlog: deque[Update] = deque()
+        """The updates that have been read and not yet taken."""
 
     async def open(self, timeout_s: float) -> Handshake:
         """Connect, or connect again, and log in. While nothing listens or the server is full, keep trying."""
@@ -69,7 +82,7 @@ class Connection:
         waiting_since = time.monotonic()
         while not self.backlog:
             try:
-                async with asyncio.timeout(min(_PING_AFTER_S, self._options.silence_timeout_s / 3)):
+                async with asyncio.timeout(min(_PING_AFTER_S, self._options.silence_timeout_s / _LEAST_PINGS)):
                     await self._read()
             except PeerError as error:
                 raise Disconnected(f"{self._address} {error}.") from None
@@ -80,23 +93,26 @@ class Connection:
         return self.backlog.popleft()
 
     def send(self, *records: Record) -> None:
+        """Send commands, with whatever the session has queued. Raises TimedOut if the server has stopped reading."""
         for record in records:
             self._session.send(record)
         data = self._session.take_outgoing()
-        if not data or not self._streams or self._streams[1].is_closing():
+        if not data or not self._streams or self._streams.writer.is_closing():
             return  # the next read tells why
-        if self._streams[1].transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+        if self._streams.writer.transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             raise TimedOut(f"{self._address} has stopped reading our commands; check the server.")
-        self._streams[1].write(data)
+        self._streams.writer.write(data)
         if self._transcript:
             self._transcript.sent(data)
 
     def hang_up(self) -> None:
+        """Close the socket without a word. `open` may follow."""
         if self._streams:
-            self._streams[1].close()
+            self._streams.writer.close()
         self._streams = None
 
     def close(self) -> None:
+        """Leave the server, and end the recording."""
         if self._session.is_ready:
             with suppress(TimedOut):
                 self.send(commands.Quit())
@@ -109,7 +125,8 @@ class Connection:
         self._session, self._fault = Session(self._role, self._options.password), None
         self.backlog.clear()
         local = (self._options.source_host, 0) if self._options.source_host else None
-        self._streams = await asyncio.open_connection(*self._address[:2], limit=MAX_READ_BYTES, local_addr=local)
+        host, port = self._address.host, self._address.port
+        self._streams = _Streams(*await asyncio.open_connection(host, port, limit=MAX_READ_BYTES, local_addr=local))
         if self._transcript:
             self._transcript.connected()
         while not self.backlog:
@@ -125,7 +142,7 @@ class Connection:
         if self._fault:
             raise self._fault
         try:
-            data = await self._streams[0].read(MAX_READ_BYTES) if self._streams else b""
+            data = await self._streams.reader.read(MAX_READ_BYTES) if self._streams else b""
         except OSError:
             data = b""
         if not data:

@@ -16,17 +16,25 @@ from protocol.gamebots.session import Role
 from protocol.gamebots.stream import MAX_BATCH_LINES, Batch, Update
 
 SPEEDS = 0.01, 50.0
+"""The lowest and highest game speed, as multiples of the normal one."""
 SKILLS = 0.0, 7.0
+"""The lowest and highest skill of a built-in bot."""
+
+_END_OF_PLAYERS, _END_OF_MAPS = "EPLR", "EMAP"
 
 
 class Control:
-    """Use it with `async with`. The server acknowledges nothing, so each order is followed by a question."""
+    """Gives orders to a server through its control port. Use it with `async with`.
+
+    The server acknowledges nothing, so each order is followed by a question.
+    """
 
     def __init__(self, address: Address, password: str = "", timeout_s: float = 10.0) -> None:
         self._address = address
         self._timeout_s = timeout_s
         self._connection = Connection(address, Role.CONTROL, JoinOptions(password=password))
         self.info = exports.GameInfo()
+        """The map and the match, as last reported."""
 
     async def __aenter__(self) -> Self:
         try:
@@ -40,18 +48,24 @@ class Control:
         self._connection.close()
 
     async def players(self) -> list[exports.Player]:
-        return [each for each in await self._ask(commands.GetPlayers(), "EPLR") if isinstance(each, exports.Player)]
+        """Return everyone on the server."""
+        answer = await self._ask(commands.GetPlayers(), _END_OF_PLAYERS)
+        return [each for each in answer if isinstance(each, exports.Player)]
 
     async def maps(self) -> list[str]:
-        return [each.name for each in await self._ask(commands.GetMaps(), "EMAP") if isinstance(each, exports.MapName)]
+        """Return the names of the server's maps."""
+        answer = await self._ask(commands.GetMaps(), _END_OF_MAPS)
+        return [each.name for each in answer if isinstance(each, exports.MapName)]
 
     async def add_bot(self, name: str, skill: float, team: int | None = None) -> None:
+        """Add a built-in bot. `team` is 0 for red and 1 for blue."""
         before = {player.id for player in await self.players()}
         self._connection.send(commands.AddBot(name=sendable(name), skill=skill, team=team))
         if all(player.id in before for player in await self.players()):
             raise ServerError(f"{self._address} did not add the bot {name!r}; check the server's log.")
 
     async def kick(self, name: str) -> None:
+        """Remove the player of this name."""
         players = await self.players()
         names = [clean_name(player.name) for player in players]
         if name not in names:
@@ -59,9 +73,11 @@ class Control:
         await self._order(commands.Kick(id=players[names.index(name)].id))
 
     async def set_speed(self, speed: float) -> None:
+        """Set the game's speed, as a multiple of the normal one."""
         await self._order(commands.SetGameSpeed(speed=speed))
 
     async def set_paused(self, paused: bool) -> None:
+        """Pause the game, or resume it."""
         await self._order(commands.Pause(pause_all=paused, pause_bots=None if paused else False))
 
     async def change_map(self, name: str, timeout_s: float = 120.0) -> None:
@@ -79,7 +95,7 @@ class Control:
 
     async def _order(self, command: Record) -> None:
         self._connection.send(command)
-        await self._ask(commands.GetPlayers(), "EPLR")
+        await self._ask(commands.GetPlayers(), _END_OF_PLAYERS)
 
     async def _ask(self, command: Record, last: str | type[Record]) -> list[Update]:
         """Return what the server sends up to a line, which is given by its name or its class."""
@@ -89,7 +105,8 @@ class Control:
             async with asyncio.timeout(self._timeout_s):
                 while True:
                     update = await self._connection.next_update()
-                    if (update.name if isinstance(update, Line) else type(update)) == last:
+                    kind = update.name if isinstance(update, Line) else type(update)
+                    if kind == last:
                         return answer
                     if isinstance(update, messages.Finished):
                         raise Disconnected(f"{self._address} is changing its map; try again in a moment.")

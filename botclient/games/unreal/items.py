@@ -15,6 +15,7 @@ from protocol.gamebots import exports, messages
 from protocol.gamebots.stream import Handshake
 
 MAX_ITEMS = 2048
+"""Further items are not followed."""
 _ALL_ROUND = units.length(250)  # the server lists what is within 300, whatever the view
 _PICKUP_REACH = 96.0
 _DROPPED_LIFETIME_MS = 16_000
@@ -33,6 +34,7 @@ class ItemWatcher:
         self._flag_bases = {0: handshake.info.red_base_location, 1: handshake.info.blue_base_location}
         self._flags: dict[int, Item] = {}
         self.own_flags: frozenset[str] = frozenset()
+        """The names of the flags that we carry."""
         world.items_by_id = {}
         for listed in handshake.others:
             if isinstance(listed, exports.Item) and not listed.dropped:
@@ -40,15 +42,18 @@ class ItemWatcher:
                 self._spots.setdefault(listed.nav_point_id, listed.id)
 
     def begin_batch(self) -> None:
+        """Count every item as out of view, until the batch lists it."""
         for item in self._world.items_by_id.values():
             item.visible = False
 
     def see(self, seen: exports.Item) -> None:
+        """Take an item that is in view."""
         if item := self._track(seen):
             item.visible = True
             knowledge.note_present(item, self._world.time_ms)
 
     def see_spot(self, spot: exports.NavPoint) -> None:
+        """Take an item's place that is in view, which tells whether the item is there."""
         item = self._items.get(self._spots.get(spot.id, ""))
         if item and spot.item_spawned:
             knowledge.note_present(item, self._world.time_ms)
@@ -56,18 +61,26 @@ class ItemWatcher:
             knowledge.note_missing(item, self._world.time_ms)
 
     def see_flag(self, flag: messages.Flag) -> None:
+        """Take the state of a flag, and who carries it."""
         if flag.team not in TEAMS:
             return
         name, state = f"{TEAMS[flag.team]}_flag", flag.state.lower()
-        location = flag.location or (self._flag_bases[flag.team] if state == "home" else None)
+        location = flag.location
+        if location is None and state == "home":
+            location = self._flag_bases[flag.team]
         if location and flag.team not in self._flags:
-            self._flags[flag.team] = self._add(ItemType(name, ItemKind.OBJECTIVE, 0), units.origin(location), 1, False)
+            item_type = ItemType(name, ItemKind.OBJECTIVE, respawn_s=0)
+            self._flags[flag.team] = self._add(item_type, units.origin(location), amount=1, dropped=False)
         if item := self._flags.get(flag.team):
-            item.position = units.origin(location) if location else item.position
+            if location:
+                item.position = units.origin(location)
             item.available = state != "held"
             item.visible = flag.visible and item.available
         holder = self._roster.number_of(flag.holder) if state == "held" else None
-        self.own_flags = self.own_flags | {name} if holder == self._world.me.id else self.own_flags - {name}
+        if holder == self._world.me.id:
+            self.own_flags |= {name}
+        else:
+            self.own_flags -= {name}
         for player in self._world.players_by_id.values():
             if player.id == holder:
                 player.powerups |= {name}
@@ -75,6 +88,7 @@ class ItemWatcher:
                 player.powerups -= {name}
 
     def hear(self, noise: messages.PickupNoise) -> None:
+        """Take the sound of an item being picked up."""
         world, item = self._world, self._items.get(noise.source)
         if item is None or item.visible or (item.timed and item.returns_at_ms > world.time_ms):
             return
@@ -87,6 +101,7 @@ class ItemWatcher:
         world.events.append(Sound(world.time_ms, SoundKind.PICKUP, item.position, number))
 
     def end_batch(self) -> None:
+        """Forget dropped items that are gone, and count those that are due as back."""
         now, here = self._world.time_ms, self._world.me.position
         for server_id, item in list(self._items.items()):
             if item.dropped and not item.visible:
@@ -98,16 +113,20 @@ class ItemWatcher:
                 item.available = True
 
     def taken(self, pickup: messages.PickedUp) -> None:
+        """Take a pickup of our own."""
         world, item_type = self._world, item_type_of(pickup.type)
         if item_type is None:
             return
         # UT3 names the pickup differently here and in its list.
         alike = world.items.where(lambda item: item.name == item_type.name).within(_PICKUP_REACH)
         item = self._items.get(pickup.id) or alike.nearest()
-        if item and (item.dropped or item.kind is not ItemKind.WEAPON or not self._weapons_stay):
+        if item and not self._stays(item):
             knowledge.note_taken(item, world.time_ms)
         position = item.position if item else world.me.position
         world.events.append(Pickup(world.time_ms, world.me.id, item_type.name, item_type.kind, position))
+
+    def _stays(self, item: Item) -> bool:
+        return self._weapons_stay and item.kind is ItemKind.WEAPON and not item.dropped
 
     def _track(self, listed: exports.Item) -> Item | None:
         item, item_type, position = self._items.get(listed.id), item_type_of(listed.type), units.vector(listed.location)
@@ -118,8 +137,16 @@ class ItemWatcher:
         return item
 
     def _add(self, item_type: ItemType, position: Vec3, amount: int, dropped: bool) -> Item:
-        name, kind, respawn_s, weapon, exceeds_max = item_type
-        respawn_ms = 0 if dropped else respawn_s * 1000
-        item = Item(next(self._numbers), name, kind, position, amount, weapon, exceeds_max, respawn_ms, dropped)
+        item = Item(
+            id=next(self._numbers),
+            name=item_type.name,
+            kind=item_type.kind,
+            position=position,
+            amount=amount,
+            weapon=item_type.weapon,
+            exceeds_max=item_type.exceeds_max,
+            respawn_ms=0 if dropped else item_type.respawn_s * 1000,
+            dropped=dropped,
+        )
         self._world.items_by_id[item.id] = item
         return item

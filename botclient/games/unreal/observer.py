@@ -1,8 +1,8 @@
 """Updates from the protocol in, a `World` out. Live play and replay both go through here."""
 
 from botclient.games.unreal import units
-from botclient.games.unreal.roster import clean_name
-from botclient.games.unreal.scene import Scene
+from botclient.games.unreal.map_state import MapState
+from botclient.games.unreal.roster import TEAMS, clean_name
 from botclient.games.unreal.tables import WEAPONS, ut3_weapons
 from botclient.navigation.navigator import Navigator
 from botclient.world.events import MapStarted
@@ -12,15 +12,22 @@ from protocol.gamebots import exports, messages
 from protocol.gamebots.stream import Batch, Dialect, Handshake, Update
 
 GAME = "unreal"
+"""The value of `World.game`."""
 _MODES = {"botdeathmatch": Mode.FFA, "botscenario": Mode.FFA, "botctfgame": Mode.CTF}
+_TEAM_COUNT = len(TEAMS)
 _STEP_SLACK_MS = 10  # times come in hundredths of a second
 
 
 class Observer:
+    """Keeps one bot's `World` current from a server's updates, and tells when its brain is to step."""
+
     def __init__(self, with_navigation: bool = True) -> None:
         self.world = World(game=GAME, playing=False, latency=Latency(STEP_MS, STEP_MS, STEP_MS))
-        self.scene: Scene | None = None
+        """The same object from map to map."""
+        self.map_state: MapState | None = None
+        """None until a map has started."""
         self.is_paused = False
+        """Whether the server has paused the game or its bots."""
         self._with_navigation = with_navigation
         self._is_announced = self._follows_batch = False
         self._pose_interval_ms = STEP_MS
@@ -31,21 +38,23 @@ class Observer:
         if isinstance(update, Handshake):
             self.start_map(update)
             return False
-        if self.scene is None and isinstance(update, Batch):
+        if self.map_state is None and isinstance(update, Batch):
             self._start_without_handshake(update)
-        if self.scene is None:
+        if self.map_state is None:
             return False
         if isinstance(update, Batch):
-            return self._see(self.scene, update)
-        if isinstance(update, messages.Traced) and self._is_announced and len(self.scene.survey.unanswered) == 1:
-            self.scene.take(update)  # UT3 answers traces only once we play
-            if not self.scene.survey.unanswered:
+            return self._see(self.map_state, update)
+        awaits_last_trace = self._is_announced and len(self.map_state.zone_sight.unanswered) == 1
+        if awaits_last_trace and isinstance(update, messages.Traced):
+            self.map_state.take(update)  # UT3 answers traces only once we play
+            if not self.map_state.zone_sight.unanswered:
                 self.build_navigation()
             return False
-        self.scene.take(update)
+        self.map_state.take(update)
         return self._follow_clock(update)
 
     def start_map(self, handshake: Handshake) -> None:
+        """Forget the last map, and start the one that a handshake describes."""
         world, info = self.world, handshake.info
         world.map_name = clean_name(info.level)
         has_teams = info.max_teams is not None
@@ -59,21 +68,25 @@ class Observer:
         world.team_scores, world.projectiles_by_id, world.playing = {}, {}, False
         self.is_paused = info.game_paused or info.bots_paused
         self._is_announced, self._last_step_ms = False, None
-        self.scene = Scene(world, handshake)
+        self.map_state = MapState(world, handshake)
 
     def build_navigation(self) -> None:
         """Make the nav graph, with as much of the survey as is in. The first call compiles a kernel."""
-        if self.scene and self._with_navigation and (graph := self.scene.chart.graph(self.scene.survey.sight)):
-            self.world.navigation = Navigator(graph, self.scene.terrain.is_unwalled)
+        if not (self.map_state and self._with_navigation):
+            return
+        graph = self.map_state.layout.graph(self.map_state.zone_sight.sight)
+        if graph:
+            self.world.navigation = Navigator(graph, self.map_state.terrain.is_unwalled)
 
     def _start_without_handshake(self, batch: Batch) -> None:
         """A capture may begin in mid-game. Every id starts with the map's name."""
         for own in batch.messages:
             if isinstance(own, messages.Myself):
                 level = own.id.removeprefix("SELF_").rpartition(".")[0]
-                self.start_map(Handshake(exports.GameInfo(level=level, max_teams=2 if own.team < 2 else None)))
+                max_teams = _TEAM_COUNT if own.team < _TEAM_COUNT else None
+                self.start_map(Handshake(exports.GameInfo(level=level, max_teams=max_teams)))
 
-    def _see(self, scene: Scene, batch: Batch) -> bool:
+    def _see(self, map_state: MapState, batch: Batch) -> bool:
         world = self.world
         world.time_ms, world.playing = units.milliseconds(batch.time_s), not self.is_paused
         if not self._is_announced:
@@ -81,7 +94,7 @@ class Observer:
             world.events.append(MapStarted(world.time_ms, world.map_name))
             if world.navigation is None:
                 self.build_navigation()
-        scene.see(batch)
+        map_state.see(batch)
         self._follows_batch = True
         return self._is_step_due()
 

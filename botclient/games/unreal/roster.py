@@ -13,9 +13,13 @@ from botclient.world.vector import ZERO, Vec3
 from protocol.gamebots import exports, messages
 
 MAX_PLAYERS = 256
+"""Further players are not followed."""
 MAX_NAME_CHARS = 64
+"""A longer name is cut."""
 TEAMS = {0: Team.RED, 1: Team.BLUE}
+"""By the server's number."""
 NOBODY = ("", "None")
+"""The ids that stand for no player."""
 
 _HEARING_GRID = 32.0
 _OWN_NOISE = 40.0
@@ -24,6 +28,7 @@ _PRIVATE = "Private:"
 
 
 def clean_name(name: str) -> str:
+    """Return a name from the server as plain text of a limited length."""
     return plain(name)[:MAX_NAME_CHARS]
 
 
@@ -33,17 +38,22 @@ def is_on_ground(velocity: Vec3) -> bool:
 
 
 class Roster:
-    """The server's ids are text. Ours are numbers in order of appearance, and we are 0."""
+    """Keeps `world.players_by_id` current for one map.
+
+    The server's ids are text. Ours are numbers in order of appearance, and we are 0.
+    """
 
     def __init__(self, world: World) -> None:
         self._world = world
         self.own_id = ""
+        """The server's id for us, or empty until it has told us."""
         self._players: dict[str, Player] = {}
         self._numbers = itertools.count(1)
         self._died_ms: dict[Player, int] = {}
         world.players_by_id = {}
 
     def number_of(self, server_id: str) -> int | None:
+        """Return our id for a player, or None if it is unknown."""
         if server_id == self.own_id and server_id:
             return self._world.me.id
         player = self._players.get(server_id)
@@ -54,9 +64,10 @@ class Roster:
         self.own_id = server_id
         if mistaken := self._players.pop(server_id, None):
             del self._world.players_by_id[mistaken.id]
-            joined = self._world.events_of(PlayerJoined)
             self._world.events = [
-                each for each in self._world.events if each not in joined or each.player != mistaken.id
+                event
+                for event in self._world.events
+                if not (isinstance(event, PlayerJoined) and event.player == mistaken.id)
             ]
 
     def meet(self, server_id: str, name: str = "", announce: bool = True) -> Player | None:
@@ -74,12 +85,14 @@ class Roster:
         return player
 
     def leave(self, server_id: str) -> None:
+        """Remove a player that has left."""
         if player := self._players.pop(server_id, None):
             player.visible = player.alive = False
             del self._world.players_by_id[player.id]
             self._world.events.append(PlayerLeft(self._world.time_ms, player.id, player.name))
 
     def begin_batch(self) -> None:
+        """Count every player as out of view, until the batch lists it."""
         for player in self._players.values():
             player.visible = player.firing = False
         for player, died_ms in list(self._died_ms.items()):
@@ -88,11 +101,16 @@ class Roster:
                 del self._died_ms[player]
 
     def see(self, seen: exports.Player, announce: bool = True) -> None:
+        """Take a player that is in view, or is listed in the handshake."""
         player = self.meet(seen.id, seen.name, announce)
         if player is None:
             return
-        teams = TEAMS if self._world.mode.has_teams else {}
-        player.team = Team.SPECTATOR if seen.spectator else teams.get(seen.team, Team.FREE)
+        if seen.spectator:
+            player.team = Team.SPECTATOR
+        elif self._world.mode.has_teams:
+            player.team = TEAMS.get(seen.team, Team.FREE)
+        else:
+            player.team = Team.FREE
         if seen.location is None or seen.spectator:
             return
         player.alive, player.position = True, units.origin(seen.location)
@@ -104,6 +122,7 @@ class Roster:
         knowledge.note_sighting(player, self._world.time_ms)
 
     def hear(self, noise: messages.Noise) -> None:
+        """Take a noise, placed as coarsely as a player would hear it."""
         world = self._world
         if noise.distance is None or noise.source == self.own_id or units.length(noise.distance) < _OWN_NOISE:
             return
@@ -118,21 +137,25 @@ class Roster:
             world.events.append(Sound(world.time_ms, kind, place))
 
     def score(self, score: messages.PlayerScore) -> None:
+        """Take a player's score."""
         if score.id == self.own_id:
             self._world.me.score = score.score
         elif player := self.meet(score.id):
             player.score, player.deaths = score.score, score.deaths
 
     def chat(self, line: messages.GlobalChat | messages.TeamChat) -> None:
+        """Take a line of chat from the server."""
         team_only = isinstance(line, messages.TeamChat) and not line.text.startswith(_PRIVATE)
         self.say(self.number_of(line.id), clean_name(line.name), line.text, team_only)
 
     def say(self, speaker: int | None, name: str, text: str, team_only: bool) -> None:
+        """Add a line of chat to the world."""
         chat = Chat(self._world.time_ms, speaker, name, plain(text), team_only)
         self._world.events.append(chat)
         self._world.chat.append(chat)
 
     def kill(self, killer_id: str, victim_id: str, damage_type: str) -> Kill | None:
+        """Take a death, and return its event, or None if the victim is unknown."""
         world = self._world
         killer, victim = self.meet(killer_id), self.meet(victim_id)
         killer_number, victim_number = self.number_of(killer_id), self.number_of(victim_id)

@@ -9,7 +9,11 @@ from botclient.world.events import HitMade, Kill, ShotFired, ShotResolved, Situa
 from botclient.world.state import World
 from botclient.world.weapon import Weapon
 
-MAX_SHOTS_IN_FLIGHT = MAX_HITS_WAITING = 256
+MAX_SHOTS_IN_FLIGHT = 256
+"""Further shots are not followed."""
+MAX_HITS_WAITING = 256
+"""Further hits of one batch are credited to no shot."""
+
 _INSTANT_GRACE_MS = 100
 _MISSILE_GRACE_MS = 700  # past the time to its target, in which a missile may still find a wall to burst on
 _AFTERMATH_MS = 100  # a missile's further victims, its other chunks and the kill follow its first hit within this
@@ -35,9 +39,22 @@ class _Shot:
     victim: int | None = None
     killed: bool = False
 
+    def resolved(self, time_ms: int) -> ShotResolved:
+        return ShotResolved(
+            time_ms,
+            self.number,
+            self.weapon.name,
+            self.situation,
+            fired_ms=self.fired_ms,
+            damage=self.damage,
+            self_damage=self.self_damage,
+            victim=self.victim,
+            killed=self.killed,
+        )
+
 
 class ShotTracker:
-    """Hits arrive before the batch that shows the shot, so they wait for `settle`."""
+    """Credits our hits and kills to our shots. Hits arrive before the batch that shows the shot, so they wait."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -49,22 +66,32 @@ class ShotTracker:
         self._ready_ms = 0
 
     def hit(self, weapon: str | None, victim: int | None, damage: int) -> None:
+        """Take a hit of ours, on anyone."""
         if len(self._hits) < MAX_HITS_WAITING:
             self._hits.append(_Hit(weapon, victim, damage))
-        if player := self._world.players_by_id.get(-1 if victim is None else victim):
+        player = None if victim is None else self._world.players_by_id.get(victim)
+        if player:
             knowledge.note_damage(player, damage, 0.0)  # the server has taken the armour's share off already
 
     def kill(self, kill: Kill) -> None:
-        if kill.killer == self._world.me.id != kill.victim:
+        """Take a death, which counts if we caused it."""
+        if kill.is_by(self._world.me):
             self._killed.add(kill.victim)
 
     def fired(self, count: int, is_alternate: bool) -> None:
+        """Open so many shots of the weapon in hand."""
         world, weapon = self._world, self._world.weapons.get(self._world.me.weapon)
         if weapon is None:
             return
-        weapon, now = (weapon.alternate if is_alternate else None) or weapon, world.time_ms
-        arrives_ms = now + (0.0 if weapon.is_hitscan else self._situation.distance / weapon.speed * 1000)
-        closes_ms = arrives_ms + (_INSTANT_GRACE_MS if weapon.is_hitscan else _MISSILE_GRACE_MS)
+        if is_alternate and weapon.alternate:
+            weapon = weapon.alternate
+        now = world.time_ms
+        if weapon.is_hitscan:
+            flight_ms, grace_ms = 0.0, _INSTANT_GRACE_MS
+        else:
+            flight_ms, grace_ms = self._situation.distance / weapon.speed * 1000, _MISSILE_GRACE_MS
+        arrives_ms = now + flight_ms
+        closes_ms = arrives_ms + grace_ms
         for _ in range(min(count, MAX_SHOTS_IN_FLIGHT - len(self._open))):
             shot = _Shot(next(self._numbers), weapon, self._situation, now, arrives_ms, closes_ms)
             self._open.append(shot)
@@ -75,11 +102,11 @@ class ShotTracker:
         """No batch will show a shot of our last moment, but its hit gives it away."""
         weapon = self._world.me.weapon
         if any(hit.weapon == weapon for hit in self._hits) and all(shot.weapon.name != weapon for shot in self._open):
-            self.fired(1, False)
+            self.fired(1, is_alternate=False)
         self.settle()
 
     def settle(self) -> None:
-        """Call this at the end of each batch."""
+        """Credit the waiting hits, and resolve the shots that are over. Call it at the end of each batch."""
         world = self._world
         for hit in self._hits:
             self._credit(hit)
@@ -92,8 +119,7 @@ class ShotTracker:
         self._hits, self._killed = [], set()
         for shot in [shot for shot in self._open if shot.closes_ms <= world.time_ms]:
             self._open.remove(shot)
-            outcome = shot.fired_ms, shot.damage, shot.self_damage, shot.victim, shot.killed
-            world.events.append(ShotResolved(world.time_ms, shot.number, shot.weapon.name, shot.situation, *outcome))
+            world.events.append(shot.resolved(world.time_ms))
         world.me.weapon_ready_in_ms = max(0, self._ready_ms - world.time_ms)
         self._situation = knowledge.shot_situation(world, world.me.weapon)  # for the shots that the brain fires next
 
@@ -114,4 +140,5 @@ class ShotTracker:
             shot.self_damage += hit.damage
         else:
             shot.damage += hit.damage
-            shot.victim = hit.victim if shot.victim is None or hit.victim in self._killed else shot.victim
+            if shot.victim is None or hit.victim in self._killed:
+                shot.victim = hit.victim

@@ -10,23 +10,35 @@ from botclient.world.terrain import ORIGIN_HEIGHT, RUN_SPEED
 from botclient.world.vector import Vec3
 from protocol.gamebots.records import Rotator, Vector
 
-SCALE = RUN_SPEED / 440.0
-CENTRE_ABOVE_ORIGIN = 44.0 * SCALE - ORIGIN_HEIGHT  # Unreal places a player by the centre of its body
-EYE_HEIGHT = CENTRE_ABOVE_ORIGIN + 38.0 * SCALE
-RADIUS = 25.0 * SCALE
-STEP_HEIGHT = 35.0 * SCALE
-GRAVITY = 950.0 * SCALE
-JUMP_SPEED = 340.0 * SCALE
-ACCELERATION = 2048.0 * SCALE
+_UNREAL_RUN_SPEED, _UNREAL_HALF_HEIGHT, _UNREAL_EYE_ABOVE_CENTRE = 440.0, 44.0, 38.0
 
-_TURN = 65536
+SCALE = RUN_SPEED / _UNREAL_RUN_SPEED
+"""Our units to one of Unreal's. All the figures below are in ours."""
+CENTRE_ABOVE_ORIGIN = _UNREAL_HALF_HEIGHT * SCALE - ORIGIN_HEIGHT
+"""Unreal places a player by the centre of its body, which is this far above our position for it."""
+EYE_HEIGHT = CENTRE_ABOVE_ORIGIN + _UNREAL_EYE_ABOVE_CENTRE * SCALE
+"""Above a player's position."""
+RADIUS = 25.0 * SCALE
+"""Of a player's body."""
+STEP_HEIGHT = 35.0 * SCALE
+"""The highest step that a walk climbs."""
+GRAVITY = 950.0 * SCALE
+"""In units a second squared."""
+JUMP_SPEED = 340.0 * SCALE
+"""Upward, in units a second."""
+ACCELERATION = 2048.0 * SCALE
+"""On the ground, in units a second squared."""
+
+_TURN = 65536  # a rotator's units in 360 degrees
 
 
 def length(unreal_length: float) -> float:
+    """Convert a length or a speed to our units."""
     return unreal_length * SCALE
 
 
 def unreal_length(our_length: float) -> float:
+    """Convert a length or a speed to Unreal's units."""
     return our_length / SCALE
 
 
@@ -36,6 +48,7 @@ def vector(unreal: Vector) -> Vec3:
 
 
 def direction(unreal: Vector) -> Vec3:
+    """Convert a direction to a unit vector of ours."""
     return vector(unreal).unit()
 
 
@@ -50,6 +63,7 @@ def unreal_point(point: Vec3) -> Vector:
 
 
 def unreal_direction(way: Vec3) -> Vector:
+    """Convert a direction to Unreal's axes, and keep its length."""
     return Vector(way.x, -way.y, way.z)
 
 

@@ -54,7 +54,7 @@ async def _check_the_start(bot):
 
 async def _check_turning(bot):
     await bot.step(Intent(aim=bot.world.me.eye + Vec3.from_angles(60) * 1000), times=30)
-    assert abs(turn_deg(bot.link._observer.scene.server_yaw_deg, 60)) < 5, "the server turns us where we look"
+    assert abs(turn_deg(bot.link._observer.map_state.server_yaw_deg, 60)) < 5, "the server turns us where we look"
 
 
 async def _check_jumping(bot):
@@ -68,7 +68,8 @@ async def _check_jumping(bot):
 async def _check_firing(bot):
     await bot.step(Intent(fire=True), times=20)
     await bot.step(times=20)
-    assert len(bot.seen(ShotResolved)) == len(bot.seen(ShotFired)) >= 2, "the trigger fires, and is let go"
+    assert len(bot.seen(ShotFired)) >= 2, "the trigger fires"
+    assert len(bot.seen(ShotResolved)) == len(bot.seen(ShotFired)), "the trigger is let go"
 
 
 async def _check_trips(bot):

@@ -11,7 +11,7 @@ from botclient.world.intent import Controls
 from protocol.gamebots.line import MAX_LINE_BYTES
 from tests.commands import COMMAND
 from tests.stand_in.driving import driving
-from tests.stand_in.server import StandIn
+from tests.stand_in.server import PATIENCE_S, StandIn
 
 IMPATIENT = JoinOptions(silence_timeout_s=1.5)
 
@@ -53,13 +53,23 @@ async def test_a_refusal_is_typed_and_leaves_an_older_recording(server_options, 
     assert file.read_text() == "old"
 
 
-async def test_we_join_a_server_that_starts_late_and_give_up_on_one_that_never_does():
+async def test_we_join_a_server_that_starts_late_and_give_up_on_one_that_never_does(monkeypatch):
+    was_refused, open_connection = asyncio.Event(), asyncio.open_connection
+
+    async def open_and_tell(*arguments, **options):
+        try:
+            return await open_connection(*arguments, **options)
+        except ConnectionRefusedError:
+            was_refused.set()
+            raise
+
     async with StandIn() as server:
         server.drop_everyone()
         with pytest.raises(Unreachable, match="did not answer"):
             await Bot(Idle(), JoinOptions(connect_timeout_s=0.2)).play(server.address)
+        monkeypatch.setattr(asyncio, "open_connection", open_and_tell)
         playing = asyncio.create_task(Bot(Idle()).play(server.address, 0.002))
-        await asyncio.sleep(0.2)
+        await asyncio.wait_for(was_refused.wait(), PATIENCE_S)
         await server.listen()
         await playing
         assert any(line.startswith("TURNTO") for line in server.commands)
@@ -83,11 +93,13 @@ async def test_a_pause_is_waited_out_but_silence_is_not():
     async with driving(IMPATIENT) as bot:
         bot.server.set_paused(True)
         stepping = asyncio.create_task(bot.step(times=3))
-        await asyncio.sleep(2)
+        pings = bot.server.commands.count("PING")
+        # Three pings fit into the timeout, so a fourth shows that the answers have put it off.
+        await bot.server.until(lambda: bot.server.commands.count("PING") >= pings + 4 or stepping.done())
         assert not stepping.done()
         bot.server.set_paused(False)
         await stepping
-        bot.server.bots[0].send = bot.server.bots[0].voice.send = lambda *lines: None
+        bot.server.bots[0].send = bot.server.bots[0].messages.send = lambda *lines: None
         with pytest.raises(TimedOut):
             await bot.step(times=3)
 
@@ -97,7 +109,7 @@ async def test_we_follow_a_map_change_and_the_end_of_a_match(dialect, announced,
     monkeypatch.setattr(link, "KICK_WINDOW_S", 0.1)
     async with driving(IMPATIENT, dialect=dialect) as bot:
         before = bot.world.navigation
-        bot.server.travel("DM-Mirror", announced, after_s=0.05 if announced else 1.5)
+        bot.server.travel("DM-Mirror", announced)
         await bot.until(lambda: len(bot.seen(MapStarted)) == 2, steps=10)
         assert [event.map_name for event in bot.seen(MapStarted)] == ["DM-Hall", "DM-Mirror"]
         assert bot.world.navigation is not before
@@ -109,13 +121,16 @@ async def test_a_bot_rejoins_after_a_restart_but_not_after_a_kick():
     async with StandIn() as server:
         bot = Bot(Idle())
         playing = asyncio.create_task(bot.play(server.address))
-        for upset in (server.drop_everyone, lambda: server.kick(server.bots[0].pawn)):
-            steps = bot.steps
-            while bot.steps < steps + 10 and not playing.done():
-                await asyncio.sleep(0.01)
-            upset()
-            if upset == server.drop_everyone:
-                await server.listen()
+
+        async def play_on():
+            steps = bot.steps + 10
+            await server.until(lambda: bot.steps >= steps or playing.done())
+
+        await play_on()
+        server.drop_everyone()
+        await server.listen()
+        await play_on()
+        server.kick(server.bots[0].pawn)
         with pytest.raises(Kicked):
             await playing
         assert sum(line.startswith("INIT") for line in server.commands) == 2

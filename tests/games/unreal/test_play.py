@@ -7,8 +7,8 @@ from botclient.bot.registry import make_brain
 from botclient.games.unreal import units
 from botclient.memory.sqlite_memory import SqliteMemory
 from tests.stand_in.driving import driving
+from tests.stand_in.message_writer import MessageWriter
 from tests.stand_in.server import StandIn
-from tests.stand_in.voice import Voice
 
 DIALECTS = pytest.mark.parametrize("dialect", ["UT2004", "UT3"])
 LINKS = pytest.mark.parametrize(("dialect", "is_lagging"), [("UT2004", False), ("UT2004", True), ("UT3", False)])
@@ -20,8 +20,8 @@ def place(x, y, z=44):
 
 
 def add_dummy(server, x, y):
-    dummy = server.game.add("dummy", Voice(server, lambda *lines: None))
-    dummy.ears.pawn, dummy.auto_spawn = dummy, False
+    dummy = server.game.add("dummy", MessageWriter(server, lambda *lines: None))
+    dummy.listener.pawn, dummy.auto_spawn = dummy, False
     server.game.spawn(dummy)
     dummy.at = x, y, 44
     return dummy
@@ -45,7 +45,8 @@ async def test_a_shipped_brain_moves_collects_kills_and_learns(name, tmp_path):
             await bot.play(server.address, minutes=5)
     assert (server.ignored, bot.brain_failures) == ([], 0)
     assert len(pawns[name].taken) >= 2
-    assert pawns["native"].deaths >= bot.kills == 2
+    assert bot.kills == 2
+    assert pawns["native"].deaths >= bot.kills
     with SqliteMemory(tmp_path / "memory.db") as reopened:
         assert bool(reopened.heat("DM-Hall")) == (name != "breaker")
         learned = [row for page in reopened.recall("weapons.fuzzy/human").values() for row in page["weights"].values()]
@@ -112,7 +113,7 @@ async def test_shot_feedback_agrees_with_the_server(dialect, gun, weapon, altern
         await bot.put(1000, 650)
         dummy = add_dummy(bot.server, 1600, 650)
         bot.server.game.give(bot.pawn, gun)
-        bot.pawn.ears.started_with(gun)
+        bot.pawn.listener.started_with(gun)
         await bot.step(Intent(aim=place(1600, 650), weapon=weapon), times=15)
         (enemy,) = bot.world.enemies.visible()
         await bot.until(lambda: not dummy.alive, Intent(aim=enemy, fire=True, alt_fire=alternate, weapon=weapon))
@@ -130,7 +131,7 @@ async def test_our_own_splash_is_self_damage():
     async with driving() as bot:
         await bot.put(1100, 1000)
         bot.server.game.give(bot.pawn, "RocketLauncher")
-        bot.pawn.ears.started_with("RocketLauncher")
+        bot.pawn.listener.started_with("RocketLauncher")
         intent = Intent(aim=place(1200, 1000), weapon="rocket_launcher")
         await bot.step(intent, times=15)
         intent.fire = True

@@ -21,8 +21,8 @@ def text(vector):
     return ",".join(f"{part:.2f}" for part in vector)
 
 
-class Voice:
-    """One connection's. The game calls the methods that are named after events."""
+class MessageWriter:
+    """Writes the messages of one connection. The game calls the methods that are named after events."""
 
     def __init__(self, server, send):
         self.server, self.game, self.send, self.pawn = server, server.game, send, None
@@ -113,7 +113,12 @@ class Voice:
         level = self.game.level
         hit = level.trace(start, end)
         place, normal = (between(start, end, hit[0]), hit[1]) if hit else ((0, 0, 0), (0, 0, 0))
-        thing = "None" if not hit else f"{self.map}.{'Mover0' if hit[2] == len(level.boxes) else 'LevelInfo0'}"
+        if not hit:
+            thing = "None"
+        elif hit[2] == len(level.boxes):
+            thing = f"{self.map}.Mover0"
+        else:
+            thing = f"{self.map}.LevelInfo0"
         key = "HitID" if self.is_ut3 else "HitId"
         self.send(
             f"{kind} {{Id {name}}} {{From {text(start)}}} {{To {text(end)}}} {{Result {bool(hit)}}} "
@@ -180,7 +185,8 @@ class Voice:
             self.send(f"DIE {by} {how} {FLAGS}")
         else:
             is_seen = self.pawn.alive and self.game.sees(self.pawn, victim.at, PLAYER_CONE)
-            self.send(f"KIL {{Id {victim.id}}} {{KilledPawn {self.map}.GBxPawn}} {by}" + f" {how} {FLAGS}" * is_seen)
+            details = f" {how} {FLAGS}" if is_seen else ""
+            self.send(f"KIL {{Id {victim.id}}} {{KilledPawn {self.map}.GBxPawn}} {by}{details}")
 
     def _body(self, pawn):
         pose = f"{{Rotation 0,{pawn.yaw},0}} {{Location {text(pawn.at)}}} {{Velocity {text(pawn.velocity)}}}"
@@ -209,8 +215,7 @@ class Voice:
             line += f" {{{_NAV_KINDS.get(node.kind, node.kind)} True}}"
         self.send(line, "SNGP")
         for end, flags in node.edges.items():
-            jump = " {ForceDoubleJump False} {NeededJump 440.00,0.00,520.00}" * (
-                flags == 256 and node.kind == "PathNode"
-            )
+            is_jump = flags == 256 and node.kind == "PathNode"
+            jump = " {ForceDoubleJump False} {NeededJump 440.00,0.00,520.00}" if is_jump else ""
             self.send(f"INGP {{Id {self.map}.{end}}} {{Flags {flags}}} {{CollisionR 72}} {{CollisionH 100}}{jump}")
         self.send("ENGP")

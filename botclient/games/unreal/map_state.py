@@ -4,14 +4,14 @@ import itertools
 import math
 
 from botclient.games.unreal import units
-from botclient.games.unreal.chart import Chart
 from botclient.games.unreal.inventory import Inventory
 from botclient.games.unreal.items import ItemWatcher
+from botclient.games.unreal.nav_layout import NavLayout
 from botclient.games.unreal.roster import TEAMS, Roster, clean_name, is_on_ground
 from botclient.games.unreal.shots import ShotTracker
-from botclient.games.unreal.survey import Survey
 from botclient.games.unreal.tables import DOUBLE_DAMAGE, weapon_of
-from botclient.games.unreal.terrain import SketchedTerrain
+from botclient.games.unreal.terrain import TracedTerrain
+from botclient.games.unreal.zone_sight import ZoneSight
 from botclient.world.events import DamageTaken, Spawned
 from botclient.world.state import World
 from botclient.world.terrain import Motion
@@ -21,18 +21,30 @@ from protocol.gamebots.records import Rotator, Vector
 from protocol.gamebots.stream import Batch, Handshake, Message
 
 _OWNER_REACH = 48.0
+_SAME_PLACE = 1.0
 
 
-class Scene:
+class MapState:
+    """Holds all that lasts for one map, and hands each message to the part that applies it to the world."""
+
     def __init__(self, world: World, handshake: Handshake) -> None:
         self._world = world
         self.dialect = handshake.dialect
-        self.chart = Chart(handshake)
-        self.survey = Survey(self.chart)
-        world.terrain = self.terrain = SketchedTerrain(self.chart, self.survey)
+        """Which game the server runs."""
+        self.layout = NavLayout(handshake)
+        """The server's nav points and edges."""
+        self.zone_sight = ZoneSight(self.layout)
+        """Which zones see each other."""
+        self.terrain = TracedTerrain(self.layout, self.zone_sight)
+        """The world's terrain."""
+        world.terrain = self.terrain
+        """The world's terrain."""
         self.roster = Roster(world)
+        """The other players."""
         self.inventory = Inventory(world)
+        """Our weapons in this life."""
         self.server_yaw_deg = 0.0
+        """Where the server last said that we face."""
         self.own_view: tuple[float, float] | None = None
         """The yaw and pitch that we last asked for. The server's report lags, and its pitch has only 256 steps."""
         self._items = ItemWatcher(world, self.roster, handshake)
@@ -45,6 +57,7 @@ class Scene:
                 self.roster.see(listed, announce=False)
 
     def see(self, batch: Batch) -> None:
+        """Apply a batch, which lists all that is in view."""
         world = self._world
         self.roster.begin_batch()
         self._items.begin_batch()
@@ -64,12 +77,12 @@ class Scene:
         """Apply one message. Those that tell us nothing are passed over."""
         match message:
             case messages.Ray():
-                self.terrain.sketch.note_trace(message)
+                self.terrain.geometry.note_trace(message)
             case messages.Traced():
-                if not self.survey.take(message):
-                    self.terrain.sketch.note_trace(message)
-            case exports.NavPoint(id=lift, location=Vector() as location) if lift in self.chart.lifts:
-                self.chart.lifts[lift] = units.origin(location)
+                if not self.zone_sight.take(message):
+                    self.terrain.geometry.note_trace(message)
+            case exports.NavPoint(id=lift, location=Vector() as location) if lift in self.layout.lifts:
+                self.layout.lifts[lift] = units.origin(location)
             case exports.NavPoint():
                 self._items.see_spot(message)
             case exports.Item():
@@ -109,7 +122,8 @@ class Scene:
                 self.roster.recognise_self(message.bot_id)
                 me.max_health = max(1, message.health_full)
             case messages.Spawn():
-                me.alive, self.inventory, self._is_in_water = False, Inventory(world), False  # until a batch places us
+                me.alive = False  # until a batch places us
+                self.inventory, self._is_in_water = Inventory(world), False
             case messages.Died():
                 self.roster.kill(message.killer, self.roster.own_id, message.damage_type)
                 self._shots.died()
@@ -117,7 +131,7 @@ class Scene:
                 self.roster.begin_batch()
             case messages.Damaged():
                 attacker = self.roster.number_of(message.instigator)
-                seen = world.players_by_id.get(-1 if attacker is None else attacker)
+                seen = None if attacker is None else world.players_by_id.get(attacker)
                 direction = (seen.position - me.position).unit() if seen and seen.located else None
                 world.events.append(DamageTaken(world.time_ms, message.damage, attacker, direction))
             case messages.Hit():
@@ -138,14 +152,15 @@ class Scene:
         world, me = self._world, self._world.me
         if not self.roster.own_id:
             self.roster.recognise_self(now.bot_id or now.id.removeprefix("SELF_"))
-        is_new_life, me.alive = not me.alive and now.health > 0, now.health > 0
+        is_new_life = not me.alive and now.health > 0
+        me.alive = now.health > 0
         if is_new_life:
             self.own_view = None
         self._place(now.location, now.rotation, now.velocity, now.crouched)
         me.name, me.health, me.armor = clean_name(now.name), now.health, now.armor
         me.team = TEAMS.get(now.team, Team.FREE) if world.mode.has_teams else Team.FREE
         is_doubled = units.milliseconds(now.u_damage_time) > world.time_ms or "udamage" in now.power_up.lower()
-        me.powerups = frozenset([DOUBLE_DAMAGE] * is_doubled)
+        me.powerups = frozenset({DOUBLE_DAMAGE}) if is_doubled else frozenset()
         self._shots.fired(*self.inventory.update(now))
         if is_new_life:
             world.events.append(Spawned(world.time_ms, me.position))
@@ -172,7 +187,7 @@ class Scene:
         projectile.position, projectile.velocity = position, velocity
         if projectile.owner is None and seen.origin:
             shooter = units.origin(seen.origin)
-            if math.dist(shooter, world.me.position) < 1.0:
+            if math.dist(shooter, world.me.position) < _SAME_PLACE:
                 projectile.owner = world.me.id
             elif player := world.players.visible().within(_OWNER_REACH, shooter).nearest(shooter):
                 projectile.owner = player.id

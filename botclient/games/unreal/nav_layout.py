@@ -17,37 +17,54 @@ from protocol.gamebots.exports import Edge, NavPoint
 from protocol.gamebots.stream import Handshake
 
 MAX_NAV_POINTS = 8192
-MAX_POINTS = 60_000  # with those that are put in along the edges
+"""How many of the server's nav points are read."""
+MAX_POINTS = 60_000
+"""The most points of the graph, with those that are put in along the edges."""
 MAX_EDGE_LENGTH = 8192.0
-MAX_ZONES = 80  # the survey costs a trace for each pair
+"""In game units. A longer edge is left out, unless it is a teleporter's."""
+MAX_ZONES = 80
+"""The survey costs a trace for each pair of zones."""
 
-_SWIM, _JUMP, _SPECIAL = 4, 8, 32
-_UNUSABLE = 2 | 64 | 128 | 512  # flying, ladders, proscribed, players only
+# An edge's flags.
+_FLY, _SWIM, _JUMP, _SPECIAL, _LADDER, _PROSCRIBED, _PLAYERS_ONLY = 2, 4, 8, 32, 64, 128, 512
+_UNUSABLE = _FLY | _LADDER | _PROSCRIBED | _PLAYERS_ONLY
+
 _HIGHEST_JUMP = 680.0  # upward speed, in Unreal's units, that a double jump stands in for
 _STANDING_HALF_HEIGHT = 44
 _SPACING = 80.0
 _ZONE_RADIUS = 96.0
 _LIFT_SHORTFALL = 12.0  # a lift counts as up this far below its exit, as the two are never quite level
 _SLOWNESS = {Way.WALK: 1.0, Way.CROUCH: 2.5, Way.SWIM: 3.0, Way.DROP: 1.2, Way.JUMP: 1.5, Way.LIFT: 3.0}
-_LIFT_WAIT_S, _TELEPORT_S = 1.0, 0.3
+_LIFT_WAIT_S, _TELEPORT_S, _SHORTEST_S = 1.0, 0.3, 0.01
+_NO_SWITCH = -1
+_CROSSING_NEIGHBOURS = 4
+# Height counts several times over in these distances, to keep storeys apart.
+_CROSSING_SCALE, _ZONE_SCALE = (1, 1, 3), (1, 1, 2)
 
 
-class Leap(NamedTuple):
-    """A way through the air. At a launcher, which is a jump pad or a teleporter, stepping on `start` is enough."""
+class LeapEdge(NamedTuple):
+    """An edge of the server's that leads through the air."""
 
     start: Vec3
-    is_launcher: bool
-    is_double: bool
+    """Where it takes off."""
+    is_launcher: bool = False
+    """Whether it starts at a jump pad or a teleporter, so that stepping on `start` is enough."""
+    is_double: bool = False
+    """Whether it needs a double jump."""
 
 
-class Chart:
+class NavLayout:
+    """What a handshake tells of the ways through a map, in our units."""
+
     def __init__(self, handshake: Handshake) -> None:
         self.positions: list[Vec3] = []
+        """Of each point of the graph."""
         self.lanes: list[tuple[Vec3, Vec3]] = []
         """Straight lines that can be walked."""
-        self.leaps: dict[Vec3, list[Leap]] = {}
+        self.leaps: dict[Vec3, list[LeapEdge]] = {}
         """By where they land."""
         self.launchers: list[Vec3] = []
+        """Where jump pads and teleporters are entered."""
         self.lifts: dict[str, Vec3] = {}
         """Where a player would stand on each, as last seen."""
         self._links: dict[tuple[int, int], tuple[Way, float]] = {}
@@ -57,20 +74,29 @@ class Chart:
         self._landmarks: list[int] = []
         self._read(handshake)
         self._join_crossings()
-        self.zone_centres, self._zones = self._divide()
+        centres, self._zones = self._divide_into_zones()
+        self.zone_centres = centres
+        """The middle of each zone: a patch of the map that is surveyed as one."""
+        self._centres = np.array(centres)
 
     def zone_at(self, position: Vec3) -> int | None:
         """Return the zone whose centre is nearest."""
-        return int(((self._centres - position) ** 2).sum(axis=1).argmin()) if self.zone_centres else None
+        if not self.zone_centres:
+            return None
+        squared_distances = ((self._centres - position) ** 2).sum(axis=1)
+        return int(squared_distances.argmin())
 
     def graph(self, sight: NDArray[np.bool_]) -> NavGraph | None:
-        """Return None if the server sent no edge that can be used."""
+        """Make the nav graph, given which zones see each other. Return None if the server sent no usable edge."""
         if not self._links:
             return None
         points = np.zeros(len(self.positions), POINT)
         points["position"], points["zone"] = self.positions, self._zones
         points["transient"][list(self._transient)] = True
-        rows = [(*ends, way, seconds, self.positions[ends[1]], -1) for ends, (way, seconds) in self._links.items()]
+        rows = [
+            (start, end, way, seconds, self.positions[end], _NO_SWITCH)
+            for (start, end), (way, seconds) in self._links.items()
+        ]
         return NavGraph(points, np.array(rows, LINK), sight, landmarks=self._landmarks)
 
     def _read(self, handshake: Handshake) -> None:
@@ -105,8 +131,11 @@ class Chart:
     def _link(self, start: int, end: int, way: Way, seconds: float | None = None) -> None:
         if seconds is None:
             seconds = math.dist(self.positions[start], self.positions[end]) / RUN_SPEED * _SLOWNESS[way]
+        seconds = max(seconds, _SHORTEST_S)
+        if way is Way.LIFT:
+            seconds += _LIFT_WAIT_S
         if start != end:
-            self._links.setdefault((start, end), (way, max(seconds, 0.01) + _LIFT_WAIT_S * (way is Way.LIFT)))
+            self._links.setdefault((start, end), (way, seconds))
 
     def _add_edge(self, start: NavPoint, end: NavPoint, edge: Edge) -> None:
         first, last = self._numbers[start.id], self._numbers[end.id]
@@ -114,20 +143,20 @@ class Chart:
         teleports = start.teleporter and end.teleporter and bool(edge.flags & _SPECIAL)
         if not teleports and math.dist(here, there) > MAX_EDGE_LENGTH:
             return
-        if teleports or start.jump_pad or "jumppad" in start.id.rpartition(".")[2].lower():  # UT3 says JumpSpot
+        if teleports or _is_jump_pad(start):
             if first not in self._transient:
                 self._transient.add(first)
                 self.launchers.append(here)
-            self._add_leap(first, last, Leap(here, True, False), _TELEPORT_S if teleports else None)
+            self._add_leap(first, last, LeapEdge(here, is_launcher=True), _TELEPORT_S if teleports else None)
         elif edge.flags & _SWIM:
             self._link(first, last, Way.SWIM)
         elif edge.flags & _JUMP or edge.needed_jump or edge.force_double_jump:
             too_high = edge.needed_jump is not None and units.length(edge.needed_jump.z) > units.JUMP_SPEED
-            self._add_leap(first, last, Leap(here, False, too_high or bool(edge.force_double_jump)))
+            self._add_leap(first, last, LeapEdge(here, is_double=too_high or bool(edge.force_double_jump)))
         else:
             self._add_lane(first, last, Way.CROUCH if 0 < edge.collision_h < _STANDING_HALF_HEIGHT else Way.WALK)
 
-    def _add_leap(self, first: int, last: int, leap: Leap, seconds: float | None = None) -> None:
+    def _add_leap(self, first: int, last: int, leap: LeapEdge, seconds: float | None = None) -> None:
         there = self.positions[last]
         self.leaps.setdefault(there, []).append(leap)
         self._link(first, last, Way.DROP if there.z < leap.start.z - units.STEP_HEIGHT else Way.JUMP, seconds)
@@ -158,7 +187,8 @@ class Chart:
             if way in ways_on and is_low:
                 self._add_lane(way, bottom, Way.WALK)
             elif way in ways_on:  # past the lift, which would take us up again
-                self._add_leap(way, min(ways_off, key=lambda each: self.positions[each].z), Leap(place, False, False))
+                lowest_exit = min(ways_off, key=lambda each: self.positions[each].z)
+                self._add_leap(way, lowest_exit, LeapEdge(place))
             if way in ways_off and is_low:
                 self._add_lane(bottom, way, Way.WALK)
             elif way in ways_off:
@@ -173,14 +203,14 @@ class Chart:
         numbers = sorted(ends - self._transient)
         if len(numbers) < 2:
             return
-        places = np.array([self.positions[number] for number in numbers]) * (1, 1, 3)
-        distances, nearest = KDTree(places).query(places, k=4, distance_upper_bound=2 * units.RADIUS)
+        places = np.array([self.positions[number] for number in numbers]) * _CROSSING_SCALE
+        distances, nearest = KDTree(places).query(places, k=_CROSSING_NEIGHBOURS, distance_upper_bound=2 * units.RADIUS)
         for row, column in np.argwhere(np.isfinite(distances)).tolist():
             self._link(numbers[row], numbers[np.asarray(nearest)[row, column]], Way.WALK)
 
-    def _divide(self) -> tuple[list[Vec3], NDArray[np.intp]]:
-        """Spread the zones' centres as far apart as they go. Height counts double, to keep storeys apart."""
-        places = np.array(self.positions).reshape(-1, 3) * (1, 1, 2)
+    def _divide_into_zones(self) -> tuple[list[Vec3], NDArray[np.intp]]:
+        """Spread the zones' centres as far apart as they go."""
+        places = np.array(self.positions).reshape(-1, 3) * _ZONE_SCALE
         distances, zones = np.full(len(places), np.inf), np.zeros(len(places), np.intp)
         centres: list[Vec3] = []
         while len(centres) < MAX_ZONES and distances.max(initial=0) > _ZONE_RADIUS:
@@ -189,8 +219,12 @@ class Chart:
             zones[from_here < distances] = len(centres)
             distances = np.minimum(distances, from_here)
             centres.append(self.positions[furthest])
-        self._centres = np.array(centres)
         return centres, zones
+
+
+def _is_jump_pad(point: NavPoint) -> bool:
+    """UT3 marks a pad as a mere jump spot, but its id gives it away."""
+    return point.jump_pad or "jumppad" in point.id.rpartition(".")[2].lower()
 
 
 def _is_usable(edge: Edge) -> bool:
