@@ -56,9 +56,12 @@ from botclient.world.events import (
 )
 from botclient.world.intent import Controls, Intent
 from botclient.world.memory import Hotspot, Memory
-from botclient.world.navigation import Navigation, Trip, TripStatus
-from botclient.world.state import STEP_MS, Mode, World
-from botclient.world.terrain import RUN_SPEED, Motion, Terrain
+from botclient.world.mode import Mode
+from botclient.world.navigation import Link, Navigation, Trip, TripStatus, Way
+from botclient.world.radio import RadioNetwork
+from botclient.world.selection import Items, Players, Selection
+from botclient.world.state import STEP_MS, Latency, World
+from botclient.world.terrain import RUN_SPEED, Motion, Outcome, Terrain, Trace
 from botclient.world.things import Flag, FlagState, Item, ItemKind, Me, Player, Projectile, Team
 from botclient.world.vector import Vec3, turn_deg
 from botclient.world.weapon import Weapon

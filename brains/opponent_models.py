@@ -41,8 +41,6 @@ class OpponentModels(Generic[_Model]):
         self._blend = blend
         self._write = write
         self._trained: dict[_Key, _Model] = {}
-        self.pages = self._trained
-        """The models that have learned something, by map and opponent."""
         self._untrained: dict[_Key, _Model] = {}
         self._unsaved: set[_Key] = set()
         self._due: list[_Key] = []

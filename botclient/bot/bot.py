@@ -14,6 +14,7 @@ from botclient.logs import log
 from botclient.world.brain import Brain
 from botclient.world.events import Kill
 from botclient.world.intent import Controls, Intent
+from botclient.world.radio import RadioNetwork
 from botclient.world.state import STEP_MS, World
 
 REJOIN_TIMEOUT_S = 120.0
@@ -22,6 +23,7 @@ _REJOIN_PAUSE_S = 1.0
 _REJOIN_ATTEMPT_S = 10.0  # each attempt looks the name up again, as a container may come back at another address
 _LONGEST_STEP_MS = 60_000  # a longer jump of the clock is a new map, not time played
 _MINUTE_MS = 60_000
+_DEFAULT_RADIO_NETWORK = RadioNetwork()  # lets bots that were made separately find their team-mates
 
 Listener = Callable[[World, Intent], None]
 
@@ -39,6 +41,8 @@ class Bot:
     """
 
     def __init__(self, brain: Brain, options: JoinOptions | None = None, *, seed: int = 0) -> None:
+        if brain.radio_network is None:
+            brain.radio_network = _DEFAULT_RADIO_NETWORK
         self.brain = brain
         """What decides each step."""
         self.options = options or JoinOptions()

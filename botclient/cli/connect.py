@@ -49,6 +49,7 @@ def connect(
     from botclient.games.link import JoinOptions
     from botclient.games.registry import game_at, parse_address
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
+    from botclient.world.radio import RadioNetwork
 
     watch = watching.wants_viewer(watch, watch_port)
     side = options.parse_team(team)
@@ -58,7 +59,7 @@ def connect(
     brain = brain or DEFAULT_BRAIN
     pairs = options.brain_settings(settings, commander)
     with SqliteMemory(memory or usable_default()) as shared_memory, output.loading_progress() as progress:
-        bots = []
+        bots, radio_network = [], RadioNetwork()
         for index in range(count):
             joining = JoinOptions(
                 name=f"{name}-{index + 1}" if count > 1 else name,
@@ -72,6 +73,7 @@ def connect(
             )
             own_seed = bot_seed(seed, index)
             own_brain = make_brain(brain, character, own_seed, settings=pairs, memory=shared_memory, data=data)
+            own_brain.radio_network = radio_network
             bots.append(Bot(own_brain, joining, seed=own_seed))
         bots[0].listeners.append(_narrate)
         try:

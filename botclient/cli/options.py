@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from botclient.errors import UsageError
+from botclient.world.mode import Mode
 
 if TYPE_CHECKING:
-    from botclient.world.state import Mode
     from botclient.world.things import Team
 
 DEFAULT_MAPS = {"ffa": "aggressor", "duel": "aggressor", "tdm": "mlca1", "ctf": "oasago2"}
@@ -18,7 +18,7 @@ DEFAULT_MAPS = {"ffa": "aggressor", "duel": "aggressor", "tdm": "mlca1", "ctf": 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else, on stdout.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The game's folder, which holds baseoa or baseq3.")]
 Server = Annotated[Path | None, typer.Option(metavar="PROGRAM", help="An ioquake3 dedicated server to use.")]
-ModeName = Annotated[str, typer.Option(metavar="|".join(DEFAULT_MAPS), help="The game type.")]
+ModeName = Annotated[str, typer.Option(metavar="|".join(Mode), help="The game type.")]
 Seed = Annotated[int, typer.Option(help="Seeds our bots' randomness.")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A brain's setting; repeatable.")
@@ -33,8 +33,6 @@ Commander = Annotated[str | None, typer.Option(metavar="sap", help="In team game
 
 
 def parse_mode(text: str) -> Mode:
-    from botclient.world.state import Mode
-
     if text.lower() not in list(Mode):
         raise UsageError(f"There is no mode {text!r}. Choose from: {', '.join(Mode)}.")
     return Mode(text.lower())

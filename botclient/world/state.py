@@ -3,10 +3,10 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from botclient.world.events import Chat, Event
+from botclient.world.mode import Mode as Mode
 from botclient.world.navigation import Navigation, Trip
 from botclient.world.open_ground import OpenGround
 from botclient.world.selection import Items, Players, Selection
@@ -28,27 +28,6 @@ _ENEMY_TEAMS = {
 
 SomeEvent = TypeVar("SomeEvent", bound=Event)
 """Any one kind of event."""
-
-
-class Mode(StrEnum):
-    """The kind of match."""
-
-    FFA = "ffa"
-    """Free for all: each against all."""
-    DUEL = "duel"
-    """One against one."""
-    TDM = "tdm"
-    """Team deathmatch."""
-    CTF = "ctf"
-    """Capture the flag."""
-
-    @property
-    def has_teams(self) -> bool:
-        """Whether red plays against blue."""
-        return self in _TEAM_MODES
-
-
-_TEAM_MODES = frozenset([Mode.TDM, Mode.CTF])
 
 
 class Latency(NamedTuple):

@@ -6,8 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from botclient import UsageError
-
+_TABLE_OF_ROLES = "quake3.toml"
 _TABLES = Path(__file__).with_name("tables")
 
 
@@ -83,10 +82,10 @@ class FuzzyTable(NamedTuple):
 
 @cache
 def load_table(game: str) -> FuzzyTable:
-    """Return a game's table. Raises UsageError if it has none."""
+    """Return a game's table; for a game that has none, the table of the game whose weapons name the roles."""
     path = _TABLES / f"{game}.toml"
     if not path.is_file():
-        raise UsageError(f"weapons=fuzzy has no fuzzy sets for the game {game!r}; use weapons=tree or weapons=fixed.")
+        path = _TABLES / _TABLE_OF_ROLES
     table = tomllib.loads(path.read_text("utf-8"))
     weapons = {}
     for name, row in table["weapons"].items():

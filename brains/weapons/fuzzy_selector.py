@@ -41,8 +41,6 @@ class FuzzySelector(WeaponSelector):
             memory, topic, blend=_blend, read=_read, write=_write
         )
         """A perceptron for each weapon, for each map and opponent."""
-        self.notebook = self.models
-        """Another name for `models`."""
         self._untrained = Perceptron([settings.initial_weight] * len(INPUTS), _INPUT_GROUPS)
         self._last_shot: ShotResolved | None = None
         self.setup()
@@ -54,10 +52,11 @@ class FuzzySelector(WeaponSelector):
         distance_steps = round(aiming.distance / _DISTANCE_STEP)
         ratings = {}
         for name in weapons:
-            fitness, memberships = _assess(world.game, name, distance_steps, world.me.ammo[name])
+            role = world.weapons[name].role
+            fitness, memberships = _assess(world.game, name, role, distance_steps, world.me.ammo[name])
             perceptron = perceptrons.get(name, self._untrained)
             learned = max(0.0, perceptron.output(memberships + common_inputs))
-            ratings[name] = fitness * learned * self.character.preference_for(world.weapons[name].role)
+            ratings[name] = fitness * learned * self.character.preference_for(role)
         return ratings
 
     def observe(self, world: World) -> None:
@@ -83,7 +82,8 @@ class FuzzySelector(WeaponSelector):
         gain = shot.damage - shot.self_damage + self.settings.kill_bonus * shot.killed
         gain_per_second = gain / (self._time_spent_ms(world, shot) / 1000)
 
-        _, memberships = _assess(world.game, shot.weapon, round(situation.distance / _DISTANCE_STEP), situation.ammo)
+        role, distance_steps = world.weapons[shot.weapon].role, round(situation.distance / _DISTANCE_STEP)
+        _, memberships = _assess(world.game, shot.weapon, role, distance_steps, situation.ammo)
         inputs = memberships + self._common_inputs(situation.health, situation.target_visible, situation.height)
         perceptrons = self.models.model_to_train(world, situation.target)
         if shot.weapon not in perceptrons:
@@ -106,10 +106,10 @@ class FuzzySelector(WeaponSelector):
 
 
 @lru_cache(maxsize=4096)
-def _assess(game: str, weapon: str, distance_steps: int, ammo: int) -> tuple[float, tuple[float, ...]]:
+def _assess(game: str, weapon: str, role: str, distance_steps: int, ammo: int) -> tuple[float, tuple[float, ...]]:
     """Return the fuzzy fitness, and the memberships that are also the perceptron's first eight inputs."""
     table = load_table(game)
-    sets = table.weapons[weapon]
+    sets = table.weapons.get(weapon) or table.weapons[role]
     by_distance = fuzzify(sets.distance, distance_steps * _DISTANCE_STEP)
     by_ammo = fuzzify(sets.ammo, ammo)
     fitness = infer(table.outputs, (sets.distance, by_distance), (sets.ammo, by_ammo))

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from botclient import (
+    Bot,
     Character,
     Chat,
     Entrant,
@@ -74,6 +75,15 @@ def test_bots_that_share_no_radio_network_share_no_sightings(make_network):
     other.step(blind_world)
     assert 11 in scout.contacts.by_id
     assert other.contacts.by_id == {}
+
+
+def test_bots_that_were_made_separately_share_sightings():
+    scout, other = Bot(Adaptive()).brain, Bot(Adaptive()).brain
+    blind_world = team_world(1)
+    blind_world.players_by_id[11] = Player(11, "unseen", Team.BLUE)
+    scout.step(team_world(0, enemies=[(500, 0, 0)]))
+    other.step(blind_world)
+    assert other.contacts.by_id[11].position == Vec3(500, 0, 0)
 
 
 def test_another_kind_of_brains_message_on_the_channel_is_passed_over():

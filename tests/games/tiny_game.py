@@ -6,6 +6,7 @@ the answer, and a recording is those lines under a header.
 
 import asyncio
 import json
+from contextlib import suppress
 
 from botclient import (
     STEP_MS,
@@ -117,7 +118,9 @@ class Server:
         while True:
             self.hits += step["hit"]
             writer.write(json.dumps(step).encode() + b"\n")
-            answer = await reader.readline()
+            answer = b""
+            with suppress(ConnectionError):
+                answer = await reader.readline()
             if not answer:
                 break
             controls = json.loads(answer)

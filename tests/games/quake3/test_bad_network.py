@@ -56,7 +56,7 @@ async def test_no_stray_datagram_costs_the_session_or_a_chat_line(cvars):
 def shots_learned(bot):
     return {
         (key, name): perceptron.weights.tolist()
-        for key, page in bot.brain.selector.notebook.pages.items()
+        for key, page in bot.brain.selector.models.on_map(bot.link.world).items()
         for name, perceptron in page.items()
     }
 
