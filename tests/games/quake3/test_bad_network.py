@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from benchmarks.relay import Faults, Relay
-from botclient import Bot, Chat, JoinOptions, LocalServer, MapStarted, ServerOptions
+from botclient import Bot, Chat, JoinOptions, LocalServer, MapStarted, ServerOptions, World
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
 from botclient.games.quake3.sockets import open_socket
@@ -56,7 +56,7 @@ async def test_no_stray_datagram_costs_the_session_or_a_chat_line(cvars):
 def shots_learned(bot):
     return {
         (key, name): perceptron.weights.tolist()
-        for key, page in bot.brain.selector.models.on_map(bot.link.world).items()
+        for key, page in bot.brain.selector.models.on_map(World(map_name="aggressor")).items()
         for name, perceptron in page.items()
     }
 
