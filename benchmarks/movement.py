@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share, wander
-from botclient.arena.solo import Solo
+from botclient.arena.driving import alone, drive
 from botclient.games.hosting import ServerOptions
 from botclient.world.events import Spawned
 from botclient.world.state import STEP_MS
@@ -18,12 +18,12 @@ TOLERANCE = 1.0
 async def frame_errors(map_name: str, frames: int, seed: int) -> list[float]:
     """Return the error of each frame lived through. The bot is alone, so nothing knocks it back."""
     errors = []
-    async with Solo(ServerOptions(map_name, speed="max")) as solo:
-        world = solo.world
+    async with alone(ServerOptions(map_name, speed="max")) as (match, seat):
+        world = seat.world
         for controls in islice(wander(world, seed), frames):
             was_alive, motion = world.me.alive, world.motion._replace(yaw_deg=controls.yaw_deg)
             predicted = world.terrain.simulate(motion, controls.move, STEP_MS, controls.jump, controls.crouch).motion
-            await solo.step(controls)
+            await drive(match, controls)
             if was_alive and world.me.alive and not world.events_of(Spawned):
                 errors.append(predicted.position.distance_to(world.me.position))
     return errors

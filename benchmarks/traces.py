@@ -9,7 +9,7 @@ from itertools import islice
 from unittest.mock import patch
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share, wander
-from botclient.arena.solo import Solo
+from botclient.arena.driving import alone, drive
 from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.digest import Digester, Entity
 from botclient.games.quake3.files.gamedata import GameData
@@ -60,13 +60,13 @@ async def impact_errors(map_name: str, frames: int, seed: int) -> list[tuple[flo
             impacts.append(Vec3(*follow(entity, POSITION, time_ms)[0]))
         return picked
 
-    async with Solo(ServerOptions(map_name, speed="max", cheats=True)) as solo:
-        world = solo.world
+    async with alone(ServerOptions(map_name, speed="max", cheats=True)) as (match, seat):
+        world = seat.world
         with patch.object(Digester, "digest", overhear):
             for frame, controls in enumerate(islice(wander(world, seed, fire=True), frames)):
                 if frame % 100 == 0:
-                    solo.link.command("give ammo")
-                await solo.step(controls)
+                    seat.link.command("give ammo")
+                await drive(match, controls)
                 for impact in impacts:
                     muzzle, aim = bullet_path(world)
                     end = world.terrain.trace(muzzle, aim).end

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from benchmarks.cost.measuring import RUNS, apart, memory_mb, spread
 from benchmarks.duels import print_table
 from botclient import STEP_MS, Bot, Intent, JoinOptions, LocalServer, ServerOptions, World, tune_process
-from botclient.arena.seat import loopback_source
+from botclient.arena.seats.bot import loopback_source
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
 from botclient.memory.sqlite_memory import SqliteMemory

@@ -2,217 +2,267 @@
 
 import asyncio
 import contextlib
-import os
-import shutil
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from pathlib import Path
 
+from botclient.arena.judge import Judge, LocalJudge
 from botclient.arena.plan import Entrant, MatchPlan, Native, settle
-from botclient.arena.result import MatchResult, PlayerResult
-from botclient.arena.seat import Seat
+from botclient.arena.result import RESULT_FILE, MatchResult, PlayerResult, make_folder
+from botclient.arena.seats.bot import BotSeat, IdleBrain
+from botclient.arena.seats.built_in import BuiltInSeat
+from botclient.arena.seats.guests import GuestSeats
+from botclient.arena.seats.seat import OutsideEntrant, Seat
 from botclient.bot.registry import make_brain
-from botclient.errors import ServerError, UsageError
-from botclient.games.hosting import Tally
+from botclient.errors import ServerError
+from botclient.games.hosting import Lockstep, LockstepUnavailable, Server, ServerLog, Tally
 from botclient.games.library import Progress
-from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.maps.level import load_level
-from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.games.quake3.recorder import check_record_path
-from botclient.games.quake3.server.game_log import GameLog
-from botclient.games.quake3.server.lockstep import Lockstep, start_server
-from botclient.games.quake3.server.process import LocalServer
-from botclient.games.quake3.warm_up import warm_up
+from botclient.games.registry import default_game
+from botclient.logs import log
 from botclient.memory.sqlite_memory import SqliteMemory
-from botclient.world.brain import Brain
-from botclient.world.state import STEP_MS, World
+from botclient.world.state import STEP_MS
 from botclient.world.things import Team
 
-DEFAULT_RECORDING = "recording.dm_71"
-JOIN_TIMEOUT_S = 90.0
-_ACCURACY_LEAD_MS = 1000  # the server's count is asked for in each step from this long before the end
-_POLL_S = 0.005
+DEFAULT_RECORDING = "recording"
+"""Stands for this name with the suffix of the game's recordings."""
+FALLBACK_SPEED = 10
+"""How many times real time a match runs at if it cannot have lockstep."""
+
+_SEEDS_PER_MATCH = 1000  # each of our bots takes one
+_ENDING_MS = 1000
 _THINK_STEPS = 3  # the built-in bots think in every second one
-_FRAGMENT_WAIT_S = 0.002
-
-
-class _Referee(Brain):
-    """Watches a match of built-in bots, which gives it a clock."""
-
-    def step(self, world: World) -> None:
-        return None
 
 
 class Match:
-    """`await Match(plan).play(folder)`. Making one checks the plan and sets up the brains."""
+    """One match on a server of our own: `await Match(plan).play(folder)`.
 
-    def __init__(self, plan: MatchPlan, progress: Progress | None = None) -> None:
-        self._data = GameData.find(plan.server.data)
-        self.plan = plan = settle(plan, self._data)
+    Making one checks the plan and sets up the brains, and raises UsageError. `progress` is told how far the map has
+    loaded. `guests` opens the match to bots in other processes, as `botclient host` does.
+    """
+
+    plan: MatchPlan
+    """The plan as it is played: each player has a name of its own, and a team if the mode has teams."""
+    server: Server
+    """The server, which runs only while the match does."""
+    seats: list[BotSeat]
+    """The seats of our bots in this process, in the plan's order. With only built-in bots, one that watches."""
+
+    _log: ServerLog
+
+    def __init__(self, plan: MatchPlan, progress: Progress | None = None, *, guests: GuestSeats | None = None) -> None:
+        self._hosting = default_game().hosting()
         self._progress = progress
-        self._game_log: GameLog | None = None
         self._lockstep: Lockstep | None = None
-        self.server = LocalServer(plan.server)
-        entrants = [player for player in plan.players if isinstance(player, Entrant)]
-        files = {str(entrant.memory) for entrant in entrants if entrant.memory}
-        self._memories = {file: SqliteMemory(file) for file in files}
-        self.seats = [self.seat_for(entrant, index) for index, entrant in enumerate(entrants)]
-        if not entrants:
-            referee = Entrant(name="bot-referee", team=Team.SPECTATOR)
-            self.seats = [Seat(referee, _Referee(), 0, 0, plan.server.data, plan.server.speed == "max")]
+        self._memories: dict[str, SqliteMemory] = {}
+        self._all_seats: list[Seat] = []
+        self._judge: Judge
+        self.seats = []
+        if guests:
+            self.plan, self._judge = guests.open(plan)
+            self._add(guests)
+            self._add_planned_seats()
+        else:
+            self.plan = settle(plan, hosting=self._hosting)
+            self._add_planned_seats()
+            if not self.seats:  # the judge needs a bot for its clock
+                referee = Entrant(name="bot-referee", team=Team.SPECTATOR)
+                self._add(BotSeat(referee, IdleBrain(), self.plan.server))
+            self._judge = LocalJudge(self.seats, plan.minutes)
+        self.server = self._hosting.make_server(self.plan.server)
 
     @property
     def elapsed_ms(self) -> int:
-        return max(seat.elapsed_ms for seat in self.seats)
+        """The game time since the start."""
+        return self._judge.elapsed_ms
 
     def standings(self) -> list[Tally]:
         """Return the players' figures so far by the server's log, best first."""
-        if self._game_log is None:
-            return []
-        self._game_log.refresh()
-        playing = [tally for tally in self._game_log.players.values() if tally.team is not Team.SPECTATOR]
-        return sorted(playing, key=lambda tally: (-tally.score, -tally.kills, tally.deaths))
+        return self._judge.standings()
+
+    def seat_for(self, entrant: Entrant, index: int) -> BotSeat:
+        """Set up the brain of the plan's entrant with this index, and return its seat."""
+        seed = self.plan.seed * _SEEDS_PER_MATCH + index
+        options = self.plan.server
+        memory = self._memory_of(entrant)
+        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory, options.data)
+        return BotSeat(entrant, brain, options, index=index, seed=seed)
 
     async def play(self, folder: Path | None = None, record: str | Path | None = DEFAULT_RECORDING) -> MatchResult:
         """Play it, once. With a folder, leave `result.json`, the server's `games.log` and a recording there.
 
         `record` names the recording, which holds the first bot's view; None switches it off.
         """
-        options = self.plan.server
         if folder:
             make_folder(folder)
-        if record and (folder or record != DEFAULT_RECORDING):
-            path, first = Path(folder or "", record), self.seats[0].bot
-            check_record_path(path)
-            first.options = replace(first.options, record=path)
+        if record and self.seats:
+            self._record_to(folder, record)
+        async with self.running():
+            started_s = time.monotonic()
+            await self._play_out()
+            wall_seconds = time.monotonic() - started_s
+            await self._finish_seats()
+            self._judge.close(folder)
+            result = self._result(wall_seconds)
+            if folder:
+                result.save(folder / RESULT_FILE)
+            return result
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Start the server, admit the players and start the game, for a loop of your own in place of `play`."""
         async with contextlib.AsyncExitStack() as stack:
             for memory in self._memories.values():
                 stack.push_async_callback(asyncio.to_thread, memory.close)
-            for seat in self.seats:
+            for seat in self._all_seats:
                 stack.push_async_callback(seat.leave)
-            await asyncio.to_thread(warm_up)
-            await asyncio.to_thread(load_level, self._data, options.map, GAME_TYPES[options.mode], self._progress)
-            self.server, self._lockstep = await start_server(self.server, stack)
-            self._game_log = GameLog(self.server.log_path)
-            await self._gather()
-            started = time.monotonic()
-            await self._play_out()
-            self.server.kill()  # before our bots leave, so that the log ends with the match
-            result = self._result(time.monotonic() - started)
-            if folder:
-                shutil.copyfile(self.server.log_path, folder / "games.log")
-                result.save(folder / "result.json")
-            return result
+            try:
+                if self.seats:
+                    await asyncio.to_thread(self._hosting.prepare, self.plan.server, self._progress)
+                await self._start_server(stack)
+                for seat in self._all_seats:  # one by one, so that slots follow the plan
+                    await self._admit(seat)
+                self._judge.start()
+                await self.restart()
+                yield
+            except Exception:  # but not a cancellation, after which a new host may go on with the guests
+                await self._finish_seats()
+                raise
 
-    def seat_for(self, entrant: Entrant, index: int) -> Seat:
-        seed, options = self.plan.seed * 1000 + index, self.plan.server
-        memory = self._memories[str(entrant.memory)] if entrant.memory else None
-        brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory, options.data)
-        return Seat(entrant, brain, index, seed, options.data, options.speed == "max")
+    async def step(self) -> None:
+        """Let a frame of a running match pass. In lockstep, every bot has answered it on return."""
+        awaited = [seat for seat in self._all_seats if await seat.before_frame()]
+        if self._lockstep:
+            await self._lockstep.step()
+            for seat in awaited:
+                await seat.wait_for_frame(self._lockstep)
+        elif awaited:
+            await awaited[0].wait_for_frame(None)
+        else:
+            await asyncio.sleep(STEP_MS / 1000)
 
-    async def _gather(self) -> None:
-        """Let the players in one by one, so that slots follow the plan; then restart the map, for an even start."""
-        seats = iter(self.seats)
+    async def restart(self) -> None:
+        """Start the game of a running match afresh, and return when every player has seen that."""
+        self._hosting.restart_map(self.server)
+        for seat in self._all_seats:
+            seat.expect_restart()
+        await self._wait_for("the start", lambda: all(seat.has_restarted for seat in self._all_seats))
+
+    def check(self) -> None:
+        """Raise what has stopped the server, or has put any player out of the match."""
+        self.server.check()
+        for seat in self._all_seats:
+            if seat.failure:
+                raise seat.failure
+
+    def _add(self, seat: Seat) -> None:
+        self._all_seats.append(seat)
+        if isinstance(seat, BotSeat):
+            self.seats.append(seat)
+
+    def _add_planned_seats(self) -> None:
+        entrants = [player for player in self.plan.players if isinstance(player, Entrant)]
         for player in self.plan.players:
             if isinstance(player, Native):
-                self.server.command(player.add_command)
-                await self._wait_for(player.name, lambda: self._has_joined(player))  # noqa: B023 - awaited at once
+                self._add(BuiltInSeat(player))
+            elif isinstance(player, OutsideEntrant):
+                self._add(player.make_seat(entrants.index(player), self.plan.server))
             else:
-                await self._admit(next(seats))
-            await self._let_built_in_bots_think()
-        for referee in seats:
-            await self._admit(referee)
-        for seat in self.seats:
-            seat.awaits_restart = True
-        self.server.command("map_restart 0")
-        await self._wait_for("the start", lambda: all(seat.started for seat in self.seats))
+                self._add(self.seat_for(player, entrants.index(player)))
+
+    def _memory_of(self, entrant: Entrant) -> SqliteMemory | None:
+        if not entrant.memory:
+            return None
+        file = str(entrant.memory)
+        if file not in self._memories:
+            self._memories[file] = SqliteMemory(file)
+        return self._memories[file]
+
+    def _record_to(self, folder: Path | None, record: str | Path) -> None:
+        if record in (DEFAULT_RECORDING, default_recording_name()):
+            if folder is None:
+                return
+            record = default_recording_name()
+        path = Path(folder or "", record)
+        default_game().check_record_path(path)
+        bot = self.seats[0].bot
+        bot.options = replace(bot.options, record=path)
+
+    async def _start_server(self, stack: contextlib.AsyncExitStack) -> None:
+        await stack.enter_async_context(self.server)
+        if self.server.options.speed == "max":
+            try:
+                self._lockstep = await stack.enter_async_context(self._hosting.lockstep(self.server))
+            except LockstepUnavailable as cause:
+                log.warning(f"no lockstep, so the game runs at speed {FALLBACK_SPEED}", cause=str(cause))
+                self.server.kill()
+                self.server = self._hosting.make_server(replace(self.server.options, speed=FALLBACK_SPEED))
+                await stack.enter_async_context(self.server)
+        self._log = self._hosting.server_log(self.server.log_path)
+        self._judge.watch(self.server, self._log)
+
+    async def _admit(self, seat: Seat) -> None:
+        def has_entered() -> bool:
+            self._log.refresh()
+            return seat.has_entered(self._log.players)
+
+        seat.enter(self.server)
+        await self._wait_for(seat.name, has_entered, seat.entry_timeout_s, seat.entry_poll_s)
+        await self._let_built_in_bots_think()
 
     async def _let_built_in_bots_think(self) -> None:
         """Each newcomer puts off their next thought, and one that never gets to its messages is dropped for them."""
         if self._lockstep:
             for _ in range(_THINK_STEPS):
-                await self._step(self._lockstep)
+                await self.step()
         else:
             await asyncio.sleep(_THINK_STEPS * STEP_MS / 1000 / int(self.server.options.speed))
 
-    async def _admit(self, seat: Seat) -> None:
-        seat.join(self.server.address)
-        await self._wait_for(seat.entrant.name, lambda: seat.bot.steps > 0 and self._has_joined(seat.entrant))
-
-    def _has_joined(self, player: Entrant | Native) -> bool:
-        tally = next((tally for tally in self.standings() if tally.name == player.name), None)
-        return player.team is Team.SPECTATOR or bool(tally and tally.in_game and player.team in (None, tally.team))
-
-    async def _wait_for(self, what: str, condition: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + JOIN_TIMEOUT_S
+    async def _wait_for(
+        self,
+        what: str,
+        condition: Callable[[], bool],
+        timeout_s: float = Seat.entry_timeout_s,
+        poll_s: float = Seat.entry_poll_s,
+    ) -> None:
+        deadline_s = time.monotonic() + timeout_s
         while not condition():
-            self.server.check()
-            for seat in self.seats:
-                if seat.failure:
-                    raise seat.failure
-            if time.monotonic() > deadline:
-                raise ServerError(f"The match waited {JOIN_TIMEOUT_S:g} s for {what}; try `botclient doctor`.")
+            self.check()
+            if time.monotonic() > deadline_s:
+                raise ServerError(f"The match waited {timeout_s:g} s for {what}; try `botclient doctor`.")
             if self._lockstep:
-                await self._step(self._lockstep)
-            await asyncio.sleep(_POLL_S)
+                await self.step()
+            await asyncio.sleep(poll_s)
 
     async def _play_out(self) -> None:
-        length_ms = self.plan.minutes * 60_000
-        while (elapsed_ms := self.elapsed_ms) < length_ms:
-            self.server.check()
-            playing = [seat for seat in self.seats if seat.playing]
-            if not playing:
-                raise self.seats[0].failure or ServerError("All our bots have left the match.")
-            if elapsed_ms >= length_ms - _ACCURACY_LEAD_MS:
-                for seat in playing:
-                    if seat.link:
-                        seat.link.request_accuracy()
-            if self._lockstep:
-                await self._step(self._lockstep)
-            else:
-                playing[0].stepped.clear()
-                await _wait(playing[0].stepped, 0.25)
+        ending_from_ms = self.plan.minutes * 60_000 - _ENDING_MS
+        while not self._judge.is_over():
+            if self.elapsed_ms >= ending_from_ms:
+                for seat in self._all_seats:
+                    seat.expect_end()
+            await self.step()
 
-    async def _step(self, lockstep: Lockstep) -> None:
-        """Run a frame, and wait until every bot in the game has answered it, however long its brain takes."""
-        seats = [seat for seat in self.seats if seat.playing and seat.bot.steps]
-        for seat in seats:
-            seat.stepped.clear()
-        await lockstep.step()
-        for seat in seats:
-            while not await _wait(seat.stepped, _POLL_S if seat.bot.thinking else _FRAGMENT_WAIT_S):
-                # The rest of a snapshot in fragments comes only when the server runs again.
-                if not seat.bot.thinking and not await lockstep.idle():
-                    break
+    async def _finish_seats(self) -> None:
+        for seat in self._all_seats:
+            await seat.finish()
 
     def _result(self, wall_seconds: float) -> MatchResult:
-        seats = {seat.entrant.name: seat for seat in self.seats}
-        skills = {player.name: player.skill for player in self.plan.players if isinstance(player, Native)}
-        players = [
-            seats[tally.name].result(tally)
-            if tally.name in seats
-            else PlayerResult.from_tally(tally, skill=skills.get(tally.name))
-            for tally in self.standings()
-        ]
-        version = self._game_log.server_version if self._game_log else ""
-        played = {"minutes": self.plan.minutes, "seed": self.plan.seed, "wall_seconds": round(wall_seconds, 2)}
-        return MatchResult.of(self.server.options, version, players=players, **played)
+        return MatchResult.of(
+            self.server.options,
+            self._log.server_version,
+            players=[self._player_result(tally) for tally in self.standings()],
+            minutes=self._judge.minutes,
+            seed=self.plan.seed,
+            wall_seconds=round(wall_seconds, 2),
+        )
+
+    def _player_result(self, tally: Tally) -> PlayerResult:
+        for seat in self._all_seats:
+            if seat.holds(tally.name):
+                return seat.result(tally)
+        return PlayerResult.from_tally(tally)  # a visitor
 
 
-def make_folder(folder: Path) -> None:
-    """Fail before a match, not after it."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if not os.access(folder, os.W_OK):
-            raise PermissionError(0, "Permission denied")
-    except OSError as error:
-        raise UsageError(f"Cannot write to {folder} ({error.strerror}); choose another folder with --out.") from None
-
-
-async def _wait(event: asyncio.Event, seconds: float) -> bool:
-    if not event.is_set():
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await event.wait()
-    return event.is_set()
+def default_recording_name() -> str:
+    """Return the file name that `DEFAULT_RECORDING` stands for."""
+    return DEFAULT_RECORDING + default_game().hosting().recording_suffix

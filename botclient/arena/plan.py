@@ -8,32 +8,35 @@ from typing import Any
 
 from botclient.bot.registry import DEFAULT_BRAIN
 from botclient.errors import UsageError
-from botclient.games.hosting import ServerOptions
-from botclient.games.quake3.files.bots import built_in_bots
-from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.hosting import MAX_PLAYERS, Hosting, ServerOptions
+from botclient.games.registry import default_game
 from botclient.world.state import Mode
 from botclient.world.things import Team
 from characteristics.loader import DEFAULT_CHARACTER
-from characteristics.toml_files import nearest_name
 
-MAX_PLAYERS = 32  # with more, the server can run out of entities or drop everyone on a restart
-MAX_BUILT_IN_BOTS = 25  # OpenArena has no memory for more
 MAX_MINUTES = 7 * 24 * 60
 MAX_NAME_CHARS = 28
 
-_BRAIN_AND_CHARACTER = re.compile(r"(.*?\.py(?::\w+)?|[^:]+)(?::(.+))?", re.IGNORECASE)
+_BRAIN_AND_CHARACTER = re.compile(r"(?P<brain>.*?\.py(?::\w+)?|[^:]+)(?::(?P<character>.+))?", re.IGNORECASE)
+_NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_.-]+")
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """One of our bots."""
+    """One of our bots, as a player in a plan."""
 
     brain: str = DEFAULT_BRAIN
+    """A registered brain's name, or `FILE.py[:Class]`."""
     character: str = DEFAULT_CHARACTER
+    """A character's name, or its file."""
     settings: Mapping[str, Any] = field(default_factory=dict)
+    """The brain's settings, by the keys of `--set`."""
     name: str = ""
+    """Its name on the server; by default `bot-` and its brain's. A name that is taken gets a number."""
     team: Team | None = None
+    """Its team, in a mode that has teams. None leaves that to the match."""
     omniscient: bool = False
+    """Show the brain all that the server sends. That is not fair play."""
     memory: str | Path | None = None
     """A file, or ":memory:"; bots that name the same one share it. None is private, and ends with the match."""
 
@@ -43,22 +46,26 @@ class Entrant:
         match = _BRAIN_AND_CHARACTER.fullmatch(text.strip())
         if not match:
             raise UsageError(f"{text!r} is not a bot; write BRAIN or BRAIN:CHARACTER.")
-        return cls(match[1], match[2] or DEFAULT_CHARACTER)
+        return cls(match["brain"], match["character"] or DEFAULT_CHARACTER)
 
 
 @dataclass(frozen=True)
 class Native:
-    """One of the game's built-in bots."""
+    """One of the game's built-in bots, as a player in a plan."""
 
     bot: str = "Sarge"
+    """Which one, as `botclient list` names them."""
     skill: float = 3
+    """From 1, the weakest, to 5."""
     name: str = ""
+    """Its name on the server; by default `bot`. A name that is taken gets a number."""
     team: Team | None = None
+    """Its team, in a mode that has teams. None leaves that to the match."""
 
     @property
     def add_command(self) -> str:
         """The console line that adds it to a server."""
-        return f"addbot {self.bot} {self.skill:g} {self.team or 'free'} 0 {self.name}"
+        return default_game().hosting().add_bot_command(self.bot, self.skill, self.name, self.team)
 
     @classmethod
     def parse(cls, text: str) -> "Native":
@@ -72,51 +79,58 @@ class Native:
 
 @dataclass(frozen=True)
 class MatchPlan:
-    """Players join in this order. In team modes those without a team are placed: ours red, the built-in ones blue."""
+    """Who plays a match, where, and for how long."""
 
     players: Sequence[Entrant | Native]
+    """They join in this order. Where teams are needed and not given, ours are red and the built-in ones blue;
+    with only one kind, they alternate."""
     minutes: float = 2.0
+    """Its length in game minutes."""
     seed: int = 0
+    """Seeds our bots' randomness, but not the server's."""
     server: ServerOptions = field(default_factory=ServerOptions)
+    """The map, the mode, the speed and the server's settings."""
 
 
-def settle(plan: MatchPlan, data: GameData) -> MatchPlan:
-    """Check a plan, and give every player a name of its own and, where needed, a team. Raises UsageError."""
-    mode, map_name = Mode(plan.server.mode), plan.server.map.lower()
+class PracticePlan(MatchPlan):
+    """A plan that needs no opponent, even in a duel."""
+
+
+def settle(plan: MatchPlan, data: object = None, *, hosting: Hosting | None = None) -> MatchPlan:
+    """Check a plan, and give every player a name of its own and, where needed, a team. Raises UsageError.
+
+    To check many plans, pass them one `hosting`, which then reads the game's files once. `data` is not read: the
+    plan's own options name the game's files.
+    """
+    hosting = hosting or default_game().hosting()
+    server = replace(plan.server, map=plan.server.map.lower(), mode=Mode(plan.server.mode))
+    count = len(plan.players)
     if not 0 < plan.minutes <= MAX_MINUTES:
         raise UsageError(f"A match lasts more than 0 and at most {MAX_MINUTES} minutes.")
-    if not 1 <= len(plan.players) <= MAX_PLAYERS:
-        raise UsageError(f"A match takes 1 to {MAX_PLAYERS} players, not {len(plan.players)}.")
-    if (natives := sum(isinstance(player, Native) for player in plan.players)) > MAX_BUILT_IN_BOTS:
-        raise UsageError(f"A match takes at most {MAX_BUILT_IN_BOTS} built-in bots, not {natives}.")
-    if mode is Mode.DUEL and len(plan.players) != 2:
-        raise UsageError(f"A duel takes two players, not {len(plan.players)}; use the mode ffa for more.")
-    maps = [path.removeprefix("maps/").removesuffix(".bsp") for path in data.names("maps/", ".bsp")]
-    if map_name not in maps:
-        raise UsageError(f"The map {map_name!r} is in no pk3 file in {data.folder}. {nearest_name(map_name, maps)}")
-    players = [_check_native(each, map_name, data) if isinstance(each, Native) else each for each in plan.players]
-    players = _place(_name(players), mode)
-    return replace(plan, players=players, server=replace(plan.server, map=map_name, mode=mode))
+    if not 1 <= count <= MAX_PLAYERS:
+        raise UsageError(f"A match takes 1 to {MAX_PLAYERS} players, not {count}.")
+    hosting.check_built_in_count(_count_natives(plan.players))
+    if server.mode is Mode.DUEL and count != 2 and not isinstance(plan, PracticePlan):
+        raise UsageError(f"A duel takes two players, not {count}; use the mode ffa for more.")
+    hosting.check_map(server)
+    players = list(plan.players)
+    for index, player in enumerate(players):
+        if isinstance(player, Native):
+            players[index] = replace(player, bot=hosting.check_built_in_bot(player.bot, player.skill, server))
+    return replace(plan, players=_with_teams(_with_names(players), server.mode), server=server)
 
 
-def _check_native(native: Native, map_name: str, data: GameData) -> Native:
-    known = {name.lower(): name for name in built_in_bots(data)}
-    if native.bot.lower() not in known:
-        raise UsageError(f"There is no built-in bot {native.bot!r}. {nearest_name(native.bot, list(known.values()))}")
-    if not 1 <= native.skill <= 5:
-        raise UsageError(f"The skill of {native.bot} must be from 1 to 5, not {native.skill:g}.")
-    if not data.names(f"maps/{map_name}.aas"):
-        raise UsageError(f"Built-in bots cannot play {map_name}, which has no .aas file; use only our own bots there.")
-    return replace(native, bot=known[native.bot.lower()])
+def _count_natives(players: Sequence[Entrant | Native]) -> int:
+    return sum(isinstance(player, Native) for player in players)
 
 
-def _name(players: list[Entrant | Native]) -> list[Entrant | Native]:
+def _with_names(players: Sequence[Entrant | Native]) -> list[Entrant | Native]:
     """The server renames a player whose name is taken, and our results go by name."""
     taken: set[str] = set()
     named = []
     for player in players:
-        own = player.bot if isinstance(player, Native) else f"bot-{Path(player.brain.rpartition(':')[2]).stem.lower()}"
-        stem = name = re.sub(r"[^A-Za-z0-9_.-]+", "_", player.name or own)[:MAX_NAME_CHARS]
+        stem = _NOT_IN_NAMES.sub("_", player.name or _default_name(player))[:MAX_NAME_CHARS]
+        name = stem
         number = 1
         while name.lower() in taken:
             number += 1
@@ -126,12 +140,20 @@ def _name(players: list[Entrant | Native]) -> list[Entrant | Native]:
     return named
 
 
-def _place(players: list[Entrant | Native], mode: Mode) -> list[Entrant | Native]:
+def _default_name(player: Entrant | Native) -> str:
+    if isinstance(player, Native):
+        return player.bot
+    class_or_file = player.brain.rpartition(":")[2]
+    return f"bot-{Path(class_or_file).stem.lower()}"
+
+
+def _with_teams(players: Sequence[Entrant | Native], mode: Mode) -> list[Entrant | Native]:
     if not mode.has_teams:
         return [replace(player, team=None) for player in players]
-    is_mixed = len({type(player) for player in players}) > 1
-    is_blue = [isinstance(each, Native) if is_mixed else index % 2 for index, each in enumerate(players)]
-    return [
-        replace(player, team=player.team or (Team.BLUE if blue else Team.RED))
-        for player, blue in zip(players, is_blue, strict=True)
-    ]
+    has_both_kinds = 0 < _count_natives(players) < len(players)
+    placed = []
+    for index, player in enumerate(players):
+        is_blue = isinstance(player, Native) if has_both_kinds else index % 2 == 1
+        default_team = Team.BLUE if is_blue else Team.RED
+        placed.append(replace(player, team=player.team or default_team))
+    return placed

@@ -15,38 +15,40 @@ def host(
     lobby_folder: _LobbyFolder,
     out: Annotated[Path, typer.Option(metavar="DIR")],
     map_name: Annotated[str | None, typer.Option("--map", metavar="NAME")] = None,
-    mode: str = "ffa",
+    mode: options.ModeName = "ffa",
     native: Annotated[list[str] | None, typer.Option(metavar="NAME:SKILL")] = None,
     minutes: float = 2.0,
     speed: str = "1",
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE")] = None,
     listen: Annotated[str, typer.Option(metavar="IP")] = "127.0.0.1",
-    port: int = 27960,
+    port: Annotated[int | None, typer.Option(help="Default: the game's own.")] = None,
     watch_port: watching.WatchPort = None,
     password: options.Password = "",
     data: options.Data = None,
 ) -> None:
     """Host a timed match for guests."""
-    from botclient.arena.hosted.host import Host
     from botclient.arena.hosted.lobby import Lobby
+    from botclient.arena.match import Match
     from botclient.arena.plan import MatchPlan, Native
+    from botclient.arena.seats.guests import GuestSeats
     from botclient.cli.scoreboard import final_table, raise_failures
     from botclient.games.hosting import ServerOptions, parse_speed
+    from botclient.games.registry import default_game
 
     game_mode = options.parse_mode(mode)
-    # A pure server would hold people to its own few pk3 files, and the bots have only a digest of those.
-    cvars = {"sv_pure": "0", **options.parse_pairs(cvar), **({"g_password": password} if password else {})}
+    game = default_game()
+    hosting = game.hosting()
     server = ServerOptions(
-        map_name or options.DEFAULT_MAPS[game_mode],
+        map_name or hosting.default_map(game_mode),
         game_mode,
         parse_speed(speed),
-        cvars=cvars,
+        cvars=hosting.settings_for_guests(options.parse_pairs(cvar), password),
         data=data,
-        port=port,
+        port=game.default_port if port is None else port,
         listen=listen,
     )
     plan = MatchPlan([Native.parse(text) for text in native or ()], minutes, server=server)
-    hosted = Host(plan, Lobby(lobby_folder), out, output.note)
+    hosted = Match(plan, guests=GuestSeats(Lobby(lobby_folder), out, output.note))
     with ExitStack() as stack:
         if watching.wants_viewer(False, watch_port):
             from botclient.viewer.relay import FolderSource
@@ -54,7 +56,7 @@ def host(
 
             stack.enter_context(Viewer(FolderSource(lobby_folder), watch_port, listen))
             output.note(f"Watch at http://127.0.0.1:{watch_port}/, or at the VIEWER_PORT that you set")
-        result = output.run(hosted.play())
+        result = output.run(hosted.play(out))
     output.console().print(final_table(result))
     raise_failures(result)
 
@@ -84,9 +86,9 @@ def guest(
     def dealt(choices: list[str]) -> str:
         return choices[GUEST_NAMES.index(name) % len(choices)]
 
-    chosen = dealt(brain or [Entrant.brain]), dealt(character or [Entrant.character])
-    output.note(f"{name} plays {chosen[0]} as {chosen[1]}")
-    player = Guest(lobby, Entrant(*chosen, name=name))
+    entrant = Entrant(dealt(brain or [Entrant.brain]), dealt(character or [Entrant.character]), name=name)
+    output.note(f"{name} plays {entrant.brain} as {entrant.character}")
+    player = Guest(lobby, entrant)
     try:
         with SqliteMemory(memory or usable_default()) as learned:
             bot = player.prepare(options.parse_pairs(settings), learned, password, data)

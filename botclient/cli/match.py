@@ -9,12 +9,10 @@ import typer
 
 from botclient.cli import options, output, report, watching
 
-_DEFAULT_NATIVES = ["Sarge:3", "Major:3", "Grunt:3"]
-
 
 def match(
     map_name: Annotated[str | None, typer.Option("--map", metavar="NAME", help="See: botclient list maps.")] = None,
-    mode: Annotated[str, typer.Option(metavar="ffa|duel|tdm|ctf")] = "ffa",
+    mode: options.ModeName = "ffa",
     bot: Annotated[list[str] | None, typer.Option(metavar="BRAIN[:CHARACTER]", help="One of ours; repeatable.")] = None,
     native: Annotated[
         list[str] | None, typer.Option(metavar="NAME:SKILL", help="A built-in bot of skill 1 to 5; repeatable.")
@@ -45,24 +43,25 @@ def match(
     With no players named, one of our bots plays three built-in ones (one in a duel). With only --native, one of ours
     joins them; with a single --bot and no --native, it gets the default opponents.
     """
-    from botclient.arena.match import DEFAULT_RECORDING, Match
+    from botclient.arena.match import Match, default_recording_name
     from botclient.arena.plan import Entrant, MatchPlan, Native
     from botclient.cli.scoreboard import final_table, play_with_scoreboard, raise_failures
     from botclient.games.hosting import ServerOptions, parse_speed
+    from botclient.games.registry import default_game
     from botclient.memory.sqlite_memory import usable_default
+    from botclient.world.state import Mode
 
     watch = watching.wants_viewer(watch, watch_port)
     game_mode = options.parse_mode(mode)
-    shared = {
-        "settings": options.brain_settings(settings, commander),
-        "omniscient": omniscient,
-        "memory": memory or usable_default(),
-    }
-    ours = [replace(entrant, **shared) for entrant in (map(Entrant.parse, bot) if bot else [Entrant()])]  # type: ignore[arg-type]
+    hosting = default_game().hosting()
+    brain_settings = options.brain_settings(settings, commander)
+    memory_file = memory or usable_default()
+    named = [Entrant.parse(text) for text in bot] if bot else [Entrant()]
+    ours = [replace(each, settings=brain_settings, omniscient=omniscient, memory=memory_file) for each in named]
     if not native and len(ours) == 1:
-        native = _DEFAULT_NATIVES if game_mode == "ffa" else _DEFAULT_NATIVES[:1]
+        native = list(hosting.default_opponents if game_mode is Mode.FFA else hosting.default_opponents[:1])
     server_options = ServerOptions(
-        map_name or options.DEFAULT_MAPS[game_mode],
+        map_name or hosting.default_map(game_mode),
         game_mode,
         parse_speed(speed),
         cvars=options.parse_pairs(cvar),
@@ -71,15 +70,15 @@ def match(
     )
     plan = MatchPlan([*ours, *map(Native.parse, native or ())], minutes, seed, server_options)
     with output.loading_progress() as progress:
-        game = Match(plan, progress)
-        folder = out or _new_folder(game.plan.server.map)
+        planned = Match(plan, progress)
+        folder = out or _new_folder(planned.plan.server.map)
         if record and Path(record).name != record:
             record = str(Path(record).absolute())
-        record = None if no_record else record or DEFAULT_RECORDING
-        bots = [seat.bot for seat in game.seats]
+        record = None if no_record else record or default_recording_name()
+        bots = [seat.bot for seat in planned.seats]
         recorders = report.record_series(bots) if record else []
         with watching.watching(bots, watch, watch_port):
-            result = output.run(play_with_scoreboard(game, folder, record))
+            result = output.run(play_with_scoreboard(planned, folder, record))
     if as_json:
         output.print_json(result.model_dump(mode="json"))
     else:

@@ -16,12 +16,14 @@ from botclient.cli import output
 from botclient.errors import BrainError
 from botclient.games.hosting import Tally
 from botclient.text import clock
+from botclient.world.state import Mode
 
 _REDRAW_S = 0.25
 _LINES_WITHOUT_A_TERMINAL = 4
 
 
 async def play_with_scoreboard(match: Match, folder: Path, record: str | None) -> MatchResult:
+    """Play a match, and show its scores on stderr: live in a terminal, and otherwise in a few lines."""
     display = asyncio.create_task(_draw(match) if sys.stderr.isatty() else _narrate(match))
     try:
         return await match.play(folder, record)
@@ -31,18 +33,23 @@ async def play_with_scoreboard(match: Match, folder: Path, record: str | None) -
 
 
 def final_table(result: MatchResult) -> Table:
-    return _table(result.players, f"{result.map}, {result.mode}, {result.minutes:g} min", result.mode)
+    """Return the scores of a finished match."""
+    return _table(result.players, f"{result.map}, {result.mode}, {result.minutes:g} min", Mode(result.mode))
 
 
 def raise_failures(result: MatchResult) -> None:
+    """Raise BrainError for the first of our bots that left early, or whose brain raised."""
     for player in result.players:
         if player.error or player.brain_failures:
             raise BrainError(player.error or f"The brain of {player.name} raised in {player.brain_failures} steps.")
 
 
-def _table(players: Iterable[Tally | PlayerResult], title: str, mode: str) -> Table:
-    figures = ["score", "kills", "deaths", "suicides", *(["captures"] if mode == "ctf" else [])]
-    columns = ["name", *(["team"] if mode in ("tdm", "ctf") else []), *figures]
+def _table(players: Iterable[Tally | PlayerResult], title: str, mode: Mode) -> Table:
+    columns = ["name", "score", "kills", "deaths", "suicides"]
+    if mode.has_teams:
+        columns.insert(1, "team")
+    if mode is Mode.CTF:
+        columns.append("captures")
     rows = ([getattr(player, column) for column in columns] for player in players)
     return output.table([column.capitalize() for column in columns], rows, title)
 

@@ -2,8 +2,10 @@
 
 from botclient.arena.tournament.summary import Row
 from botclient.cli import output
+from botclient.games.hosting import Hosting
+from botclient.games.registry import default_game
+from botclient.world.things import ItemKind
 
-_MAJOR_ITEMS = {"item_armor_body": "Red armour", "item_armor_combat": "Yellow armour", "item_health_mega": "Mega"}
 # For each table its title, and for each column the heading and the format.
 _SHOWN = {
     "standings": ("Standings, with 95% intervals", {
@@ -22,23 +24,30 @@ _SHOWN = {
 
 
 def show_tables(tables: dict[str, list[Row]]) -> None:
+    """Print the main tables, for one mode after another."""
     for mode in dict.fromkeys(row["mode"] for row in tables["standings"]):
-        own = {name: [row for row in rows if row["mode"] == mode] for name, rows in tables.items()}
+        of_mode = {name: [row for row in rows if row["mode"] == mode] for name, rows in tables.items()}
         for name, (title, columns) in _SHOWN.items():
-            if cells := [[_cell(row[key], spec) for key, (_, spec) in columns.items()] for row in own[name]]:
-                headings = [heading for heading, _ in columns.values()]
-                output.console().print(output.table(headings, cells, f"{title} ({mode})"))
-        headings = ["Entrant", "All", "Weapons", *_MAJOR_ITEMS.values()]
-        cells = [_item_counts(row, own["items"]) for row in own["standings"]]
+            _show(of_mode[name], columns, f"{title} ({mode})")
+        hosting = default_game().hosting()
+        headings = ["Entrant", "All", "Weapons", *hosting.major_items.values()]
+        cells = [_item_counts(row, of_mode["items"], hosting) for row in of_mode["standings"]]
         output.console().print(output.table(headings, cells, f"Items taken in a match ({mode})"))
+
+
+def _show(rows: list[Row], columns: dict[str, tuple[str, str]], title: str) -> None:
+    if rows:
+        headings = [heading for heading, _ in columns.values()]
+        cells = [[_cell(row[key], spec) for key, (_, spec) in columns.items()] for row in rows]
+        output.console().print(output.table(headings, cells, title))
 
 
 def _cell(value: object, spec: str) -> object:
     return format(value, spec).replace("nan", "-") if spec else value
 
 
-def _item_counts(standing: Row, items: list[Row]) -> list[object]:
+def _item_counts(standing: Row, items: list[Row], hosting: Hosting) -> list[object]:
     taken = {row["item"]: row["taken"] for row in items if row["entrant"] == standing["entrant"]}
-    weapons = sum(count for item, count in taken.items() if item.startswith("weapon_"))
-    counts = [sum(taken.values()), weapons, *(taken.get(item, 0) for item in _MAJOR_ITEMS)]
+    weapons = sum(count for item, count in taken.items() if hosting.item_kind(item) is ItemKind.WEAPON)
+    counts = [sum(taken.values()), weapons, *(taken.get(item, 0) for item in hosting.major_items)]
     return [standing["entrant"], *(round(count / standing["matches"], 1) for count in counts)]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from botclient.arena.tournament.tournament import Tournament
 
 _MAX_JOBS = 1024
+_TERMINATED = 128 + signal.SIGTERM  # the exit status, as shells give it
 
 
 def tournament(
@@ -43,27 +44,29 @@ def tournament(
     from botclient.arena.tournament.tournament import Tournament
     from botclient.cli.standings import show_tables
     from botclient.games.hosting import ServerOptions
-    from botclient.games.quake3.server.install import find_server
+    from botclient.games.registry import default_game
 
-    game = Tournament(file, out or Path("results", file.stem), ServerOptions(program=server, data=data))
+    contest = Tournament(file, out or Path("results", file.stem), ServerOptions(program=server, data=data))
     if check:
-        _show_schedule(game, as_json)
+        _show_schedule(contest, as_json)
         return
     if not scheduler:
-        find_server(server)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+        default_game().hosting().find_program(server)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     try:
-        with output.loading_progress() as loading, _progress(game) as report:
-            results = game.play(PoolOptions(jobs, scheduler, loading=loading), report)
+        with output.loading_progress() as loading, _progress(contest) as report:
+            results = contest.play(PoolOptions(jobs, scheduler, loading=loading), report)
     except (KeyboardInterrupt, SystemExit):
-        output.note(f"Stopped. The finished matches are in {game.folder}; run the same command to resume.")
+        output.note(f"Stopped. The finished matches are in {contest.folder}; run the same command to resume.")
         raise
     if as_json:
         output.print_json(results)
     else:
-        show_tables(game.tables)
-    output.note(f"{results['played']} of {results['planned']} matches, results.json and the CSV files: {game.folder}")
-    _warn(game, results)
+        show_tables(contest.tables)
+    output.note(
+        f"{results['played']} of {results['planned']} matches, results.json and the CSV files: {contest.folder}"
+    )
+    _warn(contest, results)
     if failed := results["failed"]:
         raise MatchFailed(
             f"{len(failed)} matches failed; run this again to retry them. The first: {failed[0]['error']}"
@@ -73,8 +76,8 @@ def tournament(
             raise BrainError(f"The brain of {row['entrant']} raised in {row['brain_failures']} steps.")
 
 
-def _warn(game: Tournament, results: dict[str, Any]) -> None:
-    if speeds := {row["speed"] for row in results["matches"]} - {game.spec.speed}:
+def _warn(contest: Tournament, results: dict[str, Any]) -> None:
+    if speeds := {row["speed"] for row in results["matches"]} - {contest.spec.speed}:
         output.note(f"Lockstep was not available, so some matches ran at speed {speeds.pop()}.")
     if missed := sum(row["missed_steps"] for row in results["standings"]):
         output.note(f"Our bots missed {missed} steps; see matches.csv.")
@@ -83,7 +86,7 @@ def _warn(game: Tournament, results: dict[str, Any]) -> None:
             output.note(f"The matches were played with different versions of {name}: {', '.join(versions)}.")
 
 
-def _show_schedule(game: Tournament, as_json: bool) -> None:
+def _show_schedule(contest: Tournament, as_json: bool) -> None:
     rows: list[Row] = [
         {
             "match": key,
@@ -91,22 +94,22 @@ def _show_schedule(game: Tournament, as_json: bool) -> None:
             "round": fixture.round,
             "players": [" ".join(filter(None, (player.name, player.team))) for player in fixture.plan.players],
         }
-        for key, fixture in zip(game.keys, game.fixtures, strict=True)
+        for key, fixture in zip(contest.keys, contest.fixtures, strict=True)
     ]
     if as_json:
         output.print_json({"planned": len(rows), "matches": rows})
         return
     cells = ([row["match"], row["seed"], row["round"], ", ".join(row["players"])] for row in rows)
     output.console().print(output.table(["Match", "Seed", "Round", "Players, in the order of joining"], cells))
-    output.note(f"The file is valid: {len(rows)} matches of {game.spec.minutes:g} game minutes.")
+    output.note(f"The file is valid: {len(rows)} matches of {contest.spec.minutes:g} game minutes.")
 
 
 @contextmanager
-def _progress(game: Tournament) -> Iterator[Callable[[Outcome], None]]:
+def _progress(contest: Tournament) -> Iterator[Callable[[Outcome], None]]:
     """Yield a callback that prints a line for each match that ends, above a bar if there is a terminal."""
     from rich.progress import MofNCompleteColumn, Progress
 
-    total, done = len(game.fixtures), 0
+    total, done = len(contest.fixtures), 0
     bar = Progress(
         *Progress.get_default_columns(), MofNCompleteColumn(), console=output.console(stderr=True), transient=True
     )
@@ -121,12 +124,15 @@ def _progress(game: Tournament) -> Iterator[Callable[[Outcome], None]]:
         if sys.stderr.isatty():
             bar.start()
         bar.update(task, completed=done)
-        fixture = game.fixtures[outcome.index]
-        server, points = fixture.plan.server, fixture.scores(outcome.result) if outcome.result else {}
-        scores = ", ".join(f"{entrant} {score}" for entrant, score in points.items()) or f"failed: {outcome.error}"
+        fixture = contest.fixtures[outcome.index]
+        server = fixture.plan.server
+        if outcome.result:
+            scores = ", ".join(f"{entrant} {score}" for entrant, score in fixture.scores(outcome.result).items())
+        else:
+            scores = f"failed: {outcome.error}"
         output.note(f"{done}/{total} {server.map}, {server.mode}: {scores}")
 
-    output.note(f"{total} matches of {game.spec.minutes:g} game minutes; {len(game.stored)} are already played.")
+    output.note(f"{total} matches of {contest.spec.minutes:g} game minutes; {len(contest.stored)} are already played.")
     try:
         yield report
     finally:

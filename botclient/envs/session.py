@@ -1,152 +1,106 @@
-"""A lockstep match on a thread of its own, in which some players wait for their moves from outside."""
+"""A lockstep match on a thread of its own, so that code with no event loop can drive its agents."""
 
 import asyncio
 import contextlib
-import queue
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
+from typing import NamedTuple
 
+from botclient.arena.driving import drive, driven_seats
 from botclient.arena.match import Match
-from botclient.arena.plan import Entrant, MatchPlan
-from botclient.arena.seat import Seat
-from botclient.bot.brain_runner import BrainRunner
-from botclient.bot.characters import find_character
+from botclient.arena.plan import MatchPlan
 from botclient.errors import ServerError
-from botclient.world.brain import Brain
-from botclient.world.events import Event, MapStarted
-from botclient.world.intent import Controls, Intent
+from botclient.world.events import Event
+from botclient.world.intent import Controls
 from botclient.world.state import World
 
-AGENT = "agent"  # in place of a brain's name
-_CHECK_S = 0.5
 _CLOSE_TIMEOUT_S = 10.0
 
 Driver = Callable[[World], Controls]
+"""Gives an agent's controls for each frame of one action."""
 
 
-class _NoBrain(Brain):
-    def step(self, world: World) -> None:
-        return None
-
-
-class Agent(BrainRunner):
-    """Between calls of the session, `world` stands still and `events` holds all since the call before."""
-
-    world: World
-
-    def __init__(self, brain: Brain, name: str, on_waiting: Callable[[], None]) -> None:
-        super().__init__(brain, name, 0)
-        self.name = name
-        self.events: list[Event] = []
-        self._on_waiting = on_waiting
-        self._driver: Driver | None = None
-        self._frames_left = 0
-        self._awaits_restart = False
-        self._go = asyncio.Event()
-
-    def release(self, driver: Driver | None, frames: int) -> None:
-        """Play some frames; or with no driver, stand still until the map restarts."""
-        self._driver, self._frames_left, self._awaits_restart = driver, frames, driver is None
-        self.events = []
-        self._go.set()
-
-    async def decide(self, world: World) -> tuple[Intent, Controls]:
-        self.world = world
-        self.events += world.events
-        if self._awaits_restart and world.events_of(MapStarted):
-            self._awaits_restart, self._frames_left = False, 0
-        if self._frames_left <= 0 and not self._awaits_restart:
-            self._go.clear()
-            self._on_waiting()
-            await self._go.wait()
-        self._frames_left -= 1
-        return Intent(), self._driver(world) if self._driver else Controls(yaw_deg=world.me.yaw_deg)
-
-
-class _AgentMatch(Match):
-    def __init__(self, plan: MatchPlan, on_waiting: Callable[[], None]) -> None:
-        self.agents: list[Agent] = []
-        self._on_waiting = on_waiting
-        super().__init__(plan)
-
-    def seat_for(self, entrant: Entrant, index: int) -> Seat:
-        if entrant.brain != AGENT:
-            return super().seat_for(entrant, index)
-        data = self.plan.server.data
-        seat = Seat(entrant, _NoBrain(character=find_character(entrant.character, data)), index, 0, data, True)
-        self.agents.append(Agent(seat.bot.brain, entrant.name, self._on_waiting))
-        seat.bot.mind = self.agents[-1]
-        return seat
+class _Request(NamedTuple):
+    work: Callable[[], Awaitable[None]]
+    done: Future[None]
 
 
 class Session:
-    """Each call returns when every agent waits again. The server starts with the first `restart`."""
+    """Runs a match for blocking callers. Between calls the game stands still, and the agents' worlds with it."""
 
     def __init__(self, plan: MatchPlan) -> None:
-        self._arrivals: queue.SimpleQueue[None] = queue.SimpleQueue()
-        self.match = _AgentMatch(plan, lambda: self._arrivals.put(None))
-        self.agents = self.match.agents
-        self._thread = threading.Thread(target=self._serve, name="botclient match", daemon=True)
-        self._failure: BaseException | None = None
-        self._playing: asyncio.Task[object] | None = None
+        self.match = Match(plan)
+        """The match. Its server starts with the first `restart`."""
+        self.agents = driven_seats(self.match)
+        """The seats of the plan's `Driven` players."""
+        self._thread = threading.Thread(target=self._run, name="botclient match", daemon=True)
+        self._requests: asyncio.Queue[_Request] = asyncio.Queue()
+        self._serving: asyncio.Task[object] | None = None
+        self._started: Future[None] = Future()
+        self._ended: Future[None] = Future()
 
     @property
     def has_ended(self) -> bool:
-        return not self._thread.is_alive()
+        """Whether the match has failed or been closed."""
+        return self._ended.done()
 
     def restart(self) -> None:
+        """Start the game afresh."""
         if self._thread.ident is None:
             self._thread.start()
-            self._wait()
+            self._wait_for(self._started)
         else:
-            self._run([None] * len(self.agents), 0)
+            self._call(self.match.restart)
 
-    def advance(self, drivers: Sequence[Driver], frames: int) -> None:
-        self._run(drivers, frames)
+    def advance(self, drivers: Sequence[Driver], frames: int) -> list[list[Event]]:
+        """Play some frames with a driver for each agent, and return each agent's events of those frames."""
+        events: list[list[Event]] = [[] for _ in self.agents]
+        self._call(partial(self._play, drivers, frames, events))
+        return events
 
     def close(self) -> None:
-        if self._playing and self._thread.is_alive():
-            with contextlib.suppress(RuntimeError):  # it has just ended by itself
-                self._playing.get_loop().call_soon_threadsafe(self._playing.cancel)
-            if self._thread is not threading.current_thread():
-                self._thread.join(_CLOSE_TIMEOUT_S)
+        """End the match and its server."""
+        if self._serving is None or self.has_ended:
+            return
+        with contextlib.suppress(RuntimeError):  # it has just ended by itself
+            self._serving.get_loop().call_soon_threadsafe(self._serving.cancel)
+        if self._thread is not threading.current_thread():
+            self._thread.join(_CLOSE_TIMEOUT_S)
 
-    def _run(self, drivers: Sequence[Driver | None], frames: int) -> None:
-        def release() -> None:
-            if not frames:
-                with contextlib.suppress(ServerError):  # the match reports it
-                    self.match.server.command("map_restart 0")
-            for agent, driver in zip(self.agents, drivers, strict=True):
-                agent.release(driver, frames)
+    def _call(self, work: Callable[[], Awaitable[None]]) -> None:
+        request = _Request(work, Future())
+        if self._serving:
+            with contextlib.suppress(RuntimeError):  # it has ended, which the wait reports
+                self._serving.get_loop().call_soon_threadsafe(self._requests.put_nowait, request)
+        self._wait_for(request.done)
 
-        self._check()
-        if self._playing:
-            self._playing.get_loop().call_soon_threadsafe(release)
-        self._wait()
+    def _wait_for(self, done: Future[None]) -> None:
+        wait([done, self._ended], return_when=FIRST_COMPLETED)
+        if not done.done():
+            raise self._ended.exception() or ServerError("The environment's match has ended; call reset.")
 
-    def _wait(self) -> None:
-        waiting = 0
-        while waiting < len(self.agents):
-            try:
-                self._arrivals.get(timeout=_CHECK_S)
-                waiting += 1
-            except queue.Empty:
-                self._check()
-
-    def _check(self) -> None:
-        failure = self._failure or next(filter(None, (seat.failure for seat in self.match.seats)), None)
-        if failure or self.has_ended:
-            self.close()
-            raise failure or ServerError("The environment's match has ended; call reset.")
-
-    def _serve(self) -> None:
-        async def play() -> None:
-            self._playing = asyncio.current_task()
-            await self.match.play(record=None)
-
+    def _run(self) -> None:
         try:
-            asyncio.run(play())
+            asyncio.run(self._serve())
         except asyncio.CancelledError:
-            pass
-        except Exception as error:
-            self._failure = error
+            self._ended.set_result(None)
+        except BaseException as error:  # the caller would wait for ever on any that is not passed on
+            self._ended.set_exception(error)
+
+    async def _serve(self) -> None:
+        self._serving = asyncio.current_task()
+        async with self.match.running():
+            self._started.set_result(None)
+            while True:
+                request = await self._requests.get()
+                await request.work()
+                request.done.set_result(None)
+
+    async def _play(self, drivers: Sequence[Driver], frames: int, events: list[list[Event]]) -> None:
+        for _ in range(frames):
+            controls = [driver(agent.world) for agent, driver in zip(self.agents, drivers, strict=True)]
+            await drive(self.match, *controls)
+            for agent, own_events in zip(self.agents, events, strict=True):
+                own_events += agent.world.events

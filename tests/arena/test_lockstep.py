@@ -9,11 +9,12 @@ import time
 import pytest
 from structlog.testing import capture_logs
 
-from botclient.arena.match import Match
-from botclient.arena.plan import MAX_BUILT_IN_BOTS, Entrant, MatchPlan, Native
+from botclient.arena.match import FALLBACK_SPEED, Match
+from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.errors import ServerError
 from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.server import lockstep
+from botclient.games.quake3.server.hosting import MAX_BUILT_IN_BOTS
 from botclient.world.state import STEP_MS
 from protocol.quake3.fields import PLAYER
 from protocol.quake3.netchan import Reassembler
@@ -125,7 +126,7 @@ async def test_without_lockstep_the_match_runs_at_a_fixed_speed_and_says_so(monk
         monkeypatch.setattr(lockstep, "FIRST_PARK_TIMEOUT_S", 0.25)
     with capture_logs() as logs:
         result = await make_match([Entrant(), Native("Sarge", 3)], 20).play()
-    assert result.speed == lockstep.FALLBACK_SPEED
+    assert result.speed == FALLBACK_SPEED
     assert any("no lockstep" in entry["event"] and lack in entry["cause"] for entry in logs)
 
 

@@ -6,20 +6,16 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
-from botclient.arena.plan import Entrant, MatchPlan, settle
+from botclient.arena.plan import Entrant, MatchPlan, Native, settle
 from botclient.arena.result import MatchResult
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed, match_keys, memory_paths
 from botclient.arena.tournament.store import Store
 from botclient.arena.tournament.workers import Submit, cluster_workers, local_workers, usable_cores
 from botclient.bot.registry import make_brain
 from botclient.games.library import Progress
-from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.maps.level import load_level
-from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.games.quake3.warm_up import warm_up
+from botclient.games.registry import default_game
 from botclient.logs import log
 
 DEFAULT_RETRIES = 2
@@ -28,23 +24,34 @@ MAX_CLUSTER_JOBS = 1024  # handed to the scheduler at once
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of the plan at `index`: a result, or else the error of its last attempt."""
+    """What became of one plan."""
 
     index: int
+    """The plan's place in the list."""
     key: str
+    """The name of its folder in the store."""
     result: MatchResult | None
+    """None if every attempt failed."""
     error: str | None = None
+    """Why the last attempt failed, if all did."""
     was_stored: bool = False
+    """Whether an earlier run played it."""
 
 
 @dataclass(frozen=True)
 class PoolOptions:
+    """Where and how a list of matches is played."""
+
     jobs: int | None = None
     """Matches at once. By default one for each core, or all that the cluster takes."""
     scheduler: str | None = None
+    """The address of a Dask scheduler; None plays on this machine."""
     retries: int = DEFAULT_RETRIES
+    """How often a failed match is tried again."""
     record: bool = False
+    """Whether each match leaves a recording."""
     loading: Progress | None = None
+    """Told how far the maps have loaded."""
 
 
 def play_matches(
@@ -78,26 +85,31 @@ def play_matches(
 
 def check_plans(plans: Iterable[MatchPlan]) -> list[MatchPlan]:
     """Settle the plans and set up each brain once, so that a mistake shows before any match."""
-    checked, tried, find_data = [], set(), cache(GameData.find)
-    for plan in plans:
-        plan = settle(plan, find_data(plan.server.data))
-        players = [
-            replace(each, memory=Path(each.memory).expanduser().resolve())
-            if isinstance(each, Entrant) and each.memory and str(each.memory) != ":memory:"
-            else each
-            for each in plan.players
-        ]
-        for each in players:
-            if isinstance(each, Entrant) and (kind := (each.brain, each.character, repr(each.settings))) not in tried:
-                tried.add(kind)
-                make_brain(each.brain, each.character, 0, each.settings, data=plan.server.data).finish()
-        checked.append(replace(plan, players=players))
+    hosting = default_game().hosting()
+    checked = []
+    tried = set()
+    for given in plans:
+        plan = settle(given, hosting=hosting)
+        for entrant in (player for player in plan.players if isinstance(player, Entrant)):
+            setup = (entrant.brain, entrant.character, repr(entrant.settings))
+            if setup not in tried:
+                tried.add(setup)
+                make_brain(entrant.brain, entrant.character, 0, entrant.settings, data=plan.server.data).finish()
+        checked.append(replace(plan, players=[_with_memory_path(player) for player in plan.players]))
     return checked
+
+
+def _with_memory_path(player: Entrant | Native) -> Entrant | Native:
+    """Make its memory file an absolute Path, by which the matches that share it are known."""
+    if isinstance(player, Entrant) and player.memory and str(player.memory) != ":memory:":
+        return replace(player, memory=Path(player.memory).expanduser().resolve())
+    return player
 
 
 def run(plans: Sequence[MatchPlan], store: Store, options: PoolOptions) -> Generator[Outcome, None, None]:
     """Yield one outcome for each checked plan: the stored ones first, then the others as they end."""
-    keys, waiting = match_keys(plans), []
+    keys = match_keys(plans)
+    waiting = []
     for index, (key, plan) in enumerate(zip(keys, plans, strict=True)):
         if result := store.load(key):
             store.hand_on_memories(key, plan)
@@ -106,10 +118,14 @@ def run(plans: Sequence[MatchPlan], store: Store, options: PoolOptions) -> Gener
             waiting.append(index)
     if not waiting:
         return
-    at_once = options.jobs or (MAX_CLUSTER_JOBS if options.scheduler else usable_cores())
-    if not options.scheduler:
+    if options.scheduler:
+        at_once = options.jobs or MAX_CLUSTER_JOBS
+        workers = cluster_workers(options.scheduler)
+    else:
         _prepare([plans[index] for index in waiting], options.loading)
-    with cluster_workers(options.scheduler) if options.scheduler else local_workers(at_once) as submit:
+        at_once = options.jobs or usable_cores()
+        workers = local_workers(at_once)
+    with workers as submit:
         yield from _play(_Queue(plans, waiting), keys, store, submit, replace(options, jobs=at_once))
 
 
@@ -140,10 +156,12 @@ def _play(queue: _Queue, keys: Sequence[str], store: Store, submit: Submit, opti
     failures: Counter[int] = Counter()
     while queue.ready or running:
         while queue.ready and len(running) < (options.jobs or 1):
-            plan = queue.plans[index := queue.ready.popleft()]
+            index = queue.ready.popleft()
+            plan = queue.plans[index]
             running[submit(Job(plan, store.read_memories(plan), options.record))] = index
         for future in wait(running, return_when=FIRST_COMPLETED).done:
-            key = keys[index := running.pop(future)]
+            index = running.pop(future)
+            key = keys[index]
             try:
                 store.save(key, future.result())
             except MatchFailed as failure:
@@ -162,6 +180,7 @@ def _play(queue: _Queue, keys: Sequence[str], store: Store, submit: Submit, opti
 
 def _prepare(plans: Sequence[MatchPlan], progress: Progress | None) -> None:
     """Build kernels and nav graphs once, here; the workers then find them on disk."""
-    warm_up()
-    for folder, name, mode in dict.fromkeys((plan.server.data, plan.server.map, plan.server.mode) for plan in plans):
-        load_level(GameData.find(folder), name, GAME_TYPES[mode], progress)
+    hosting = default_game().hosting()
+    one_for_each_map = {(plan.server.data, plan.server.map, plan.server.mode): plan.server for plan in plans}
+    for server in one_for_each_map.values():
+        hosting.prepare(server, progress)

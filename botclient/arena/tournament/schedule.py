@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from pathlib import Path
+from typing import NamedTuple
 
 from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.arena.result import MatchResult
@@ -15,34 +16,42 @@ from botclient.bot.characters import find_character
 from botclient.bot.registry import find_brain, make_brain
 from botclient.errors import UsageError
 from botclient.games.hosting import ServerOptions
-from botclient.games.quake3.files.bots import built_in_bots
-from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.maps.bsp import read_bsp
-from botclient.games.quake3.maps.entities import read_entities
-from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.games.quake3.server.options import configuration
+from botclient.games.registry import default_game
 from botclient.world.state import Mode
 from botclient.world.things import Team
 from characteristics.toml_files import nearest_name
 
 MAX_MATCHES = 100_000
-_FLAGS = {"team_ctf_redflag", "team_ctf_blueflag"}
 _MATCH_SEEDS = 1_000_000
 
 
 @dataclass(frozen=True)
 class Fixture:
-    """One match of a tournament. `sides` holds each entrant's players by name, in the order of joining."""
+    """One match of a tournament."""
 
     plan: MatchPlan
+    """What is played."""
     seed: int
+    """The one of the file's seeds that it belongs to."""
     round: int
+    """Its round, from 1."""
     sides: Mapping[str, Sequence[str]]
+    """The names of each entrant's players, in the order of joining."""
 
     def scores(self, result: MatchResult) -> dict[str, int]:
-        """Return what decides the match, for each entrant: captures in ctf, and otherwise the score."""
-        points = {player.name: player.captures if result.mode == "ctf" else player.score for player in result.players}
+        """Return what decides the match, for each entrant: captures if the mode has them, and otherwise the score."""
+        by_captures = Mode(result.mode) is Mode.CTF
+        points = {player.name: player.captures if by_captures else player.score for player in result.players}
         return {entrant: sum(points[name] for name in names) for entrant, names in self.sides.items()}
+
+
+class _Meeting(NamedTuple):
+    """Who meets where. Each round plays it once for each seed."""
+
+    mode: Mode
+    map_index: int
+    map_name: str
+    lineup: Sequence[EntrantSpec]
 
 
 def schedule(spec: TournamentFile, folder: Path, server: ServerOptions) -> list[Fixture]:
@@ -52,24 +61,26 @@ def schedule(spec: TournamentFile, folder: Path, server: ServerOptions) -> list[
     """
     server = replace(server, speed=spec.speed, cvars=spec.cvars)
     _check(spec, server)
-    stages = [
-        (Mode(mode), place, map_name, lineup)
+    meetings = [
+        _Meeting(mode, map_index, map_name, lineup)
         for mode in spec.modes
-        for place, map_name in enumerate(spec.maps_for(mode))
-        for lineup in _lineups(spec, Mode(mode))
+        for map_index, map_name in enumerate(spec.maps_for(mode))
+        for lineup in _lineups(spec, mode)
     ]
-    if (count := len(stages) * spec.rounds * len(spec.seeds)) > MAX_MATCHES:
+    count = len(meetings) * spec.rounds * len(spec.seeds)
+    if count > MAX_MATCHES:
         raise UsageError(f"rounds: that makes {count} matches, and the limit is {MAX_MATCHES}; split the tournament.")
     fixtures = []
-    for turn, (series, seed), (mode, place, map_name, lineup) in product(
-        range(spec.rounds), enumerate(spec.seeds), stages
-    ):
-        seated = _seat(spec, lineup, mode, turn, place + series, folder / "memory", seed)
-        match_seed = zlib.crc32(f"{seed} {turn} {mode} {map_name}".encode()) % _MATCH_SEEDS
-        players = [player for rank in zip(*seated.values(), strict=True) for player in rank]
-        plan = MatchPlan(players, spec.minutes, match_seed, replace(server, map=map_name, mode=mode))
+    for round_index, (seed_index, seed), meeting in product(range(spec.rounds), enumerate(spec.seeds), meetings):
+        seated = {}
+        for entrant, team in _joining_order(meeting, round_index, offset=meeting.map_index + seed_index):
+            memory = folder / "memory" / f"{entrant.name}-seed{seed}.sqlite"
+            seated[entrant.name] = _players(spec, entrant, team, memory)
+        players = [player for one_of_each in zip(*seated.values(), strict=True) for player in one_of_each]
+        match_seed = zlib.crc32(f"{seed} {round_index} {meeting.mode} {meeting.map_name}".encode()) % _MATCH_SEEDS
+        plan = MatchPlan(players, spec.minutes, match_seed, replace(server, map=meeting.map_name, mode=meeting.mode))
         sides = {name: [player.name for player in side] for name, side in seated.items()}
-        fixtures.append(Fixture(plan, seed, turn + 1, sides))
+        fixtures.append(Fixture(plan, seed, round_index + 1, sides))
     plans = check_plans(fixture.plan for fixture in fixtures)
     return [replace(fixture, plan=plan) for fixture, plan in zip(fixtures, plans, strict=True)]
 
@@ -82,47 +93,57 @@ def _lineups(spec: TournamentFile, mode: Mode) -> list[tuple[EntrantSpec, ...]]:
     return list(product(challengers, others) if challengers else combinations(others, 2))
 
 
-def _seat(
-    spec: TournamentFile, lineup: Sequence[EntrantSpec], mode: Mode, turn: int, offset: int, memories: Path, seed: int
-) -> dict[str, list[Entrant | Native]]:
+def _joining_order(meeting: _Meeting, round_index: int, offset: int) -> Iterator[tuple[EntrantSpec, Team | None]]:
     """Two rounds give each entrant both places and both sides; four give it every pairing of the two."""
-    red = (turn + turn // 2 + offset + offset // 2) % 2
-    seated = {}
-    for step in range(len(lineup)):
-        entrant = lineup[index := (step + turn + offset) % len(lineup)]
-        remembers = spec.memory if entrant.memory is None else entrant.memory
-        memory = memories / f"{entrant.name}-seed{seed}.sqlite" if remembers else None
-        player: Entrant | Native = (
-            Entrant(entrant.brain, entrant.character, entrant.settings, omniscient=entrant.omniscient, memory=memory)
-            if entrant.brain
-            else Native(entrant.native or "", entrant.skill)
+    red_index = (round_index + round_index // 2 + offset + offset // 2) % 2
+    for place in range(len(meeting.lineup)):
+        index = (place + round_index + offset) % len(meeting.lineup)
+        team = Team.RED if index == red_index else Team.BLUE
+        yield meeting.lineup[index], team if meeting.mode.has_teams else None
+
+
+def _players(spec: TournamentFile, entrant: EntrantSpec, team: Team | None, memory: Path) -> list[Entrant | Native]:
+    """Return the one player that an entrant is, or its whole team."""
+    remembers = spec.memory if entrant.memory is None else entrant.memory
+    player: Entrant | Native
+    if entrant.brain:
+        player = Entrant(
+            entrant.brain,
+            entrant.character,
+            entrant.settings,
+            omniscient=entrant.omniscient,
+            memory=memory if remembers else None,
         )
-        if mode.has_teams:
-            team = Team.RED if index == red else Team.BLUE
-            numbers = range(1, spec.team_size + 1)
-            seated[entrant.name] = [replace(player, name=f"{entrant.name}.{n}", team=team) for n in numbers]
-        else:
-            seated[entrant.name] = [replace(player, name=entrant.name)]
-    return seated
+    else:
+        player = Native(entrant.native or "", entrant.skill)
+    if team is None:
+        return [replace(player, name=entrant.name)]
+    return [replace(player, name=f"{entrant.name}.{number}", team=team) for number in range(1, spec.team_size + 1)]
 
 
 def _check(spec: TournamentFile, server: ServerOptions) -> None:
-    data = GameData.find(server.data)
+    hosting = default_game().hosting()
+    for limit in hosting.limit_settings:
+        if str(spec.cvars.get(limit, 0)) != "0":
+            raise UsageError(f"cvars.{limit}: would restart the game and its scores; set 'minutes' instead")
+    library = default_game().library(server.data)
     with _blaming("cvars"):
-        configuration(server)
+        hosting.check_settings(server)
+    built_in_bots = library.built_in_bots()
     for number, entrant in enumerate(spec.entrants, 1):
-        _check_entrant(entrant, f"entrants[{number}]", server, data)
-    known = [info.name for info in data.maps()]
+        _check_entrant(entrant, f"entrants[{number}]", server, built_in_bots)
+    known = [info.name for info in library.maps()]
     for mode in spec.modes:
+        key = f"mode_maps.{mode}" if mode in spec.mode_maps else "maps"
         for number, name in enumerate(spec.maps_for(mode), 1):
-            with _blaming(f"{f'mode_maps.{mode}' if mode in spec.mode_maps else 'maps'}[{number}]"):
+            with _blaming(f"{key}[{number}]"):
                 if name not in known:
                     raise UsageError(f"There is no map {name!r}. {nearest_name(name, known)}")
-                if mode == "ctf" and not _has_flags(data, name):
-                    raise UsageError(f"{name} has no flags, so it is no ctf map; name others under [mode_maps].")
+                if missing := hosting.missing_objective(replace(server, map=name, mode=mode)):
+                    raise UsageError(f"{name} has no {missing}, so it is no {mode} map; name others under [mode_maps].")
 
 
-def _check_entrant(entrant: EntrantSpec, key: str, server: ServerOptions, data: GameData) -> None:
+def _check_entrant(entrant: EntrantSpec, key: str, server: ServerOptions, built_in_bots: Sequence[str]) -> None:
     if entrant.brain:
         with _blaming(f"{key}.brain"):
             find_brain(entrant.brain)
@@ -130,13 +151,9 @@ def _check_entrant(entrant: EntrantSpec, key: str, server: ServerOptions, data: 
             find_character(entrant.character, server.data)
         with _blaming(f"{key}.settings"):
             make_brain(entrant.brain, entrant.character, 0, entrant.settings, data=server.data).finish()
-    elif (bot := entrant.native or "") not in map(str.lower, known := built_in_bots(data)):
-        raise UsageError(f"{key}.native: There is no built-in bot {bot!r}. {nearest_name(bot, known)}")
-
-
-def _has_flags(data: GameData, name: str) -> bool:
-    entities = read_entities(read_bsp(data.read(f"maps/{name}.bsp"), name).entities, GAME_TYPES[Mode.CTF])
-    return {entity.classname for entity in entities} >= _FLAGS
+    elif entrant.native not in [name.lower() for name in built_in_bots]:
+        advice = nearest_name(entrant.native or "", built_in_bots)
+        raise UsageError(f"{key}.native: There is no built-in bot {entrant.native!r}. {advice}")
 
 
 @contextlib.contextmanager

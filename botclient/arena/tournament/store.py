@@ -8,16 +8,15 @@ from typing import Self
 
 from pydantic import ValidationError
 
-from botclient.arena.match import make_folder
 from botclient.arena.plan import MatchPlan
-from botclient.arena.result import FORMAT_VERSION, MatchResult
+from botclient.arena.result import FORMAT_VERSION, RESULT_FILE, MatchResult, make_folder
 from botclient.arena.tournament.jobs import Files, copy_memory, memory_file_name, memory_paths
 from botclient.errors import UsageError
 from botclient.logs import log
 
 
 class Store:
-    """Use with `with`, which keeps a second run out of the folder."""
+    """A folder's finished matches, by key. Use with `with`, which keeps a second run out of the folder."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -38,10 +37,12 @@ class Store:
         self._lock.close()
 
     def stored_keys(self) -> set[str]:
-        return {path.parent.name for path in self._matches.glob("*/result.json")}
+        """Return the keys of the matches that it holds."""
+        return {path.parent.name for path in self._matches.glob(f"*/{RESULT_FILE}")}
 
     def load(self, key: str) -> MatchResult | None:
-        path = self._matches / key / "result.json"
+        """Return a match's result; None if it is missing or damaged."""
+        path = self._matches / key / RESULT_FILE
         try:
             result = MatchResult.model_validate_json(path.read_bytes())
         except FileNotFoundError:
@@ -78,6 +79,7 @@ class Store:
                 learned.unlink()
 
     def read_memories(self, plan: MatchPlan) -> dict[Path, bytes]:
+        """Return the present contents of the plan's memory files, for those that exist."""
         contents = {}
         for path in filter(Path.exists, memory_paths(plan)):
             make_folder(self._staging)

@@ -9,17 +9,12 @@ once a frame and play far worse.
 
 import asyncio
 import os
-from contextlib import AsyncExitStack
-from dataclasses import replace
 from typing import Self
 
 from botclient.errors import ServerError
 from botclient.games.hosting import LockstepUnavailable, Server
-from botclient.games.quake3.server.process import LocalServer
-from botclient.logs import log
 from botclient.world.state import STEP_MS
 
-FALLBACK_SPEED = 10
 PARK_TIMEOUT_S = 60.0
 FIRST_PARK_TIMEOUT_S = 10.0
 MAX_IDLE_LOOPS = STEP_MS - 2  # between two frames, whose time they use up
@@ -118,16 +113,3 @@ class Lockstep:
         if self._open_gate is not None:
             os.close(self._open_gate)
             self._open_gate = None
-
-
-async def start_server(server: LocalServer, stack: AsyncExitStack) -> tuple[LocalServer, Lockstep | None]:
-    """Start a server, gated if its speed is "max". If it cannot be gated, return another that has a fixed speed."""
-    await stack.enter_async_context(server)
-    if server.options.speed != "max":
-        return server, None
-    try:
-        return server, await stack.enter_async_context(Lockstep(server))
-    except LockstepUnavailable as cause:
-        log.warning(f"no lockstep, so the game runs at speed {FALLBACK_SPEED}", cause=str(cause))
-    server.kill()
-    return await stack.enter_async_context(LocalServer(replace(server.options, speed=FALLBACK_SPEED))), None

@@ -1,0 +1,42 @@
+"""Playing a match a frame at a time, with the controls of some players given from outside."""
+
+import contextlib
+from collections.abc import AsyncIterator, Sequence
+
+from botclient.arena.match import Match
+from botclient.arena.plan import PracticePlan
+from botclient.arena.seats.driven import Driven, DrivenSeat
+from botclient.games.hosting import ServerOptions
+from botclient.games.link import DEFAULT_NAME
+from botclient.world.intent import Controls
+
+
+def driven_seats(match: Match) -> list[DrivenSeat]:
+    """Return the seats of the plan's `Driven` players, in its order."""
+    return [seat for seat in match.seats if isinstance(seat, DrivenSeat)]
+
+
+async def drive(match: Match, *controls: Controls) -> None:
+    """Give each driven seat of a running match its controls, and return when each has the world that follows.
+
+    At speed "max" that is exactly one frame later. Raises what has put the server or any seat out of the match.
+    """
+    seats = driven_seats(match)
+    match.check()
+    for seat, own_controls in zip(seats, controls, strict=True):
+        seat.send(own_controls)
+    while not _all_want_controls(seats):
+        await match.step()
+        match.check()
+
+
+@contextlib.asynccontextmanager
+async def alone(server: ServerOptions) -> AsyncIterator[tuple[Match, DrivenSeat]]:
+    """Run a match with one driven player and nobody else, in any mode."""
+    match = Match(PracticePlan([Driven(name=DEFAULT_NAME)], server=server))
+    async with match.running():
+        yield match, driven_seats(match)[0]
+
+
+def _all_want_controls(seats: Sequence[DrivenSeat]) -> bool:
+    return all(seat.wants_controls for seat in seats)

@@ -1,0 +1,80 @@
+"""What one of our bots counts for itself in a match."""
+
+from collections import defaultdict
+
+from botclient.arena.plan import Entrant
+from botclient.arena.result import PlayerResult, WeaponRecord
+from botclient.bot.bot import Bot
+from botclient.games.hosting import Tally
+from botclient.games.registry import default_game
+from botclient.world.events import ShotResolved
+from botclient.world.intent import Intent
+from botclient.world.state import STEP_MS, World
+
+
+class OwnFigures:
+    """A bot's game time, steps and shots, counted while its clock runs. It listens to the bot by itself."""
+
+    def __init__(self, entrant: Entrant, bot: Bot) -> None:
+        self.elapsed_ms = 0
+        """The game time for which the clock has run."""
+        self._entrant = entrant
+        self._bot = bot
+        self._zero_ms: int | None = None  # the world's time at which `elapsed_ms` would have been 0
+        self._steps = 0
+        self._weapons: defaultdict[str, WeaponRecord] = defaultdict(WeaponRecord)
+        bot.listeners.append(self._note_step)
+
+    @property
+    def is_running(self) -> bool:
+        """Whether the clock runs."""
+        return self._zero_ms is not None
+
+    def run_from(self, time_ms: int) -> None:
+        """Start the clock at this time of the world's, or let it go on from there, one step later than it stood."""
+        self._zero_ms = time_ms - self.elapsed_ms
+        if self._steps:
+            self._zero_ms -= STEP_MS
+
+    def pause(self) -> None:
+        """Stop the clock and the counting."""
+        self._zero_ms = None
+
+    def result(self, tally: Tally, error: str | None) -> PlayerResult:
+        """Put these figures beside those from the server's log."""
+        steps_due = self.elapsed_ms // STEP_MS + 1
+        return PlayerResult.from_tally(
+            tally,
+            brain=self._entrant.brain,
+            character=self._entrant.character,
+            settings=self._entrant.settings,
+            omniscient=self._entrant.omniscient,
+            weapons=self._weapon_records(),
+            missed_steps=max(0, steps_due - self._steps),
+            brain_failures=self._bot.brain_failures,
+            error=error,
+        )
+
+    def _weapon_records(self) -> dict[str, WeaponRecord]:
+        records = {weapon: record.model_copy() for weapon, record in self._weapons.items()}
+        if self._bot.link is None:
+            return records
+        for weapon, count in default_game().hosting().shot_counts(self._bot.link).items():
+            if count.shots:
+                record = records.setdefault(weapon, WeaponRecord())
+                record.server_shots = count.shots
+                record.server_hits = count.hits
+        return records
+
+    def _note_step(self, world: World, intent: Intent) -> None:
+        if self._zero_ms is None:
+            return
+        self.elapsed_ms = world.time_ms - self._zero_ms
+        self._steps += 1
+        for shot in world.events_of(ShotResolved):
+            record = self._weapons[shot.weapon]
+            record.shots += 1
+            record.hits += shot.hit
+            record.damage = round(record.damage + shot.damage, 1)
+            record.self_damage = round(record.self_damage + shot.self_damage, 1)
+            record.kills += shot.killed

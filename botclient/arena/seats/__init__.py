@@ -1,0 +1,1 @@
+"""The kinds of player in a match, one in each file."""
