@@ -29,11 +29,11 @@ def measure_rate(brain: str, map_name: str, matches: int, minutes: float) -> Non
         plan = MatchPlan(
             [Entrant(brain, name=OURS), OPPONENTS[0]], length, seed, ServerOptions(map_name, Mode.DUEL, "max")
         )
-        before_s = _cpu_seconds()
+        before_s = cpu_seconds()
         result = asyncio.run(Match(plan).play())
         if seed:
             by_wall.append(60 * minutes / result.wall_seconds)
-            by_cpu.append(60 * minutes / (_cpu_seconds() - before_s))
+            by_cpu.append(60 * minutes / (cpu_seconds() - before_s))
             missed += _ours(result).missed_steps
     print(f"{brain} against Sarge:5 on {map_name}, {matches} duels of {minutes:g} minutes, speed {result.speed}")
     print(f"  times real time, by the clock: {mean_interval(by_wall):.0f}")
@@ -45,10 +45,10 @@ def play_at(speed: Speed, options: argparse.Namespace) -> list[MatchResult]:
     """One of ours and three built-in bots. The order of joining rotates."""
     players = [Entrant(options.brain, name=OURS), *OPPONENTS]
     server = ServerOptions(options.map, Mode.FFA, speed)
-    plans = [
-        MatchPlan(players[seed % 4 :] + players[: seed % 4], options.minutes, seed, server)
-        for seed in range(options.matches)
-    ]
+    plans = []
+    for seed in range(options.matches):
+        first = seed % len(players)
+        plans.append(MatchPlan(players[first:] + players[:first], options.minutes, seed, server))
     return play_matches(plans, options.out, jobs=options.real_time_jobs if speed == 1 else options.jobs)
 
 
@@ -92,7 +92,8 @@ def _accuracy(result: MatchResult) -> float:
     return sum(each.server_hits or 0 for each in weapons) / shots if shots else math.nan
 
 
-def _cpu_seconds() -> float:
+def cpu_seconds() -> float:
+    """Return the CPU time of this process, and of its children that have ended."""
     spent = os.times()
     return time.process_time() + spent.children_user + spent.children_system
 

@@ -32,7 +32,7 @@ def build_and_load_seconds(data: GameData, name: str) -> tuple[float, float]:
 def summary(label: str, results: list[TourResult]) -> str:
     reached, total = map(sum, zip(*(result.essentials for result in results), strict=True))
     deaths, minutes = sum(len(result.deaths) for result in results), sum(result.minutes for result in results)
-    most = chi2.ppf(0.975, 2 * deaths + 2) / 2 / minutes
+    most = chi2.ppf(0.975, 2 * deaths + 2) / 2 / minutes  # the upper end of the exact 95% Poisson interval
     return (
         f"{label}: {reached} of {total} reached, {share(reached, total)}; {deaths} deaths in {minutes:.0f} minutes, "
         f"{deaths / minutes:.3f} a minute (at most {most:.3f})"

@@ -2,13 +2,14 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 
 from botclient.body.body import Body
 from botclient.envs.session import Driver
 from botclient.world.intent import Controls, Intent
 from botclient.world.navigation import TripStatus
 from botclient.world.state import World
-from botclient.world.things import Item
+from botclient.world.things import Item, Me, Player
 from botclient.world.vector import Vec3
 from botclient.world.worth import item_worth
 from characteristics import Character
@@ -17,6 +18,7 @@ from characteristics.character import WEAPON_ROLES
 YAW_TURNS_DEG = (0, 1, -1, 4, -4, 12, -12, 30, -30)  # in each frame
 PITCH_TURNS_DEG = (0, 1, -1, 5, -5)
 GOALS = ("stay", "enemy", "health", "armor", "weapon", "ammo", "roam", "strafe left", "strafe right", "back away")
+_ITEM_GOALS = ("health", "armor", "weapon", "ammo")
 _SIGNS = (0, 1, -1)
 _WEAPONS = (None, *WEAPON_ROLES)
 
@@ -25,21 +27,29 @@ class RawActions:
     """Forward, left, yaw, pitch, fire, jump and weapon. Choice 0 of each does nothing."""
 
     sizes: tuple[int, ...] = (3, 3, len(YAW_TURNS_DEG), len(PITCH_TURNS_DEG), 2, 2, len(_WEAPONS))
+    """How many choices each part of an action has."""
 
     def __init__(self, character: Character, seed: int) -> None:
         """Raw controls pass no body, so the character does not limit them."""
 
     def driver(self, action: Sequence[int]) -> Driver:
+        """Return what gives the controls for each frame of an action."""
         forward, left, yaw, pitch, fire, jump, weapon = action
+        weapon_name = _WEAPONS[weapon] or ""
 
         def drive(world: World) -> Controls:
-            me, name = world.me, _WEAPONS[weapon] or ""
+            me = world.me
             yaw_deg = me.yaw_deg + YAW_TURNS_DEG[yaw]
             ahead = Vec3.from_angles(yaw_deg)
-            move = (ahead * _SIGNS[forward] + ahead.left() * _SIGNS[left]).unit()
-            jumps = bool(jump) and not (world.motion.jump_held and me.on_ground)
-            held = name if name in me.ammo else ""
-            return Controls(move, yaw_deg, me.pitch_deg + PITCH_TURNS_DEG[pitch], bool(fire), jumps, weapon=held)
+            must_release_jump = world.motion.jump_held and me.on_ground
+            return Controls(
+                move=(ahead * _SIGNS[forward] + ahead.left() * _SIGNS[left]).unit(),
+                yaw_deg=yaw_deg,
+                pitch_deg=me.pitch_deg + PITCH_TURNS_DEG[pitch],
+                fire=bool(fire),
+                jump=bool(jump) and not must_release_jump,
+                weapon=weapon_name if weapon_name in me.ammo else "",
+            )
 
         return drive
 
@@ -48,31 +58,38 @@ class IntentActions:
     """One of GOALS; whether to attack the nearest visible enemy; and a weapon, where 0 is the character's favourite."""
 
     sizes: tuple[int, ...] = (len(GOALS), 2, len(_WEAPONS))
+    """How many choices each part of an action has."""
 
     def __init__(self, character: Character, seed: int) -> None:
         self._character = character
         self._body = Body(character, seed)
         self._rng = random.Random(seed)
         self._destination: Vec3 | None = None
+        self._item: Item | None = None
+        self._has_chosen_item = False
 
     def driver(self, action: Sequence[int]) -> Driver:
-        goal, attack, weapon = GOALS[action[0]], bool(action[1]), _WEAPONS[action[2]]
-        target: list[Item | None] = []
+        """Return what gives the controls for each frame of an action."""
+        goal, attack, weapon = action
+        self._has_chosen_item = False
+        return partial(self._drive, GOALS[goal], bool(attack), _WEAPONS[weapon])
 
-        def drive(world: World) -> Controls:
-            enemy = world.enemies.nearest()
-            toward = (enemy.position - world.me.position).flat().unit() if enemy else Vec3.from_angles(world.me.yaw_deg)
-            aim = (world.enemies.visible().nearest() or enemy) if attack else None
-            intent = Intent(aim=aim, fire=aim is not None, weapon=weapon, at_feet=True)
-            intent.move = {"strafe left": toward.left(), "strafe right": -toward.left(), "back away": -toward}.get(goal)
-            if goal in ("enemy", "roam"):
-                intent.goal = (enemy if goal == "enemy" else None) or self._roam(world)
-            elif goal in ("health", "armor", "weapon", "ammo"):
-                target[:] = target or [self._best_item(world, goal)]  # chosen once for all the frames of an action
-                intent.goal = target[0]
-            return self._body.drive(world, intent)
-
-        return drive
+    def _drive(self, goal: str, attacks: bool, weapon: str | None, world: World) -> Controls:
+        enemy = world.enemies.nearest()
+        aim = (world.enemies.visible().nearest() or enemy) if attacks else None
+        intent = Intent(aim=aim, fire=aim is not None, weapon=weapon, at_feet=True)
+        if goal == "enemy":
+            intent.goal = enemy or self._roam(world)
+        elif goal == "roam":
+            intent.goal = self._roam(world)
+        elif goal in _ITEM_GOALS:
+            if not self._has_chosen_item:  # once for all the frames of an action
+                self._item = self._best_item(world, goal)
+                self._has_chosen_item = True
+            intent.goal = self._item
+        else:
+            intent.move = _footwork(goal, world.me, enemy)
+        return self._body.drive(world, intent)
 
     def _best_item(self, world: World, kind: str) -> Item | None:
         navigation, here = world.navigation, world.me.position
@@ -87,6 +104,12 @@ class IntentActions:
         if navigation and (self._destination is None or has_ended):
             self._destination = navigation.position(navigation.random_point(self._rng))
         return self._destination
+
+
+def _footwork(goal: str, me: Me, enemy: Player | None) -> Vec3 | None:
+    """Return the direction of a goal that is relative to the enemy, or with none to the view. None stays."""
+    toward = (enemy.position - me.position).flat().unit() if enemy else Vec3.from_angles(me.yaw_deg)
+    return {"strafe left": toward.left(), "strafe right": -toward.left(), "back away": -toward}.get(goal)
 
 
 ACTIONS: dict[str, type[RawActions | IntentActions]] = {"raw": RawActions, "intents": IntentActions}

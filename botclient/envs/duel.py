@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.envs.episodes import Episodes, Observation, Opponent
+from botclient.envs.episodes import SEED_BITS, Episodes, Observation, Opponent
 from botclient.world.state import Mode, World
 
 
@@ -17,12 +17,16 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
     """
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}  # noqa: RUF012 - as Gymnasium has it
+    """The render modes, and `render_fps`: the steps in a game second."""
 
     def __init__(self, opponent: Opponent = "Sarge:3", **options: Any) -> None:
         self._episodes = Episodes({"agent": None}, [opponent], Mode.DUEL, **options)
         self.observation_space = self._episodes.observation_space()
+        """The numbers that `OBSERVATION_NAMES` names, each from -1 to 1."""
         self.action_space = self._episodes.action_space()
+        """Several choices at once; which ones depends on the option `actions`."""
         self.render_mode = self._episodes.render_mode
+        """None, or "rgb_array"."""
         self.metadata = self.metadata | {"render_fps": self._episodes.frames_per_second}
 
     @property
@@ -33,16 +37,20 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Begin an episode. The first call starts the server; `seed` seeds our side only."""
         super().reset(seed=seed)
-        ((observation, _, info),) = self._episodes.reset(int(self.np_random.integers(1 << 20)))
+        ((observation, _, info),) = self._episodes.reset(int(self.np_random.integers(1 << SEED_BITS)))
         return observation, info
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Play an action for `frame_skip` frames of 50 ms. The info holds the episode's `kills` and `deaths`."""
         ((observation, reward, info),) = self._episodes.step([action])
         return observation, reward, False, self._episodes.is_over, info
 
     def render(self) -> NDArray[np.uint8] | None:
+        """Return the map from above as RGB pixels; None without a render mode."""
         return self._episodes.render()
 
     def close(self) -> None:
+        """End the server."""
         self._episodes.close()

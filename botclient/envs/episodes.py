@@ -30,6 +30,7 @@ Reward = Callable[[World, Sequence[Event]], float] | Mapping[str, float]
 
 MAX_EPISODE_SECONDS = 24 * 3600
 MAX_FRAME_SKIP = 200
+SEED_BITS = 20  # of the seed that an environment draws for each episode
 
 
 class Outcome(NamedTuple):

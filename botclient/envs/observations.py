@@ -1,7 +1,8 @@
 """The fair world as a vector of numbers from -1 to 1. Directions are relative to the view, positive to the left."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +15,22 @@ from characteristics.character import WEAPON_ROLES
 
 ENEMIES, TEAMMATES, WALL_RAYS, FLOOR_RAYS = 3, 2, 16, 4
 ITEM_KINDS = (ItemKind.HEALTH, ItemKind.ARMOR, ItemKind.WEAPON, ItemKind.AMMO)
-_FAR, _WALL_REACH, _FLOOR_REACH, _FAST, _FINE_DEG, _STALE_MS = 2000.0, 1000.0, 128.0, 640.0, 10.0, 10_000
+
+# What counts as 1 in an observation.
+_FAR = 2000.0  # units
+_WALL_REACH = 1000.0  # units; also for heights
+_FLOOR_REACH = 128.0  # units
+_FAST = 640.0  # units a second
+_FINE_DEG = 10.0
+_STEEPEST_DEG = 90
+_STALE_MS = 10_000
+_LONGEST_RELOAD_MS = 1500
+_FULL = 200  # health, armour or ammo
+_HEAVY_DAMAGE = 100
 
 _PLACE = ("known", "ahead", "left", "distance", "height")
 _PLAYER = (*_PLACE, "visible", "age", "fine_yaw", "fine_pitch", "closing", "crossing", "health", "firing")
+_FLAG = (*_PLACE, "home", "carried_by_me")
 _OWN = ("alive", "health", "armor", "speed_ahead", "speed_left", "speed_up", "pitch", "on_ground", "reload")
 OBSERVATION_NAMES = (
     *_OWN,
@@ -25,72 +38,122 @@ OBSERVATION_NAMES = (
     *(f"enemy{number}.{name}" for number in range(ENEMIES) for name in _PLAYER),
     *(f"teammate{number}.{name}" for number in range(TEAMMATES) for name in _PLAYER),
     *(f"{what}.{name}" for what in (*(f"{kind}_item" for kind in ITEM_KINDS), "missile") for name in _PLACE),
-    *(f"{whose}_flag.{name}" for whose in ("our", "their") for name in (*_PLACE, "home", "carried_by_me")),
+    *(f"{whose}_flag.{name}" for whose in ("our", "their") for name in _FLAG),
     "damage.amount", "damage.ahead", "damage.left",
     *(f"wall{number}" for number in range(WALL_RAYS)),
     *(f"floor{number}" for number in range(FLOOR_RAYS)),
 )  # fmt: skip
+"""The name of each number of an observation, in order."""
 
 
 def observe(world: World, events: Sequence[Event]) -> NDArray[np.float32]:
-    me, terrain = world.me, world.terrain
-    ahead, eye = Vec3.from_angles(me.yaw_deg), me.eye
-    left = ahead.left()
-
-    def place(position: Vec3 | None) -> tuple[float, ...]:
-        if position is None:
-            return (0.0,) * len(_PLACE)
-        offset = position - me.position
-        direction = offset.flat().unit()
-        return 1.0, direction.dot(ahead), direction.dot(left), offset.length / _FAR, offset.z / _WALL_REACH
-
-    def players(known: Sequence[Player], count: int) -> list[float]:
-        values: list[float] = []
-        for player in sorted(known, key=lambda each: (not each.visible, math.dist(each.position, eye)))[:count]:
-            offset = player.position - eye
-            toward = offset.unit()
-            values += (
-                *place(player.position),
-                player.visible,
-                (world.time_ms - player.last_sensed_ms) / _STALE_MS,
-                turn_deg(me.yaw_deg, offset.yaw_deg) / _FINE_DEG,
-                (offset.pitch_deg - me.pitch_deg) / _FINE_DEG,
-                -player.velocity.dot(toward) / _FAST,
-                player.velocity.dot(toward.left()) / _FAST,
-                (player.health + player.armor) / 400,
-                player.visible and player.firing,
-            )
-        return values + [0.0] * (count * len(_PLAYER) - len(values))
-
-    values: list[float] = [me.alive, me.health / 200, me.armor / 200]
-    values += (me.velocity.dot(ahead) / _FAST, me.velocity.dot(left) / _FAST, me.velocity.z / _FAST)
-    values += (me.pitch_deg / 90, me.on_ground, me.weapon_ready_in_ms / 1500)
-    values += [role == me.weapon for role in WEAPON_ROLES]
-    values += [me.ammo.get(role, 0) / 200 for role in WEAPON_ROLES]
-    values += players([enemy for enemy in world.enemies if enemy.located], ENEMIES)
-    values += players([mate for mate in world.teammates if mate.located] if world.mode.has_teams else (), TEAMMATES)
+    """Return the numbers that `OBSERVATION_NAMES` names. `events` are those since the last observation."""
+    view = _View(world)
+    teammates = world.teammates if world.mode.has_teams else ()
+    values = view.own_state()
+    values += view.players(world.enemies, ENEMIES)
+    values += view.players(teammates, TEAMMATES)
     for position in (*_nearest_items(world), _nearest_missile(world)):
-        values += place(position)
-    for flag in sorted(world.flags.values(), key=lambda flag: flag.team is not me.team):
-        values += (*place(flag.position), flag.state is FlagState.HOME, flag.carrier == me.id)
-    values += [0.0] * ((2 - len(world.flags)) * (len(_PLACE) + 2))
-    hurts = [event for event in events if isinstance(event, DamageTaken)]
-    source = (hurts and hurts[-1].direction) or Vec3(0.0, 0.0, 0.0)
-    values += (sum(hurt.amount for hurt in hurts) / 100, source.dot(ahead), source.dot(left))
-    for ray in range(WALL_RAYS):
-        values.append(terrain.trace(eye, eye + Vec3.from_angles(me.yaw_deg + ray * 360 / WALL_RAYS) * _WALL_REACH)[0])
-    for direction in (ahead, left, -ahead, -left):
-        values.append(terrain.clearance(me.position, direction, _FLOOR_REACH) / _FLOOR_REACH)
+        values += view.place(position)
+    values += view.flags()
+    values += view.damage(events)
+    values += view.walls_and_floors()
     return np.array(values, np.float32).clip(-1, 1)
 
 
+class _View:
+    """Turns the parts of a world into numbers, as seen from where the agent stands and faces."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._me = world.me
+        self._eye = world.me.eye
+        self._ahead = Vec3.from_angles(world.me.yaw_deg)
+        self._left = self._ahead.left()
+
+    def own_state(self) -> list[float]:
+        me = self._me
+        return [
+            me.alive,
+            me.health / _FULL,
+            me.armor / _FULL,
+            me.velocity.dot(self._ahead) / _FAST,
+            me.velocity.dot(self._left) / _FAST,
+            me.velocity.z / _FAST,
+            me.pitch_deg / _STEEPEST_DEG,
+            me.on_ground,
+            me.weapon_ready_in_ms / _LONGEST_RELOAD_MS,
+            *(role == me.weapon for role in WEAPON_ROLES),
+            *(me.ammo.get(role, 0) / _FULL for role in WEAPON_ROLES),
+        ]
+
+    def place(self, position: Vec3 | None) -> list[float]:
+        if position is None:
+            return [0.0] * len(_PLACE)
+        offset = position - self._me.position
+        toward = offset.flat().unit()
+        return [1.0, toward.dot(self._ahead), toward.dot(self._left), offset.length / _FAR, offset.z / _WALL_REACH]
+
+    def players(self, players: Iterable[Player], count: int) -> list[float]:
+        """Describe so many of those whose place is known: the visible first, and then the nearest."""
+        located = [player for player in players if player.located]
+        located.sort(key=lambda player: (not player.visible, math.dist(player.position, self._eye)))
+        values = [value for player in located[:count] for value in self._player(player)]
+        return _padded(values, count * len(_PLAYER))
+
+    def flags(self) -> list[float]:
+        values: list[float] = []
+        ours_first = sorted(self._world.flags.values(), key=lambda flag: flag.team is not self._me.team)
+        for flag in ours_first:
+            values += (*self.place(flag.position), flag.state is FlagState.HOME, flag.carrier == self._me.id)
+        return _padded(values, 2 * len(_FLAG))
+
+    def damage(self, events: Sequence[Event]) -> list[float]:
+        hurts = [event for event in events if isinstance(event, DamageTaken)]
+        amount = sum(hurt.amount for hurt in hurts) / _HEAVY_DAMAGE
+        source = hurts[-1].direction if hurts else None
+        if source is None:
+            return [amount, 0.0, 0.0]
+        return [amount, source.dot(self._ahead), source.dot(self._left)]
+
+    def walls_and_floors(self) -> list[float]:
+        terrain = self._world.terrain
+        values = []
+        for ray in range(WALL_RAYS):
+            direction = Vec3.from_angles(self._me.yaw_deg + ray * 360 / WALL_RAYS)
+            values.append(terrain.trace(self._eye, self._eye + direction * _WALL_REACH).fraction)
+        for direction in (self._ahead, self._left, -self._ahead, -self._left):
+            values.append(terrain.clearance(self._me.position, direction, _FLOOR_REACH) / _FLOOR_REACH)
+        return values
+
+    def _player(self, player: Player) -> list[float]:
+        offset = player.position - self._eye
+        toward = offset.unit()
+        return [
+            *self.place(player.position),
+            player.visible,
+            (self._world.time_ms - player.last_sensed_ms) / _STALE_MS,
+            turn_deg(self._me.yaw_deg, offset.yaw_deg) / _FINE_DEG,
+            (offset.pitch_deg - self._me.pitch_deg) / _FINE_DEG,
+            -player.velocity.dot(toward) / _FAST,
+            player.velocity.dot(toward.left()) / _FAST,
+            (player.health + player.armor) / (2 * _FULL),
+            player.visible and player.firing,
+        ]
+
+
+def _padded(values: list[float], length: int) -> list[float]:
+    return values + [0.0] * (length - len(values))
+
+
 def _nearest_items(world: World) -> list[Vec3 | None]:
-    here = world.me.position
-    found: dict[ItemKind, tuple[float, Vec3 | None]] = dict.fromkeys(ITEM_KINDS, (math.inf, None))
+    """Return where the nearest available item of each of ITEM_KINDS is."""
+    positions: dict[ItemKind, list[Vec3]] = {kind: [] for kind in ITEM_KINDS}
     for item in world.items_by_id.values():
-        if item.available and item.kind in found and (distance := math.dist(item.position, here)) < found[item.kind][0]:
-            found[item.kind] = distance, item.position
-    return [position for _, position in found.values()]
+        if item.available and item.kind in positions:
+            positions[item.kind].append(item.position)
+    distance = partial(math.dist, world.me.position)
+    return [min(of_kind, key=distance, default=None) for of_kind in positions.values()]
 
 
 def _nearest_missile(world: World) -> Vec3 | None:

@@ -1,19 +1,20 @@
 """The PettingZoo environment."""
 
 import random
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from botclient.envs.episodes import Episodes, Observation, Opponent
+from botclient.envs.episodes import SEED_BITS, Episodes, Observation, Opponent
 from botclient.errors import UsageError
 from botclient.world.state import Mode, World
 from botclient.world.things import Team
 
+Value = TypeVar("Value")
 Infos = dict[str, dict[str, Any]]
 
 
@@ -24,59 +25,86 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
     """
 
     metadata: dict[str, Any] = {"name": "botclient_arena_v0", "render_modes": ["rgb_array"]}  # noqa: RUF012
+    """The environment's name and its render modes."""
 
     def __init__(self, agents: int = 2, opponents: Sequence[Opponent] = (), mode: str = "ffa", **options: Any) -> None:
         if mode not in list(Mode) or agents < 1:
             raise UsageError(f"`mode` must be one of {', '.join(Mode)}, and `agents` at least 1.")
-        teams: dict[str, Team | None] = {}
-        for number in range(agents):
-            team = (Team.BLUE if number % 2 and not opponents else Team.RED) if Mode(mode).has_teams else None
-            teams[f"{team or 'player'}_{sum(each is team for each in teams.values())}"] = team
-        self._episodes = Episodes(
-            teams, [opponents] if isinstance(opponents, str) else opponents, Mode(mode), **options
-        )
+        if isinstance(opponents, str):
+            opponents = [opponents]
+        teams = _name_agents(agents, Mode(mode), has_opponents=bool(opponents))
+        self._episodes = Episodes(teams, opponents, Mode(mode), **options)
         self.possible_agents = list(teams)
+        """The agents' names: `player_0` and so on, or in team modes `red_0`, `blue_0` and so on."""
         self.agents: list[str] = []
+        """All of them during an episode, and none outside one."""
         self.render_mode = self._episodes.render_mode
+        """None, or "rgb_array"."""
         self.observation_spaces = {name: self._episodes.observation_space() for name in teams}
+        """For each agent, the numbers that `OBSERVATION_NAMES` names, each from -1 to 1."""
         self.action_spaces = {name: self._episodes.action_space() for name in teams}
+        """For each agent, several choices at once; which ones depends on the option `actions`."""
         self._rng = random.Random()
 
     @property
     def worlds(self) -> dict[str, World]:
         """All that each agent knows, for observations of your own."""
-        return dict(zip(self.possible_agents, self._episodes.worlds, strict=True))
+        return self._by_agent(self._episodes.worlds)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """Return an agent's entry in `observation_spaces`."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.MultiDiscrete:
+        """Return an agent's entry in `action_spaces`."""
         return self.action_spaces[agent]
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
+        """Begin an episode. The first call starts the server; `seed` seeds our side only."""
         if seed is not None:
             self._rng.seed(seed)
-        outcomes = dict(zip(self.possible_agents, self._episodes.reset(self._rng.getrandbits(20)), strict=True))
+        outcomes = self._episodes.reset(self._rng.getrandbits(SEED_BITS))
         self.agents = list(self.possible_agents)
-        return {name: each.observation for name, each in outcomes.items()}, {
-            name: each.info for name, each in outcomes.items()
-        }
+        return self._by_agent(each.observation for each in outcomes), self._by_agent(each.info for each in outcomes)
 
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Play each agent's action for `frame_skip` frames of 50 ms. An episode is truncated, never terminated."""
         names = self.possible_agents
         if not self.agents or actions.keys() != set(names):
             raise UsageError(f"Call reset to begin an episode, and give each of {', '.join(names)} an action.")
         outcomes = self._episodes.step([actions[name] for name in names])
-        observations, rewards, infos = (dict(zip(names, column, strict=True)) for column in zip(*outcomes, strict=True))
-        self.agents = [] if self._episodes.is_over else self.agents
-        return observations, rewards, dict.fromkeys(names, False), dict.fromkeys(names, self._episodes.is_over), infos
+        observations = self._by_agent(each.observation for each in outcomes)
+        rewards = self._by_agent(each.reward for each in outcomes)
+        infos = self._by_agent(each.info for each in outcomes)
+        terminations = dict.fromkeys(names, False)
+        truncations = dict.fromkeys(names, self._episodes.is_over)
+        if self._episodes.is_over:
+            self.agents = []
+        return observations, rewards, terminations, truncations, infos
 
     def render(self) -> NDArray[np.uint8] | None:
+        """Return the map from above as RGB pixels; None without a render mode."""
         return self._episodes.render()
 
     def close(self) -> None:
+        """End the server."""
         self._episodes.close()
+
+    def _by_agent(self, values: Iterable[Value]) -> dict[str, Value]:
+        return dict(zip(self.possible_agents, values, strict=True))
+
+
+def _name_agents(count: int, mode: Mode, has_opponents: bool) -> dict[str, Team | None]:
+    """Return each agent's team, by its name."""
+    if not mode.has_teams:
+        return {f"player_{number}": None for number in range(count)}
+    sides = [Team.RED] if has_opponents else [Team.RED, Team.BLUE]
+    teams: dict[str, Team | None] = {}
+    for index in range(count):
+        number, side = divmod(index, len(sides))
+        teams[f"{sides[side]}_{number}"] = sides[side]
+    return teams

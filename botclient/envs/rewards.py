@@ -9,18 +9,25 @@ from botclient.world.state import World
 
 @dataclass(frozen=True)
 class Rewards:
-    """What each thing is worth; damage counts for each point. Any function of (world, events) can take its place."""
+    """The default reward: what each thing is worth. Any function of (world, events) can take its place."""
 
     kill: float = 1.0
+    """For killing an enemy, and as much against killing a team-mate."""
     death: float = -1.0
+    """For dying, whoever caused it."""
     damage_dealt: float = 0.005
+    """For each point of damage that our shots do."""
     damage_taken: float = 0.0
+    """For each point of damage that we take."""
     pickup: float = 0.0
+    """For each item that we take."""
     capture: float = 5.0
-    """For the whole team, and as much against it."""
+    """For a flag that anyone of our team captures, and as much against one of the other team's."""
 
     def __call__(self, world: World, events: Sequence[Event]) -> float:
-        me, total = world.me, 0.0
+        """Return the sum over the events of one step."""
+        me = world.me
+        total = 0.0
         for event in events:
             match event:
                 case Kill() if event.victim == me.id:

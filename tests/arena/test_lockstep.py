@@ -21,6 +21,10 @@ from protocol.quake3.netchan import Reassembler
 
 pytestmark = pytest.mark.usefixtures("game_data")
 
+# The lengths of the faults that are injected. No test depends on them being met exactly.
+SLOW_STEP_S = 0.4
+STALL_S = 0.3
+
 
 def make_match(players, steps):
     return Match(MatchPlan(players, steps * STEP_MS / 60_000, 0, ServerOptions("aggressor", speed="max")))
@@ -64,7 +68,7 @@ async def assert_exact(match, steps):
 
 async def test_several_bots_miss_nothing_while_one_is_very_slow():
     match = make_match([Entrant(), Native("Sarge", 3), Entrant(), Entrant()], 300)
-    at_steps(match.seats[1], {5, 6, 7, 200}, lambda: time.sleep(0.4))  # both on the event loop and off it
+    at_steps(match.seats[1], {5, 6, 7, 200}, lambda: time.sleep(SLOW_STEP_S))  # both on the event loop and off it
     await assert_exact(match, 300)
 
 
@@ -76,7 +80,7 @@ async def test_a_server_that_is_kept_from_running_loses_nothing():
         asyncio.run_coroutine_threadsafe(wake_it(), loop)
 
     async def wake_it():
-        await asyncio.sleep(0.3)
+        await asyncio.sleep(STALL_S)
         os.kill(match.server.pid, signal.SIGCONT)
 
     loop = asyncio.get_running_loop()

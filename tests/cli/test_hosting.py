@@ -3,12 +3,11 @@
 import json
 import socket
 import subprocess
-import time
 
 import pytest
 
 from botclient.arena.hosted.lobby import Lobby
-from tests.commands import COMMAND
+from tests.commands import COMMAND, wait_until
 from tests.live import PATIENCE_S
 
 
@@ -31,11 +30,12 @@ class Table:
         return self.start("guest", f"127.0.0.1:{self.port}", "--memory", ":memory:", *words)
 
     def wait_for_play(self):
-        deadline, log = time.monotonic() + PATIENCE_S, self.out / "games.log"
-        while not (log.exists() and b" Item: " in log.read_bytes()):
-            assert time.monotonic() < deadline
+        def has_begun():
             assert all(process.poll() is None for process in self.processes)
-            time.sleep(0.05)
+            log = self.out / "games.log"
+            return log.exists() and b" Item: " in log.read_bytes()
+
+        wait_until(has_begun)
 
     def players(self):
         return {player["name"]: player for player in json.loads((self.out / "result.json").read_text())["players"]}
@@ -75,6 +75,21 @@ def test_a_brain_that_does_not_exist_ends_the_match_before_it_starts(table):
         status, last_line = finish(process)
         assert (status > 0, "There is no brain 'nonesuch'" in last_line) == (True, True)
     assert not (table.out / "result.json").exists()
+
+
+def test_a_new_host_goes_on_with_the_match_of_one_that_was_stopped(table):
+    words = ("--native", "Sarge", "--minutes", 2)
+    first, guest = table.host(*words), table.guest()
+    table.wait_for_play()
+    first.terminate()
+    first.wait(PATIENCE_S)
+    played = (table.out / "games.log").read_bytes()
+    assert finish(table.host(*words))[0] == 0
+    assert finish(guest)[0] == 0
+    log = (table.out / "games.log").read_bytes()
+    assert log.startswith(played)
+    assert log.count(b"InitGame:") == 2
+    assert {name: player["skill"] for name, player in table.players().items()} == {"bot-1": None, "Sarge": 3}
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from botclient.games.registry import parse_address
 from botclient.replay.recording import Recording
 
 OURS = ("bot-1", "bot-2")
-CUT_OFF_S = 10
 BROKEN_BRAIN = """
 from botclient import Brain
 
@@ -26,6 +25,11 @@ def activity(project, scratch):
     scratch.write_text(project.log(), "latin-1")
     players = Quake3MatchLog(scratch, float("inf")).players
     return [players[name].items.total() if name in players else 0 for name in OURS], players
+
+
+def rejoins(project, bot):
+    """Count the times that a bot has noticed the loss of its server."""
+    return project.run("docker", "logs", bot).stdout.count("rejoining")
 
 
 def play_on(project, scratch):
@@ -66,8 +70,9 @@ def test_bots_ride_out_faults_and_all_stop_when_told(project, tmp_path):
     play_on(project, scratch)
 
     connects_before = project.log().count("ClientConnect:")
+    rejoins_before = rejoins(project, bots[0])
     project.docker("network", "disconnect", f"{project.name}_arena", bots[0])
-    time.sleep(CUT_OFF_S)
+    project.until(lambda: rejoins(project, bots[0]) > rejoins_before)
     project.docker("network", "connect", f"{project.name}_arena", bots[0])
     project.until(lambda: project.log().count("ClientConnect:") > connects_before)
     play_on(project, scratch)

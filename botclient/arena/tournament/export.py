@@ -23,8 +23,10 @@ def flatten(row: Row) -> Row:
     """Spread each estimate over three columns, and make what is unknown None."""
     flat: Row = {}
     for name, cell in row.items():
-        is_estimate = isinstance(cell, Estimate)
-        flat |= {name: cell.mean, f"{name}_low": cell.low, f"{name}_high": cell.high} if is_estimate else {name: cell}
+        if isinstance(cell, Estimate):
+            flat |= {name: cell.mean, f"{name}_low": cell.low, f"{name}_high": cell.high}
+        else:
+            flat[name] = cell
     return {name: _number(cell) if isinstance(cell, float) else cell for name, cell in flat.items()}
 
 

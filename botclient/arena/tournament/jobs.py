@@ -16,6 +16,7 @@ from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.errors import BotclientError, UsageError
 
 _MEMORY_BUSY_S = 30.0
+_HASH_DIGITS = 12
 _FILE = re.compile(r"(.+\.(?:py|toml|c))(:[^:/\\]*)?", re.IGNORECASE)
 
 
@@ -25,11 +26,14 @@ class MatchFailed(BotclientError):
 
 @dataclass(frozen=True)
 class Job:
-    """A match plays on copies of its memories, so that one that fails or is cut short teaches nothing."""
+    """One match for a worker to play."""
 
     plan: MatchPlan
+    """What to play."""
     memories: Mapping[Path, bytes]
+    """The contents of its memory files. It plays on copies, so that a match that fails teaches nothing."""
     record: bool = False
+    """Whether to leave a recording."""
 
 
 Files = dict[str, bytes]
@@ -37,11 +41,13 @@ Files = dict[str, bytes]
 
 
 def memory_paths(plan: MatchPlan) -> list[Path]:
+    """Return the memory files of a checked plan, each once."""
     paths = (player.memory for player in plan.players if isinstance(player, Entrant))
     return list(dict.fromkeys(path for path in paths if isinstance(path, Path)))
 
 
 def memory_file_name(index: int) -> str:
+    """Return what a match's folder calls its copy of the memory at this index of `memory_paths`."""
     return f"memory-{index}.sqlite"
 
 
@@ -64,7 +70,7 @@ def match_keys(plans: Sequence[MatchPlan]) -> list[str]:
     keys = []
     for plan in plans:
         text = json.dumps(_describe(plan, read_once), sort_keys=True, default=str)
-        key = f"{plan.server.map}-{plan.server.mode}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+        key = f"{plan.server.map}-{plan.server.mode}-{_short_hash(text.encode())}"
         seen[key] += 1
         keys.append(key if seen[key] == 1 else f"{key}-{seen[key]}")
     return keys
@@ -90,12 +96,20 @@ def split_file(text: str) -> tuple[str, str]:
 def fingerprint(name_or_path: str) -> str:
     """Return `name@hash` for a file, and anything else as it is."""
     file, suffix = split_file(name_or_path)
-    path, suffix = (Path(file), suffix) if file else (Path(name_or_path), "")
+    if not file:  # it may still be another kind of file, such as a setting's
+        file, suffix = name_or_path, ""
+    path = Path(file)
     try:
-        contents = path.read_bytes().replace(b"\r\n", b"\n") if path.suffix and path.is_file() else None
+        if not path.suffix or not path.is_file():
+            return name_or_path
+        contents = path.read_bytes().replace(b"\r\n", b"\n")
     except (OSError, ValueError):
-        contents = None
-    return name_or_path if contents is None else f"{path.name}{suffix}@{hashlib.sha256(contents).hexdigest()[:12]}"
+        return name_or_path
+    return f"{path.name}{suffix}@{_short_hash(contents)}"
+
+
+def _short_hash(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()[:_HASH_DIGITS]
 
 
 def _describe_player(player: Entrant | Native, identify: Callable[[str], str]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ RESAMPLES = 1000
 _ELO_PER_LOGIT = 400 / math.log(10)
 _PRIOR_DEVIATION = 400 / _ELO_PER_LOGIT  # keeps the rating of an unbeaten entrant finite
 _MAX_NEWTON_STEPS = 50
+_CONVERGED_LOGITS = 1e-6
 _NO_VARIANCE = 1e-24  # rounding error
 
 
@@ -24,23 +25,33 @@ class Estimate(NamedTuple):
     """A figure with its 95% interval. What too few matches cannot give is NaN."""
 
     mean: float
+    """The best guess, in the figure's own unit."""
     low: float
+    """The interval's lower end."""
     high: float
+    """The interval's upper end."""
     matches: int
+    """How many matches it rests on."""
 
     def __format__(self, spec: str) -> str:
         mean, low, high = (format(value, spec or ".2f") for value in self[:3])
-        return "-" if math.isnan(self.mean) else mean if math.isnan(self.low) else f"{mean} [{low}, {high}]"
+        if math.isnan(self.mean):
+            return "-"
+        if math.isnan(self.low):
+            return mean
+        return f"{mean} [{low}, {high}]"
 
     def __str__(self) -> str:
         return format(self)
 
 
 class Comparison(NamedTuple):
-    """The first sample minus the second, and the two-sided p-value of there being no difference."""
+    """The outcome of a test between two samples."""
 
     difference: Estimate
+    """The first minus the second."""
     p_value: float
+    """Two-sided, for there being no difference."""
 
 
 def frag_share(result: MatchResult, *names: str) -> float:
@@ -74,8 +85,10 @@ def paired_test(first: Iterable[float], second: Iterable[float]) -> Comparison:
 
 def welch_test(first: Iterable[float], second: Iterable[float]) -> Comparison:
     """Compare two independent sets of matches, which may differ in size and spread."""
-    (mean_a, variance_a, count_a), (mean_b, variance_b, count_b) = _moments(first), _moments(second)
-    variance, freedom = variance_a + variance_b, float(count_a + count_b - 2)
+    mean_a, variance_a, count_a = _moments(first)
+    mean_b, variance_b, count_b = _moments(second)
+    variance = variance_a + variance_b
+    freedom = float(count_a + count_b - 2)
     if variance > 0:
         freedom = variance**2 / (variance_a**2 / (count_a - 1) + variance_b**2 / (count_b - 1))
     return _comparison(mean_a - mean_b, variance, freedom, count_a + count_b)
@@ -86,7 +99,8 @@ def holm(p_values: Sequence[float]) -> list[float]:
     order = sorted((index for index, p in enumerate(p_values) if not math.isnan(p)), key=lambda i: p_values[i])
     adjusted, floor = list(p_values), 0.0
     for rank, index in enumerate(order):
-        adjusted[index] = floor = max(floor, min(1.0, (len(order) - rank) * p_values[index]))
+        floor = max(floor, min(1.0, (len(order) - rank) * p_values[index]))
+        adjusted[index] = floor
     return adjusted
 
 
@@ -100,12 +114,12 @@ def ratings(matches: Sequence[Mapping[str, float]], seed: int = 0) -> dict[str, 
     if not names:
         return {}
     index = {name: number for number, name in enumerate(names)}
-    rows = [
-        (number, index[a] * len(names) + index[b], (1 + np.sign(scores[a] - scores[b])) / 2 / (len(scores) - 1))
-        for number, scores in enumerate(matches)
-        for pair in combinations(scores, 2)
-        for a, b in (pair, pair[::-1])
-    ]
+    rows = []  # for each player against each other in each match: the match, their cell in `wins`, and the points
+    for number, scores in enumerate(matches):
+        for pair in combinations(scores, 2):
+            for own, other in (pair, pair[::-1]):
+                won = (1 + np.sign(scores[own] - scores[other])) / 2  # a draw is a half
+                rows.append((number, index[own] * len(names) + index[other], won / (len(scores) - 1)))
     match_of, cell, points = np.array(rows, float).reshape(-1, 3).T
 
     def fit(weights: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -134,7 +148,7 @@ def _fit_strengths(wins: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDAr
         curvature = np.diag(doubt.sum(axis=1) + _PRIOR_DEVIATION**-2) - doubt
         step = np.linalg.solve(curvature, slope)
         strengths += step / max(1.0, np.abs(step).max())
-        if np.abs(step).max() < 1e-6:
+        if np.abs(step).max() < _CONVERGED_LOGITS:
             break
     centring = np.eye(count) - 1 / count
     return strengths, np.sqrt(np.diag(centring @ np.linalg.inv(curvature) @ centring))
@@ -144,7 +158,8 @@ def _moments(values: Iterable[float]) -> tuple[float, float, int]:
     """Return the mean, the variance of that mean, and the count."""
     sample = np.array([value for value in values if not math.isnan(value)], float)
     mean = float(sample.mean()) if len(sample) else math.nan
-    return mean, float(sample.var(ddof=1)) / len(sample) if len(sample) > 1 else math.nan, len(sample)
+    variance = float(sample.var(ddof=1)) / len(sample) if len(sample) > 1 else math.nan
+    return mean, variance, len(sample)
 
 
 def _estimate(mean: float, variance: float, freedom: float, count: int) -> Estimate:

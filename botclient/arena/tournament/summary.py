@@ -22,47 +22,59 @@ TABLES = ("standings", "head_to_head", "maps", "weapons", "items", "matches")
 
 
 @dataclass(frozen=True)
-class Showing:
+class Appearance:
     """One entrant in one finished match."""
 
     entrant: str
+    """The entrant's name."""
     key: str
+    """The match's name in the store."""
     fixture: Fixture
+    """The match as planned."""
     result: MatchResult
+    """The match as played."""
 
     @property
     def players(self) -> list[PlayerResult]:
+        """The entrant's one player, or its team."""
         return [player for player in self.result.players if player.name in self.fixture.sides[self.entrant]]
 
     @property
     def share(self) -> float:
+        """Their part of the match's kills, from 0 to 1."""
         return statistics.frag_share(self.result, *self.fixture.sides[self.entrant])
 
     @property
     def scores(self) -> dict[str, int]:
+        """What decides the match, for every entrant in it."""
         return self.fixture.scores(self.result)
 
     @property
     def verdict(self) -> str:
+        """One of "win", "loss" and "draw", against the best of the others."""
         others = self.scores
         lead = others.pop(self.entrant) - max(others.values())
-        return "win" if lead > 0 else "loss" if lead < 0 else "draw"
+        if lead == 0:
+            return "draw"
+        return "win" if lead > 0 else "loss"
 
     @property
     def conditions(self) -> tuple[object, ...]:
+        """What two entrants' matches must share to be compared as a pair."""
         opponents = frozenset(self.fixture.sides) - {self.entrant}
         return self.result.map, self.fixture.seed, self.fixture.round, opponents
 
     def total(self, figure: str) -> int:
+        """Return the sum of a field of `PlayerResult` over its players."""
         return sum(getattr(player, figure) for player in self.players)
 
 
 def summarize(played: Sequence[tuple[str, Fixture, MatchResult]]) -> dict[str, list[Row]]:
     """Take each finished match's key, fixture and result. A cell that holds an Estimate spreads out when saved."""
-    showings = [Showing(name, key, fixture, result) for key, fixture, result in played for name in fixture.sides]
-    by_mode: defaultdict[str, defaultdict[str, list[Showing]]] = defaultdict(lambda: defaultdict(list))
-    for showing in showings:
-        by_mode[showing.result.mode][showing.entrant].append(showing)
+    appearances = [Appearance(name, key, fixture, result) for key, fixture, result in played for name in fixture.sides]
+    by_mode: defaultdict[str, defaultdict[str, list[Appearance]]] = defaultdict(lambda: defaultdict(list))
+    for appearance in appearances:
+        by_mode[appearance.result.mode][appearance.entrant].append(appearance)
     tables: dict[str, list[Row]] = {name: [] for name in TABLES}
     for mode, entrants in by_mode.items():
         standings = _standings(entrants)
@@ -73,12 +85,13 @@ def summarize(played: Sequence[tuple[str, Fixture, MatchResult]]) -> dict[str, l
             tables[table] += [
                 {"mode": mode, "entrant": name, **row} for name in ranked for row in rows_of(ranked[name])
             ]
-    tables["matches"] = [_match(showing) for showing in showings]
+    tables["matches"] = [_match(appearance) for appearance in appearances]
     return tables
 
 
-def _standings(entrants: dict[str, list[Showing]]) -> list[Row]:
-    ratings = statistics.ratings(list({each.key: each.scores for own in entrants.values() for each in own}.values()))
+def _standings(entrants: dict[str, list[Appearance]]) -> list[Row]:
+    scores_by_match = {each.key: each.scores for own in entrants.values() for each in own}
+    ratings = statistics.ratings(list(scores_by_match.values()))
     rows: list[Row] = [
         {
             "entrant": name,
@@ -95,15 +108,16 @@ def _standings(entrants: dict[str, list[Showing]]) -> list[Row]:
     return sorted(rows, key=lambda row: (-round(row["rating"].mean, 3), row["entrant"]))
 
 
-def _head_to_head(entrants: dict[str, list[Showing]]) -> list[Row]:
+def _head_to_head(entrants: dict[str, list[Appearance]]) -> list[Row]:
     """Entrants who met are compared within their matches; the others by their matches with the same opponents."""
     rows: list[Row] = []
     for first, second in combinations(entrants, 2):
         for basis, attribute in (("direct", "key"), ("same opponents", "conditions")):
             theirs = {getattr(each, attribute): each for each in entrants[second]}
-            pairs = [(a, theirs[shared]) for a in entrants[first] if (shared := getattr(a, attribute)) in theirs]
-            if pairs:
-                test = statistics.paired_test([a.share for a, _ in pairs], [b.share for _, b in pairs])
+            paired = [each for each in entrants[first] if getattr(each, attribute) in theirs]
+            if paired:
+                partners = [theirs[getattr(each, attribute)] for each in paired]
+                test = statistics.paired_test([each.share for each in paired], [each.share for each in partners])
                 row = {"first": first, "second": second, "basis": basis, "pairs": test.difference.matches}
                 rows.append(row | {"share_difference": _clip(test.difference, least=-1.0), "p_value": test.p_value})
                 break
@@ -111,17 +125,16 @@ def _head_to_head(entrants: dict[str, list[Showing]]) -> list[Row]:
     return [row | {"p_holm": p_value} for row, p_value in zip(rows, adjusted, strict=True)]
 
 
-def _maps(own: list[Showing]) -> Iterator[Row]:
+def _maps(own: list[Appearance]) -> Iterator[Row]:
     for name in sorted({each.result.map for each in own}):
         there = [each for each in own if each.result.map == name]
         yield {"map": name, "matches": len(there), "frag_share": _share(there)}
 
 
-def _weapons(own: list[Showing]) -> Iterator[Row]:
-    records = [[player.weapons for player in each.players] for each in own]
-    for weapon in sorted({name for side in records for weapons in side for name in weapons}):
+def _weapons(own: list[Appearance]) -> Iterator[Row]:
+    for weapon in sorted({name for each in own for player in each.players for name in player.weapons}):
         counts = {
-            figure: [sum(getattr(each[weapon], figure) or 0 for each in side if weapon in each) for side in records]
+            figure: [_weapon_total(each, weapon, figure) for each in own]
             for figure in ("shots", "hits", "kills", "damage", "self_damage", "server_shots", "server_hits")
         }
         yield {
@@ -133,30 +146,35 @@ def _weapons(own: list[Showing]) -> Iterator[Row]:
         }
 
 
-def _items(own: list[Showing]) -> Iterator[Row]:
+def _weapon_total(appearance: Appearance, weapon: str, figure: str) -> float:
+    records = [player.weapons[weapon] for player in appearance.players if weapon in player.weapons]
+    return sum(getattr(record, figure) or 0 for record in records)
+
+
+def _items(own: list[Appearance]) -> Iterator[Row]:
     taken = [sum((Counter(player.items) for player in each.players), Counter[str]()) for each in own]
     for item in sorted({name for counts in taken for name in counts}):
         per_match = [counts[item] for counts in taken]
         yield {"item": item, "taken": sum(per_match), "per_match": _clip(statistics.mean_interval(per_match), math.inf)}
 
 
-def _match(showing: Showing) -> Row:
-    fixture, result = showing.fixture, showing.result
+def _match(appearance: Appearance) -> Row:
+    fixture, result = appearance.fixture, appearance.result
     figures = ("score", "kills", "deaths", "suicides", "captures", "missed_steps", "brain_failures")
     return {
-        "match": showing.key,
+        "match": appearance.key,
         "mode": result.mode,
         "map": result.map,
         "seed": fixture.seed,
         "round": fixture.round,
-        "entrant": showing.entrant,
-        "opponents": " ".join(name for name in fixture.sides if name != showing.entrant),
-        "joined": list(fixture.sides).index(showing.entrant) + 1,
-        "team": showing.players[0].team,
-        "verdict": showing.verdict,
-        "frag_share": showing.share,
-        **{figure: showing.total(figure) for figure in figures},
-        **_identity(showing),
+        "entrant": appearance.entrant,
+        "opponents": " ".join(name for name in fixture.sides if name != appearance.entrant),
+        "joined": list(fixture.sides).index(appearance.entrant) + 1,
+        "team": appearance.players[0].team,
+        "verdict": appearance.verdict,
+        "frag_share": appearance.share,
+        **{figure: appearance.total(figure) for figure in figures},
+        **_identity(appearance),
         "minutes": result.minutes,
         "speed": result.speed,
         "match_seed": result.seed,
@@ -165,9 +183,10 @@ def _match(showing: Showing) -> Row:
     }
 
 
-def _identity(showing: Showing) -> Row:
-    name = showing.fixture.sides[showing.entrant][0]
-    planned, player = next(p for p in showing.fixture.plan.players if p.name == name), showing.players[0]
+def _identity(appearance: Appearance) -> Row:
+    name = appearance.fixture.sides[appearance.entrant][0]
+    planned = next(each for each in appearance.fixture.plan.players if each.name == name)
+    player = appearance.players[0]
     return {
         "brain": fingerprint(getattr(planned, "brain", "")) or None,
         "character": fingerprint(getattr(planned, "character", "")) or None,
@@ -183,11 +202,11 @@ def _record(verdicts: list[str]) -> Row:
     return {"wins": verdicts.count("win"), "draws": verdicts.count("draw"), "losses": verdicts.count("loss")}
 
 
-def _share(own: list[Showing]) -> Estimate:
+def _share(own: list[Appearance]) -> Estimate:
     return _clip(statistics.mean_interval(each.share for each in own))
 
 
-def _rate(own: list[Showing], figure: str) -> Estimate:
+def _rate(own: list[Appearance], figure: str) -> Estimate:
     return _clip(statistics.mean_interval(each.total(figure) / each.result.minutes for each in own), math.inf)
 
 

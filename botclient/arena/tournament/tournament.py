@@ -1,6 +1,7 @@
 """A tournament file, played into a folder."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from botclient.arena.tournament.export import save_results
 from botclient.arena.tournament.file import read_tournament
 from botclient.arena.tournament.jobs import match_keys
 from botclient.arena.tournament.pool import Outcome, PoolOptions, run
-from botclient.arena.tournament.schedule import schedule
+from botclient.arena.tournament.schedule import Fixture, schedule
 from botclient.arena.tournament.store import Store
 from botclient.arena.tournament.summary import Row, summarize
 from botclient.errors import UsageError
@@ -19,19 +20,27 @@ from botclient.text import without_passwords
 
 
 class Tournament:
-    """Making one checks the whole file, and writes nothing."""
+    """A tournament file and the folder for its results. Making one checks the whole file, and writes nothing."""
+
+    fixtures: list[Fixture]
+    """Its matches, round by round."""
 
     def __init__(self, path: Path, folder: Path, server: ServerOptions | None = None) -> None:
         self.spec = read_tournament(path)
+        """What the file holds."""
         self.folder = folder
+        """Where the matches and the results go."""
         try:
             self.fixtures = schedule(self.spec, folder, server or ServerOptions())
         except UsageError as error:
             raise UsageError(f"{path}: {error}") from None
         self.keys = match_keys([fixture.plan for fixture in self.fixtures])
+        """The name in the store of each of `fixtures`."""
         self.tables: dict[str, list[Row]] = {}
+        """The results by table, after `play`."""
         self._name = path.stem
         self.stored = Store(folder).stored_keys()
+        """The keys of the matches that the folder held at the start."""
         if strangers := self.stored - set(self.keys):
             raise UsageError(
                 f"{folder} holds {len(strangers)} matches that {path} does not ask for, so it or a file that it names "
@@ -55,7 +64,10 @@ class Tournament:
 
     def _save(self, outcomes: list[Outcome]) -> dict[str, Any]:
         played = [(each.key, self.fixtures[each.index], each.result) for each in outcomes if each.result]
-        versions = {(name, version) for *_, result in played for name, version in result.versions.items()}
+        versions: defaultdict[str, set[str]] = defaultdict(set)
+        for _, _, result in played:
+            for name, version in result.versions.items():
+                versions[name].add(version)
         settings = self.spec.model_dump(mode="json")
         settings["cvars"] = without_passwords(settings["cvars"])
         header = {
@@ -63,7 +75,7 @@ class Tournament:
             "planned": len(self.fixtures),
             "played": len(played),
             "failed": [{"match": each.key, "error": each.error} for each in outcomes if each.error],
-            "versions": {name: sorted(v for n, v in versions if n == name) for name, _ in sorted(versions)},
+            "versions": {name: sorted(versions[name]) for name in sorted(versions)},
             "settings": settings,
         }
         self.tables = summarize(played)

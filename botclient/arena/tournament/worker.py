@@ -22,6 +22,8 @@ from botclient.logs import configure_logging
 
 
 class _Worker:
+    """Plays each job in a folder under `scratch`, and exits if its parent goes or a match stands still."""
+
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
@@ -38,7 +40,8 @@ class _Worker:
             threading.Thread(target=task, daemon=True).start()
         while True:
             job = self._jobs.get()
-            self._jobs_begun, self._is_busy = self._jobs_begun + 1, True
+            self._jobs_begun += 1
+            self._is_busy = True
             outcome: Files | str
             try:
                 outcome = self._play(job)
@@ -47,7 +50,8 @@ class _Worker:
             except Exception as error:
                 traceback.print_exc()
                 outcome = repr(error)
-            self._match, self._is_busy = None, False
+            self._match = None
+            self._is_busy = False
             sys.stdout.flush()
             pickle.dump(outcome, self._output)
             self._output.flush()
@@ -98,7 +102,9 @@ class _Worker:
             time.sleep(1)
             match = self._match
             now = (self._jobs_begun, match.elapsed_ms if match else 0)
-            last, idle_s = now, idle_s + 1 if self._is_busy and now == last else 0
+            stands_still = self._is_busy and now == last
+            idle_s = idle_s + 1 if stands_still else 0
+            last = now
         self._exit(STALLED)
 
     def _exit(self, status: int) -> NoReturn:

@@ -29,6 +29,8 @@ Submit = Callable[[Job], Future[Files]]
 
 
 class _Process:
+    """One worker process, and the pipes to it."""
+
     def __init__(self) -> None:
         self._scratch = tempfile.mkdtemp(prefix="botclient-worker-")
         self.popen = subprocess.Popen(
@@ -63,18 +65,18 @@ class _Process:
         shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-class _Crew:
+class _ProcessPool:
     """As many worker processes as there are threads that call `play` at once."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._idle: list[_Process] = []
         self._busy: set[_Process] = set()
-        self._is_dismissed = False
+        self._is_stopped = False
 
     def play(self, job: Job) -> Files:
         with self._lock:
-            if self._is_dismissed:
+            if self._is_stopped:
                 raise MatchFailed("The tournament was stopped.")
             process = self._idle.pop() if self._idle else _Process()
             self._busy.add(process)
@@ -90,9 +92,9 @@ class _Crew:
             self._idle.append(process)
         return files
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         with self._lock:
-            self._is_dismissed = True
+            self._is_stopped = True
             for process in self._busy:
                 process.popen.kill()
         self.release_idle()
@@ -104,38 +106,40 @@ class _Crew:
 
 
 def usable_cores() -> int:
+    """Return how many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextlib.contextmanager
 def local_workers(count: int) -> Iterator[Submit]:
-    crew, threads = _Crew(), ThreadPoolExecutor(count, "match")
+    """Yield what starts a job on this machine, with so many running at once. Leaving ends them all."""
+    processes, threads = _ProcessPool(), ThreadPoolExecutor(count, "match")
     try:
-        yield lambda job: threads.submit(crew.play, job)
+        yield lambda job: threads.submit(processes.play, job)
     finally:
-        crew.dismiss()
+        processes.stop()
         threads.shutdown(cancel_futures=True)
-        crew.release_idle()
+        processes.release_idle()
 
 
-_cluster_crew = _Crew()
+_cluster_processes = _ProcessPool()
 
 
 def _play_on_cluster(job: Job) -> Files | str:
     """Return a failure as its message, which Dask would otherwise log with the whole job."""
     try:
-        return _cluster_crew.play(job)
+        return _cluster_processes.play(job)
     except MatchFailed as failure:
         return str(failure)
 
 
-def _release_cluster_crew() -> None:
-    _cluster_crew.release_idle()
+def _release_cluster_processes() -> None:
+    _cluster_processes.release_idle()
 
 
 @contextlib.contextmanager
 def cluster_workers(address: str) -> Iterator[Submit]:
-    """Dask itself hands the matches of a lost worker to another."""
+    """Yield what starts a job on a Dask cluster. Dask itself hands the matches of a lost worker to another."""
     try:
         import distributed
     except ImportError:
@@ -174,4 +178,4 @@ def cluster_workers(address: str) -> Iterator[Submit]:
     with client:
         yield submit
         with contextlib.suppress(OSError, RuntimeError):
-            client.run(_release_cluster_crew, on_error="ignore")
+            client.run(_release_cluster_processes, on_error="ignore")
