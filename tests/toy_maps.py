@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from botclient.games.quake3.maps.bsp import ENTITY_LUMP, HEADER, LUMPS, PATCH_SURFACE
+from botclient.games.quake3.maps.bsp import ENTITY_LUMP, HEADER, LUMP_COUNT, LUMPS, PATCH_SURFACE
 from botclient.games.quake3.maps.layout import LAVA, PLAYER_CLIP, SOLID, WATER
 from botclient.games.quake3.maps.level import Level
 from botclient.world.vector import Vec3
@@ -12,10 +12,13 @@ STANDING_Z = 24.125  # on a floor at z = 0
 
 
 def on_floor(x, y, floor_z=0.0):
+    """Return the origin of a player who stands on a floor."""
     return Vec3(x, y, floor_z + STANDING_Z)
 
 
 class ToyMap:
+    """Collects boxes, patches and entities in a chain of calls, and builds a map of them."""
+
     def __init__(self):
         self._models = [[]]
         self._patches = []
@@ -29,10 +32,12 @@ class ToyMap:
         return self.box((x0, y0, z - 32), (x1, y1, z))
 
     def patch(self, controls):
+        """Add a curved surface from rows of control points."""
         self._patches.append(np.array(controls, float))
         return self
 
     def entity(self, classname, origin=None, box=None, **keys):
+        """Add an entity. `box` is the two corners of its inline model."""
         if origin:
             keys["origin"] = " ".join(map(str, origin))
         if box:
@@ -48,12 +53,25 @@ class ToyMap:
         return Level("toy", self.build(), game_type)
 
     def build(self):
+        """Return the bytes of the BSP file."""
+        rows = self._records()
+        lumps = {number: np.array(rows[name], dtype).tobytes() for name, (number, dtype) in LUMPS.items()}
+        lumps[ENTITY_LUMP] = "".join(map(_entity_text, self._entities)).encode()
+        table, body = [], b""
+        for number in range(LUMP_COUNT):
+            lump = lumps.get(number, b"")
+            table.append({"offset": HEADER.sizeof() + len(body), "length": len(lump)})
+            body += lump
+        return HEADER.build({"version": 46, "lumps": table}) + body
+
+    def _records(self):
         rows = {name: [] for name in LUMPS}
         rows["shaders"] = [(name, 0, contents) for name, contents in CONTENTS.items()]
         for number, boxes in enumerate(self._models):
             corners = np.array([box[:2] for box in boxes])
             bounds = corners[:, 0].min(axis=0), corners[:, 1].max(axis=0)
-            rows["models"].append((bounds, (0, len(self._patches) * (number == 0)), (len(rows["brushes"]), len(boxes))))
+            patch_count = len(self._patches) if number == 0 else 0
+            rows["models"].append((bounds, (0, patch_count), (len(rows["brushes"]), len(boxes))))
             for low, high, kind in boxes:
                 rows["brushes"].append(((len(rows["sides"]), 6), list(CONTENTS).index(kind)))
                 for axis, direction in enumerate(np.eye(3)):
@@ -65,14 +83,12 @@ class ToyMap:
                 (0, 0, PATCH_SURFACE, (len(rows["vertices"]), width * height), b"", (width, height))
             )
             rows["vertices"] += [(position, b"") for position in controls.reshape(-1, 3)]
-        lumps = {number: np.array(rows[name], dtype).tobytes() for name, (number, dtype) in LUMPS.items()}
-        blocks = ("".join(f'"{key}" "{value}"\n' for key, value in entity.items()) for entity in self._entities)
-        lumps[ENTITY_LUMP] = "".join(f"{{\n{block}}}\n" for block in blocks).encode()
-        table, body = [], b""
-        for number in range(17):
-            table.append({"offset": HEADER.sizeof() + len(body), "length": len(lumps.get(number, b""))})
-            body += lumps.get(number, b"")
-        return HEADER.build({"version": 46, "lumps": table}) + body
+        return rows
+
+
+def _entity_text(entity):
+    keys = "".join(f'"{key}" "{value}"\n' for key, value in entity.items())
+    return "{\n" + keys + "}\n"
 
 
 def yard():

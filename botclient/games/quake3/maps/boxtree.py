@@ -11,6 +11,10 @@ from botclient.games.quake3.maps.layout import CONTENTS, EFFECT, IS_FACET, NEXT,
 Ints = NDArray[np.int64]
 
 _MAX_UNEVEN_DEPTH = 40  # from here on nodes are halved, which bounds the depth
+_BOX = 6  # numbers: the lowest corner, then the highest
+_NEGATE_LOW_CORNER = np.array([-1, -1, -1, 1, 1, 1])
+_BEYOND_ANY_COORDINATE = 2.0**23
+_SWEPT_WIDTH = 16.0  # added to a node's, as most sweeps are of boxes
 
 
 @dataclass
@@ -18,16 +22,25 @@ class Pieces:
     """Convex pieces, one a row, except that `planes` holds the planes of all of them in order."""
 
     tree: Ints
+    """The number of the model that it belongs to."""
     bounds: Floats
+    """Its lowest and highest corner, in units."""
     contents: Ints
+    """The bits that `layout` names."""
     is_facet: Ints
-    effect: Ints  # counted from 1; 0 for none
+    """1 for a facet of a patch, 0 for a brush."""
+    effect: Ints
+    """The number of its trigger's effect, counted from 1, or 0."""
     plane_count: Ints
+    """How many rows of `planes` are its own."""
     planes: Floats
+    """Rows as `layout` describes a plane."""
 
     @staticmethod
     def join(parts: "list[Pieces]") -> "Pieces":
-        return Pieces(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Pieces)))
+        """Return the pieces of all parts, in order."""
+        names = [field.name for field in fields(Pieces)]
+        return Pieces(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})
 
 
 def pack(pieces: Pieces, effects: Floats) -> tuple[Floats, dict[int, int], Ints]:
@@ -35,18 +48,18 @@ def pack(pieces: Pieces, effects: Floats) -> tuple[Floats, dict[int, int], Ints]
     sizes = 2 * NODE + PLANE * pieces.plane_count  # a leaf and its share of the inner nodes
     members = np.argsort(pieces.tree, kind="stable")
     trees, counts = np.unique(pieces.tree, return_counts=True)
-    spans = np.add.reduceat(sizes[members], np.cumsum(counts) - counts) - NODE
-    offsets = np.cumsum(spans) - spans
+    spans = np.add.reduceat(sizes[members], _starts(counts)) - NODE
+    offsets = _starts(spans)
     roots = dict(zip(trees.tolist(), offsets.tolist(), strict=True))
     shapes = np.concatenate([np.zeros(spans.sum()), effects.ravel()])
     effect_offsets = spans.sum() + effects.shape[1] * np.arange(len(effects))
     leaf_offsets = np.zeros(len(members), np.int64)
     # With the low corner negated, one maximum grows both corners.
-    reach = pieces.bounds * [-1, -1, -1, 1, 1, 1]
+    reach = pieces.bounds * _NEGATE_LOW_CORNER
     depth = 0
     while True:
-        starts = np.cumsum(counts) - counts
-        shapes[offsets[:, None] + np.arange(6)] = np.maximum.reduceat(reach[members], starts) * [-1, -1, -1, 1, 1, 1]
+        starts = _starts(counts)
+        shapes[offsets[:, None] + np.arange(_BOX)] = np.maximum.reduceat(reach[members], starts) * _NEGATE_LOW_CORNER
         shapes[offsets + CONTENTS] = np.bitwise_or.reduceat(pieces.contents[members], starts)
         shapes[offsets + NEXT] = offsets + np.add.reduceat(sizes[members], starts) - NODE
         inner = counts > 1
@@ -54,9 +67,12 @@ def pack(pieces: Pieces, effects: Floats) -> tuple[Floats, dict[int, int], Ints]
         if not inner.any():
             break
         members, counts, offsets = members[np.repeat(inner, counts)], counts[inner], offsets[inner]
-        order, left = _split(reach[members], counts) if depth < _MAX_UNEVEN_DEPTH else (slice(None), counts // 2)
-        members, counts = members[order], np.column_stack([left, counts - left]).ravel()
-        left_sizes = np.add.reduceat(sizes[members], np.cumsum(counts) - counts)[::2]
+        left = counts // 2
+        if depth < _MAX_UNEVEN_DEPTH:
+            order, left = _split(reach[members], counts)
+            members = members[order]
+        counts = np.column_stack([left, counts - left]).ravel()
+        left_sizes = np.add.reduceat(sizes[members], _starts(counts))[::2]
         offsets = np.column_stack([offsets + NODE, offsets + left_sizes]).ravel()
         depth += 1
     shapes[leaf_offsets + PLANE_COUNT] = pieces.plane_count
@@ -66,13 +82,20 @@ def pack(pieces: Pieces, effects: Floats) -> tuple[Floats, dict[int, int], Ints]
     return shapes, roots, effect_offsets
 
 
+def _starts(lengths: Ints) -> Ints:
+    """Return where each of a series of runs with these lengths begins."""
+    return np.cumsum(lengths) - lengths
+
+
 def _split(reach: Floats, counts: Ints) -> tuple[Ints, Ints]:
     """Return the best order of the pieces within their nodes, and how many of each node go to the left."""
     node = np.repeat(np.arange(len(counts)), counts)
-    starts = np.cumsum(counts) - counts
+    starts = _starts(counts)
     left_count = np.arange(len(node)) - starts[node] + 1
     right_count = counts[node] - left_count
-    apart = node * 2.0**23  # lifts each node above all before it, so that one sort or running maximum serves all
+    # This lifts each node above all before it, so that one sort or running maximum serves all.
+    apart = node * _BEYOND_ANY_COORDINATE
+    # The pieces are tried in four orders: by their middles along each axis, and by size.
     keys = [*(reach[:, 3:] - reach[:, :3]).T, _area(reach.T) ** 0.5]
     orders = np.argsort(np.array(keys) + apart, axis=1)
     ordered = np.ascontiguousarray(reach.T)[:, orders]
@@ -86,6 +109,6 @@ def _split(reach: Floats, counts: Ints) -> tuple[Ints, Ints]:
 
 
 def _area(reach: Floats) -> Floats:
-    x, y, z = np.abs(reach[3:] + reach[:3]) + 16.0  # widened, as most traces are of boxes
+    x, y, z = np.abs(reach[3:] + reach[:3]) + _SWEPT_WIDTH
     area: Floats = x * y + y * z + z * x
     return area

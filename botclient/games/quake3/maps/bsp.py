@@ -12,14 +12,19 @@ from botclient.errors import GameDataError
 PATCH_SURFACE = 2
 MAX_COORDINATE = 2.0**20
 MAX_ENTITY_BYTES = 2**21
-MAX_SIDES, MAX_CONTROL_POINTS = 2**20, 2**18  # counted for each model, as models can share them
+# These two are counted for each model, as models can share what they count.
+MAX_SIDES = 2**20
+MAX_CONTROL_POINTS = 2**18
+LUMP_COUNT = 17
+VERSIONS = (46, 47)
+_MIN_PATCH_SIDE = 3
 _MAX_PATCH_SIDE = 129
 _MAX_REFERENCES = 2**21  # how many sides, brushes or control points all the ranges of one lump may cover
 
 HEADER = Struct(
     "magic" / Const(b"IBSP"),
-    "version" / OneOf(Int32ul, [46, 47]),
-    "lumps" / Array(17, Struct("offset" / Int32ul, "length" / Int32ul)),
+    "version" / OneOf(Int32ul, VERSIONS),
+    "lumps" / Array(LUMP_COUNT, Struct("offset" / Int32ul, "length" / Int32ul)),
 )
 ENTITY_LUMP = 0
 LUMPS: dict[str, tuple[int, np.dtype[Any]]] = {
@@ -55,13 +60,21 @@ class Bsp:
     """
 
     entities: str
+    """The text of the entity list."""
     shaders: NDArray[Any]
+    """The contents and surface flags that brushes, sides and surfaces refer to."""
     planes: NDArray[Any]
+    """Unit normals, and distances in units."""
     models: Models
+    """The world, and then the inline models."""
     brushes: NDArray[Any]
+    """Convex solids."""
     sides: NDArray[Any]
+    """The faces of brushes."""
     vertices: NDArray[Any]
+    """Among them, the control points of patches."""
     surfaces: NDArray[Any]
+    """What is drawn. Only patches are also solid."""
 
 
 def read_bsp(data: bytes, name: str) -> Bsp:
@@ -72,9 +85,13 @@ def read_bsp(data: bytes, name: str) -> Bsp:
         raise GameDataError(f"Map {name!a} is not a Quake III BSP file (version 46): fetch its pk3 again") from None
     try:
         _require(lumps[ENTITY_LUMP].length <= MAX_ENTITY_BYTES, f"its entities take over {MAX_ENTITY_BYTES} bytes")
-        text = _lump(data, lumps[ENTITY_LUMP], np.dtype("u1")).tobytes().partition(b"\0")[0].decode("latin-1")
-        bsp = Bsp(text, **{field: _lump(data, lumps[number], dtype) for field, (number, dtype) in LUMPS.items()})
-        _validate(bsp)
+        text, _, _ = _lump(data, lumps[ENTITY_LUMP], np.dtype("u1")).tobytes().partition(b"\0")
+        tables = {field: _lump(data, lumps[number], dtype) for field, (number, dtype) in LUMPS.items()}
+        bsp = Bsp(text.decode("latin-1"), **tables)
+        patches = bsp.surfaces[bsp.surfaces["type"] == PATCH_SURFACE]
+        _check_references(bsp, patches)
+        _check_sizes(bsp, patches)
+        _check_coordinates(bsp, patches)
     except ValueError as error:
         raise GameDataError(f"Map {name!a} is damaged ({error}): fetch its pk3 again") from None
     return bsp
@@ -92,9 +109,8 @@ def _lump(data: bytes, lump: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     return np.frombuffer(data, dtype, lump.length // dtype.itemsize, lump.offset)
 
 
-def _validate(bsp: Bsp) -> None:
+def _check_references(bsp: Bsp, patches: NDArray[Any]) -> None:
     _require(len(bsp.models) > 0, "it has no models")
-    patches = bsp.surfaces[bsp.surfaces["type"] == PATCH_SURFACE]
     for indices, table, what in (
         (bsp.brushes["shader"], bsp.shaders, "shader"),
         (bsp.sides["shader"], bsp.shaders, "shader"),
@@ -111,6 +127,9 @@ def _validate(bsp: Bsp) -> None:
         wide = ranges.astype(np.int64)
         _require((wide >= 0).all() and (wide.sum(axis=1) <= len(table)).all(), f"{what} are missing")
         _require(wide[:, 1].sum() <= _MAX_REFERENCES, f"it has too many {what}")
+
+
+def _check_sizes(bsp: Bsp, patches: NDArray[Any]) -> None:
     is_patch = bsp.surfaces["type"] == PATCH_SURFACE
     for counts, ranges, limit, what in (
         (bsp.brushes["sides"][:, 1], bsp.models["brushes"], MAX_SIDES, "brush sides"),
@@ -118,8 +137,12 @@ def _validate(bsp: Bsp) -> None:
     ):
         _require(counts[spread(ranges)].sum(dtype=np.int64) <= limit, f"its models have over {limit} {what}")
     size = patches["size"]
-    _require(((size >= 3) & (size <= _MAX_PATCH_SIDE) & (size % 2 == 1)).all(), "a patch has a wrong size")
+    in_range = (size >= _MIN_PATCH_SIDE) & (size <= _MAX_PATCH_SIDE)
+    _require((in_range & (size % 2 == 1)).all(), "a patch has a wrong size")
     _require((size.prod(axis=1) == patches["vertices"][:, 1]).all(), "a patch has a wrong size")
+
+
+def _check_coordinates(bsp: Bsp, patches: NDArray[Any]) -> None:
     used = bsp.planes[bsp.sides["plane"]]
     controls = bsp.vertices["position"][spread(patches["vertices"])]
     for numbers in (used["normal"], used["distance"], controls, bsp.models["bounds"]):

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from botclient.games.quake3.maps.bsp import MAX_COORDINATE
 from botclient.world.vector import Vec3
 
-MAX_ENTITIES, MAX_TARGETS = 4096, 64
+MAX_ENTITIES = 4096
+MAX_TARGETS = 64
 _TOKEN = re.compile(r'"([^"]*)"|([{}])')
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _GAME_TYPE_WORDS = (
@@ -15,20 +16,26 @@ _GAME_TYPE_WORDS = (
     *("harvester", "elimination", "ctf", "lms", "dd", "dom"),
 )
 KNOWN_GAME_TYPES = len(_GAME_TYPE_WORDS)
-_SINGLE_PLAYER, _FIRST_TEAM_GAME, _LAST_MAN_STANDING = 2, 3, 10
+_SINGLE_PLAYER = 2
+_FIRST_TEAM_GAME = 3
+_LAST_MAN_STANDING = 10
+_VERTICAL_YAWS = {-1.0: Vec3(0.0, 0.0, 1.0), -2.0: Vec3(0.0, 0.0, -1.0)}
 
 
 class Entity(dict[str, str]):
     """The keys of one entity. As in the game, a value that is no number counts as zero."""
 
     targets: Sequence["Entity"] = ()
+    """The entities that its `target` key names."""
 
     @property
     def classname(self) -> str:
+        """Its class, in lower case."""
         return self.get("classname", "").lower()
 
     @property
     def origin(self) -> Vec3:
+        """Where it is, in units."""
         return self.vector("origin")
 
     @property
@@ -39,24 +46,28 @@ class Entity(dict[str, str]):
 
     @property
     def angles(self) -> Vec3:
-        """The engine's pitch (positive downward), yaw and roll."""
+        """The engine's pitch (positive downward), yaw and roll, in degrees."""
         return self.vector("angles") if "angles" in self else Vec3(0.0, self.number("angle"), 0.0)
 
     @property
     def direction(self) -> Vec3:
         """Where it faces or moves. The yaws -1 and -2 stand for up and down."""
         pitch, yaw, _ = self.angles
-        if pitch == 0 and yaw in (-1, -2):
-            return Vec3(0.0, 0.0, 1.0 if yaw == -1 else -1.0)
+        if pitch == 0 and yaw in _VERTICAL_YAWS:
+            return _VERTICAL_YAWS[yaw]
         return Vec3.from_angles(yaw, -pitch)
 
     def number(self, key: str, default: float = 0.0) -> float:
+        """Return a key's number, or the default if the key is missing."""
         return _number(self[key]) if key in self else default
 
     def vector(self, key: str) -> Vec3:
-        return Vec3(*map(_number, [*self.get(key, "").split(), "", "", ""][:3]))
+        """Return a key's three numbers. Missing ones are zero."""
+        x, y, z, *_ = *self.get(key, "").split(), "0", "0", "0"
+        return Vec3(_number(x), _number(y), _number(z))
 
     def flag(self, bit: int) -> bool:
+        """Tell whether a bit of its spawn flags is set."""
         return bool(int(self.number("spawnflags")) & bit)
 
 
@@ -77,7 +88,8 @@ def targets_of(source: Entity) -> list[Entity]:
     pending, seen = [source], {""}
     while pending and len(found) < MAX_TARGETS:
         cause = pending.pop()
-        if (name := cause.get("target", "").lower()) not in seen:
+        name = cause.get("target", "").lower()
+        if name not in seen:
             seen.add(name)
             named = cause.targets[: MAX_TARGETS - len(found)]
             found += named

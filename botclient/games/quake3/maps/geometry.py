@@ -6,13 +6,14 @@ import numpy as np
 
 from botclient.errors import GameDataError
 from botclient.games.quake3.maps import patches
-from botclient.games.quake3.maps.boxtree import Ints, Pieces, pack
+from botclient.games.quake3.maps.boxtree import Pieces, pack
 from botclient.games.quake3.maps.bsp import PATCH_SURFACE, Bsp, spread
 from botclient.games.quake3.maps.entities import Entity
-from botclient.games.quake3.maps.fixtures import Mover, find_movers, find_triggers
+from botclient.games.quake3.maps.fixtures import Mover, Trigger, find_movers, find_triggers
 from botclient.games.quake3.maps.layout import (
     AXES,
     BLOCKS_PLAYER,
+    DISTANCE,
     EFFECT_SIZE,
     HURT,
     LAUNCH,
@@ -25,6 +26,12 @@ from botclient.games.quake3.maps.layout import (
 from botclient.world.vector import ZERO, Vec3
 
 MAX_PATCH_CELLS = 200_000
+_WORLD_MODEL = 0
+_DEFAULT_GRAVITY = 800.0
+_MIN_GRAVITY = 1.0
+# The map compiler puts a brush's six axial sides first: -x, +x, -y, +y, -z, +z. This order makes them two corners.
+_CORNER_SIDES = [0, 2, 4, 1, 3, 5]
+_CORNER_SIGNS = np.array([-1.0, -1.0, -1.0, 1.0, 1.0, 1.0])
 
 
 class Geometry:
@@ -32,26 +39,29 @@ class Geometry:
 
     def __init__(self, bsp: Bsp, entities: list[Entity], name: str) -> None:
         world = next((entity for entity in entities if entity.classname == "worldspawn"), Entity())
-        self.gravity = max(1.0, world.number("gravity", 800.0))
+        self.gravity = max(_MIN_GRAVITY, world.number("gravity", _DEFAULT_GRAVITY))
+        """In units a second squared."""
         triggers = list(find_triggers(bsp.models, entities, self.gravity))
         movers = list(find_movers(bsp.models, entities))
-        parts = [_brushes(bsp, model) for model in (0, *(mover.model for mover in movers))]
-        parts.append(_facets(bsp, [0, *(mover.model for mover in movers)], name))
+        models = [_WORLD_MODEL, *(mover.model for mover in movers)]
+        parts = [_brushes(bsp, model) for model in models]
+        parts.append(_facets(bsp, models, name))
         if not len(parts[0].tree):
             raise GameDataError(f"Map {name!a} has nothing solid in it: fetch its pk3 again")
         effects = np.zeros((len(triggers), EFFECT_SIZE))
         for index, trigger in enumerate(triggers):
-            part = _brushes(bsp, trigger.model, HURT if trigger.velocity is None else LAUNCH)
-            part.tree[:] = 0
-            part.bounds += np.tile(trigger.origin, 2)
-            part.planes[:, 3] += part.planes[:, :3] @ trigger.origin
+            part = _trigger_brushes(bsp, trigger)
             if trigger.velocity is not None:
                 part.effect[:] = index + 1
                 effects[index] = *trigger.velocity, trigger.destination is not None, *(trigger.destination or ZERO)
             parts.append(part)
-        self.shapes, self._roots, offsets = pack(Pieces.join(parts), effects)
-        self.triggers = dict(zip(offsets.tolist(), triggers, strict=True))  # by the offset of their effect
+        shapes, self._roots, effect_offsets = pack(Pieces.join(parts), effects)
+        self.shapes = shapes
+        """The array that the kernels read."""
+        self.triggers = dict(zip(effect_offsets.tolist(), triggers, strict=True))
+        """By the offset of their effect in `shapes`."""
         self.movers = [mover for mover in movers if mover.model in self._roots]
+        """Those with anything solid in them, in the order of the rows of a `movers` array."""
 
     def movers_at_rest(self) -> Floats:
         """Return a new `movers` array."""
@@ -63,6 +73,7 @@ class Geometry:
         row = [0.0] * MOVER
         low, high = mover.low, mover.high
         if any(angles):
+            # Turned any way, the model stays within this of its origin.
             radius = math.hypot(*map(max, -low, high))
             high = Vec3(radius, radius, radius)
             low = -high
@@ -81,22 +92,36 @@ def _axes(angles: Vec3) -> tuple[float, ...]:
     return *forward, *(left * cos + up * sin), *(up * cos - left * sin)
 
 
+def _trigger_brushes(bsp: Bsp, trigger: Trigger) -> Pieces:
+    """Return a trigger's brushes as a part of the world, for they never move."""
+    pieces = _brushes(bsp, trigger.model, HURT if trigger.velocity is None else LAUNCH)
+    pieces.tree[:] = _WORLD_MODEL
+    pieces.bounds += np.tile(trigger.origin, 2)
+    pieces.planes[:, DISTANCE] += pieces.planes[:, :DISTANCE] @ trigger.origin
+    return pieces
+
+
 def _brushes(bsp: Bsp, model: int, trigger_contents: int | None = None) -> Pieces:
     first, count = bsp.models["brushes"][model]
     brushes = bsp.brushes[first : first + count]
     contents = bsp.shaders["contents"][brushes["shader"]].astype(np.int64) & (BLOCKS_PLAYER | LIQUID)
     if trigger_contents is not None:
         contents[:] = trigger_contents
-    keep = (contents != 0) & (brushes["sides"][:, 1] >= 6)
+    keep = (contents != 0) & (brushes["sides"][:, 1] >= len(_CORNER_SIDES))
     ranges = brushes["sides"][keep].astype(np.int64)
     sides = bsp.sides[spread(ranges)]
     planes = bsp.planes[sides["plane"]]
-    # The map compiler puts the six axial sides first: -x, +x, -y, +y, -z, +z.
-    axial = bsp.planes["distance"][bsp.sides["plane"][ranges[:, :1] + [0, 2, 4, 1, 3, 5]]]
+    axial = bsp.planes["distance"][bsp.sides["plane"][ranges[:, :1] + _CORNER_SIDES]]
     rows = np.column_stack([planes["normal"], planes["distance"], bsp.shaders["surface"][sides["shader"]]])
-    zeros = np.zeros(len(ranges), np.int64)
-    bounds = axial * np.array([-1.0, -1, -1, 1, 1, 1])
-    return Pieces(zeros + model, bounds, contents[keep], zeros, zeros.copy(), ranges[:, 1], rows.astype(np.float64))
+    return Pieces(
+        tree=np.full(len(ranges), model, np.int64),
+        bounds=axial * _CORNER_SIGNS,
+        contents=contents[keep],
+        is_facet=np.zeros(len(ranges), np.int64),
+        effect=np.zeros(len(ranges), np.int64),
+        plane_count=ranges[:, 1],
+        planes=rows.astype(np.float64),
+    )
 
 
 def _facets(bsp: Bsp, models: list[int], name: str) -> Pieces:
@@ -116,13 +141,12 @@ def _facets(bsp: Bsp, models: list[int], name: str) -> Pieces:
     polygons, cell = patches.facets(np.concatenate(cells))
     planes, plane_count = patches.facet_planes(polygons)
     tree, shader = np.array(owners, np.int64).reshape(-1, 2)[cell].T
-    ones: Ints = np.ones(len(polygons), np.int64)
     return Pieces(
-        tree,
-        np.column_stack([polygons.min(axis=1), polygons.max(axis=1)]),
-        bsp.shaders["contents"][shader].astype(np.int64) & BLOCKS_PLAYER,
-        ones,
-        ones * 0,
-        plane_count,
-        np.column_stack([planes, np.repeat(bsp.shaders["surface"][shader], plane_count)]),
+        tree=tree,
+        bounds=np.column_stack([polygons.min(axis=1), polygons.max(axis=1)]),
+        contents=bsp.shaders["contents"][shader].astype(np.int64) & BLOCKS_PLAYER,
+        is_facet=np.ones(len(polygons), np.int64),
+        effect=np.zeros(len(polygons), np.int64),
+        plane_count=plane_count,
+        planes=np.column_stack([planes, np.repeat(bsp.shaders["surface"][shader], plane_count)]),
     )

@@ -28,6 +28,7 @@ from botclient.world.vector import Vec3
 MAX_LEVELS_KEPT = 4
 MAX_BUILD_S = 600.0  # of CPU time
 _REPORT_INTERVAL_S = 0.05
+_CHECKSUM_DIGITS = 16
 _ITEM_PREFIXES = ("weapon_", "ammo_", "item_", "holdable_", "team_ctf_redflag", "team_ctf_blueflag")
 _SPAWN_CLASSES = ("info_player_deathmatch", "info_player_start")
 _TEAM_SPAWN_CLASSES = ("team_ctf_redspawn", "team_ctf_bluespawn", "team_ctf_redplayer", "team_ctf_blueplayer")
@@ -38,22 +39,29 @@ _SPAWN_HEIGHT = 9.0  # at which the game puts a player above a spawn point
 
 
 class Level:
-    """One map in one game type, shared by the bots of a process. `checksum` is a hash of the BSP file."""
+    """One map in one game type, shared by the bots of a process."""
 
     def __init__(self, name: str, data: bytes, game_type: int = 0) -> None:
         self.name = name
+        """As the game calls it, such as oa_dm1."""
         self.game_type = game_type
-        self.checksum = hashlib.sha256(data).hexdigest()[:16]
+        """The game's number for the mode, which decides what entities exist."""
+        self.checksum = hashlib.sha256(data).hexdigest()[:_CHECKSUM_DIGITS]
+        """A hash of the BSP file."""
         bsp = read_bsp(data, name)
         self._models = bsp.models.copy()
         self.entities = read_entities(bsp.entities, game_type)
+        """Those of this game type."""
         self.geometry = Geometry(bsp, self.entities, name)
+        """All that a player or a shot can touch."""
         self.item_spawns = list(self._drop_items())
+        """The items, where they come to rest."""
         self.spawn_points = [
             entity.origin.raised(_SPAWN_HEIGHT)
             for entity in self.entities
             if entity.classname in _SPAWN_CLASSES + _TEAM_SPAWN_CLASSES
         ]
+        """Where players of any team appear, in units."""
         self._graph: NavGraph | None = None
         self._graph_lock = threading.Lock()
 
@@ -135,7 +143,7 @@ _levels: OrderedDict[tuple[object, ...], Level] = OrderedDict()
 
 
 def _make_room() -> None:
-    """The maps loaded so far have most likely been left."""
+    """Free what is held for the maps loaded so far, which have most likely been left."""
     if len(_levels) >= MAX_LEVELS_KEPT:
         _levels.popitem(last=False)
     for level in _levels.values():
@@ -153,10 +161,12 @@ def load_level(
     `progress` gets the name of each stage and how much of it is done, from 0 to 1.
     """
     report = progress or _ignore
-    name, game_type = name.lower(), min(max(game_type, -1), KNOWN_GAME_TYPES)  # each has a graph of its own on disk
+    name = name.lower()
+    game_type = min(max(game_type, -1), KNOWN_GAME_TYPES)  # bounded, as each has a graph of its own on disk
     key = (*data.paks, name, game_type)
     with _lock:
-        if is_new := key not in _levels:
+        is_new = key not in _levels
+        if is_new:
             path = f"maps/{name}.bsp"
             if path not in data.names(path):
                 raise GameDataError(

@@ -5,12 +5,18 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from botclient.games.quake3.maps.layout import Floats
 
 _MAX_SAG = 16.0  # the server's collision mesh is this much coarser than the drawn one
 _MAX_COLUMNS = 129
 _ON_PLANE = 0.1
 _AXES = np.concatenate([np.eye(3), -np.eye(3)])
+_CORNERS = 4
+_SLANTED_COUNT = _CORNERS * len(_AXES)  # bevels that might be needed: one for each edge and axis
+_SLANTED = slice(1 + len(_AXES), -1)  # where they stand: after the front and the axial bevels, before the back
+_MIN_SINE = 0.5  # between an edge and an axis that give a bevel
+_SAME_NORMAL = 1e-4
+_AXIAL = 1 - 1e-9  # a unit vector with a component this large lies along an axis
 
 
 def grid_cells(controls: Floats) -> Floats:
@@ -38,14 +44,16 @@ def facet_planes(polygons: Floats) -> tuple[Floats, NDArray[np.int64]]:
     count = len(polygons)
     front = _normals(polygons)[:, None]
     edges = _unit(np.roll(polygons, -1, axis=1) - polygons)
-    slanted = _unit(np.cross(edges[:, :, None], _AXES), 0.5).reshape(count, 24, 3)
-    normals = np.concatenate([front, np.broadcast_to(_AXES, (count, 6, 3)), slanted, -front], axis=1)
+    slanted = _unit(np.cross(edges[:, :, None], _AXES), _MIN_SINE).reshape(count, _SLANTED_COUNT, 3)
+    axial = np.broadcast_to(_AXES, (count, *_AXES.shape))
+    normals = np.concatenate([front, axial, slanted, -front], axis=1)
     heights = normals @ polygons.swapaxes(1, 2)
     distances = heights.max(axis=2)
-    edge_heights = heights[:, np.arange(7, 31), np.repeat(np.arange(4), 6)]
-    keep = np.minimum(np.abs(normals - front).max(axis=2), np.abs(normals + front).max(axis=2)) > 1e-4
-    keep[:, 7:31] &= (distances[:, 7:31] - edge_heights <= _ON_PLANE) & slanted.any(axis=2)
-    keep[:, 7:31] &= np.abs(slanted).max(axis=2) < 1 - 1e-9
+    edge_heights = heights[:, _SLANTED][:, np.arange(_SLANTED_COUNT), np.repeat(np.arange(_CORNERS), len(_AXES))]
+    keep = np.minimum(np.abs(normals - front).max(axis=2), np.abs(normals + front).max(axis=2)) > _SAME_NORMAL
+    # A slanted bevel counts only if the whole polygon lies behind its edge.
+    keep[:, _SLANTED] &= (distances[:, _SLANTED] - edge_heights <= _ON_PLANE) & slanted.any(axis=2)
+    keep[:, _SLANTED] &= np.abs(slanted).max(axis=2) < _AXIAL
     keep[:, [0, -1]] = True
     distances[:, 0], distances[:, -1] = heights[:, 0, 0], heights[:, -1, 0]
     return np.concatenate([normals, distances[..., None]], axis=2)[keep], keep.sum(axis=1)
@@ -64,7 +72,8 @@ def _flatten(grid: Floats) -> Floats:
             before, after = (start + control) / 2, (control + end) / 2
             middle = (before + after) / 2
             pending += [(middle, after, end), (start, before, middle)]
-    return np.array([columns[0], *(new for old, new in pairwise(columns) if np.abs(new - old).max() > _ON_PLANE)])
+    distinct = [new for old, new in pairwise(columns) if np.abs(new - old).max() > _ON_PLANE]
+    return np.array([columns[0], *distinct])
 
 
 def _normals(polygons: Floats) -> Floats:

@@ -35,7 +35,9 @@ def test_later_paks_win_and_case_does_not_matter(base):
 
 def test_the_game_folder_itself_or_the_environment_may_name_the_data(base, monkeypatch):
     monkeypatch.setenv("BOTCLIENT_DATA", str(base))
-    assert GameData.find().paks == GameData.find(base / "baseoa").paks != []
+    paks = GameData.find().paks
+    assert paks
+    assert paks == GameData.find(base / "baseoa").paks
 
 
 def test_arena_scripts_give_titles_and_modes(base):

@@ -60,7 +60,8 @@ def test_taboos_and_marks_are_private_and_expire(level):
     ours.make_taboo(EAST, 1000)
     ours.mark_down(link, 1000)
     ours.set_time(950)
-    assert ours.travel_seconds(WEST, EAST) == math.inf > theirs.travel_seconds(WEST, EAST)
+    assert ours.travel_seconds(WEST, EAST) == math.inf
+    assert theirs.travel_seconds(WEST, EAST) < math.inf
     assert link not in ours.route(start, goal)
     assert link in theirs.route(start, goal)
     ours.set_time(1000)

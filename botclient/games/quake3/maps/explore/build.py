@@ -14,11 +14,11 @@ from botclient.games.quake3.maps.explore.draft import Draft
 from botclient.games.quake3.maps.explore.explorer import Explorer
 from botclient.games.quake3.maps.explore.machinery import Box, Control, Machinery
 from botclient.games.quake3.maps.explore.probe import Probe
-from botclient.games.quake3.maps.explore.survey import find_zones, survey
 from botclient.games.quake3.maps.geometry import Geometry
 from botclient.games.quake3.maps.movement.player import SUBMERGED, SWIMMING
 from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
 from botclient.navigation.graph import COST, LINK, POINT, SWITCH, NavGraph
+from botclient.navigation.survey import find_zones, survey
 from botclient.world.navigation import Way
 from botclient.world.terrain import Footing
 from botclient.world.things import EYE_HEIGHT
@@ -62,7 +62,9 @@ def build_graph(
     for table, column in ((links, "start"), (links, "end"), (switches, "point")):
         table[column] = numbers[table[column]].clip(0)
     points["zone"] = find_zones(len(points), links)
-    sight = survey(machinery.at_rest, points["position"], points["zone"], lambda done: progress("Surveying", done))
+    sight = survey(
+        machinery.at_rest.sees_each, points["position"], points["zone"], lambda done: progress("Surveying", done)
+    )
     progress("Surveying", 1.0)
     landmarks = [numbers[place] for place in explorer.landmarks if keep[place]]
     return NavGraph(points, links, sight, switches, landmarks, costs=_landing_costs(machinery.at_rest, points, links))

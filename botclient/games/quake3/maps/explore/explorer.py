@@ -1,5 +1,6 @@
-"""Floods a map from its spawns, then finds a way to each item that the flood passed by."""
+"""Spreads over a map from its spawns, then finds a way to each item that was passed by."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 
@@ -8,166 +9,223 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from botclient.games.quake3.maps.explore.draft import Draft, Place
-from botclient.games.quake3.maps.explore.leaping import Landing, fly, fly_from, leap, leap_around
+from botclient.games.quake3.maps.explore.draft import CELL, Draft, Place
+from botclient.games.quake3.maps.explore.landings import Landing
+from botclient.games.quake3.maps.explore.leaping import LEAP_STYLES, fly, fly_from, leap, leap_around
 from botclient.games.quake3.maps.explore.probe import standing_at
-from botclient.games.quake3.maps.explore.walking import join_neighbours, swim_around, walk_around
-from botclient.games.quake3.maps.movement.player import HAZARD, SWIMMING
+from botclient.games.quake3.maps.explore.swimming import swim_around, swim_between
+from botclient.games.quake3.maps.explore.walking import walk_around, walk_between
+from botclient.games.quake3.maps.movement.player import HAZARD, SWIMMING, Player
 from botclient.games.quake3.maps.rehearsal import ITEM_REACH
 from botclient.games.quake3.maps.strides import ARRIVED
 from botclient.world.navigation import Way
-from botclient.world.terrain import Footing, Style
+from botclient.world.terrain import Footing
 from botclient.world.vector import Vec3
 
 _NEAR_DOOR = 80.0
+_NEIGHBOUR_CELLS = 2
 _LIFT_WAIT_SECONDS = 1.0
+_MIN_FLIGHT = 128.0
+
+# Where a player is tried around a spawn and an item, in order.
+_SPAWN_HEIGHTS = (0.0, 8.0, -8.0)
+_ITEM_HEIGHTS = (10.0, 20.0, ITEM_REACH, -10.0)
+_ITEM_OFFSETS = sorted(itertools.product((0, 12, -12, 28, -28), repeat=2), key=lambda offset: math.hypot(*offset))
+_MAX_SPAWN_FALL = 4096.0
+_MAX_FLOOR_DEPTH = ITEM_REACH + 2.0  # below an item
+
+# Where a leap to an item may start.
+_TAKEOFF_CELLS = 12
+_MAX_TAKEOFF_DEPTH = 96.0
+_NEAREST_TAKEOFFS = 20
+_EDGE_TAKEOFFS = 150
+
 _MIDAIR_SECONDS = 1.0  # keeps routes from passing through an item in the air for no reason
-_TAKEOFFS_TRIED = 150
-_OFFSETS = sorted(((x, y) for x in (0, 12, -12, 28, -28) for y in (0, 12, -12, 28, -28)), key=lambda o: math.hypot(*o))
+_MIDAIR_WAYS_WANTED = 3
+
+# For the progress shown, a guess at the places still to be found.
+_PLACES_PER_UNEXPLORED = 4
+_PLACES_UNFORESEEN = 1000
 
 
 class Explorer:
-    """Fills a Draft. `spawns` and `landmarks` (spawns and items) then hold the numbers of their places."""
+    """Finds the places and links of a map. `report` gets the share of the work that is done."""
 
     def __init__(self, draft: Draft, report: Callable[[float], None]) -> None:
-        self.draft = draft
         self.spawns: list[int] = []
+        """The numbers of the places at which players spawn."""
         self.landmarks: list[int] = []
-        self._probe = draft.machinery.at_rest
+        """Those, and the numbers of the places at items."""
+        self._draft = draft
+        self._machinery = draft.machinery
+        self._at_rest = draft.machinery.at_rest
         self._report = report
         self._done = 0.0
 
     def explore(self, spawns: Sequence[Vec3], items: Sequence[Vec3]) -> None:
-        draft = self.draft
-        off_grid = self._add_spawns(spawns)
-        self._flood()
-        beside = {item: self._place_at_item(item) for item in items}
-        on_foot = [place for place in beside.values() if place]
-        for place in (*off_grid, *on_foot, *self._add_lifts()):
-            join_neighbours(draft, place.probe, place)
-        self._flood()
-        for launcher in [place for place in draft.places if place.entry]:
+        """Add all that can be reached from the spawns."""
+        spawn_places = self._add_spawns(spawns)
+        self._explore_queued()
+        place_by_item = {item: self._add_place_at_item(item) for item in items}
+        item_places = [place for place in place_by_item.values() if place]
+        for place in (*spawn_places, *item_places, *self._add_lifts()):
+            self._join_neighbours(place)
+        self._explore_queued()
+        self._fly_to(item_places)
+        reached = self._reached()
+        for item, item_place in place_by_item.items():
             self._report(self._done)
-            for place in on_foot:
-                if launcher.entry and math.dist(launcher.position, place.position) > 128.0:
-                    fly(draft, launcher, launcher.entry, Landing.on(place))
-        reached = self.reached()
-        for item, spot in beside.items():
-            self._report(self._done)
-            if not (spot and (reached[spot.number] or self._leap_to(spot, reached))):
-                self._pass_through(item, reached)
-        self._flood()
-        self.landmarks = self.spawns + [place.number for place in on_foot]
+            if item_place and (reached[item_place.number] or self._leap_to(item_place, reached)):
+                continue
+            self._pass_through(item, reached)
+        self._explore_queued()
+        self.landmarks = self.spawns + [place.number for place in item_places]
 
-    def reached(self) -> NDArray[np.bool_]:
+    def _reached(self) -> NDArray[np.bool_]:
         """Return which places a player can get to from a spawn."""
-        count = len(self.draft.places)
-        starts, ends = np.array(list(self.draft.steps), np.int32).reshape(-1, 2).T
-        matrix = csr_array((np.ones(len(starts)), (starts, ends)), shape=(count, count))
+        count = len(self._draft.places)
         if not self.spawns:
             return np.zeros(count, np.bool_)
+        starts, ends = np.array(list(self._draft.steps), np.int32).reshape(-1, 2).T
+        matrix = csr_array((np.ones(len(starts)), (starts, ends)), shape=(count, count))
         return np.isfinite(dijkstra(matrix, indices=self.spawns, min_only=True))
 
-    def _flood(self) -> None:
-        draft, machinery = self.draft, self.draft.machinery
+    def _explore_queued(self) -> None:
+        draft = self._draft
         while draft.unexplored:
             place = draft.unexplored.popleft()
             if place.entry:
                 fly_from(draft, place, place.entry)
             elif place.footing <= Footing.WATER:
-                self._expand(place, place.probe is machinery.opened)
-            # The total is unknown, but the frontier shrinks toward the end.
-            self._done = max(self._done, place.number / (len(draft.places) + 4 * len(draft.unexplored) + 1000))
+                self._link_outward(place)
+            expected = len(draft.places) + _PLACES_PER_UNEXPLORED * len(draft.unexplored) + _PLACES_UNFORESEEN
+            self._done = max(self._done, place.number / expected)
             self._report(self._done)
 
-    def _expand(self, place: Place, in_doorway: bool) -> None:
-        draft, machinery = self.draft, self.draft.machinery
+    def _link_outward(self, place: Place) -> None:
+        draft, machinery = self._draft, self._machinery
         probes = [place.probe]
-        near_door = any(door.box.distance_to(place.position) < _NEAR_DOOR for door in machinery.doors)
-        if near_door and place.probe is self._probe:
+        is_near_door = any(door.box.distance_to(place.position) < _NEAR_DOOR for door in machinery.doors)
+        if is_near_door and place.probe is machinery.at_rest:
             probes.append(machinery.opened)
+        is_in_doorway = place.probe is machinery.opened
         for probe in probes:
             draft.needs_door = probe is not place.probe
-            (walk_around if place.footing == Footing.FLOOR else swim_around)(draft, probe, place)
-            if not in_doorway:
+            if place.footing == Footing.FLOOR:
+                walk_around(draft, probe, place)
+            else:
+                swim_around(draft, probe, place)
+            if not is_in_doorway:
                 leap_around(draft, probe, place)
         draft.needs_door = False
 
+    def _join_neighbours(self, place: Place) -> None:
+        """Link a place that lies off the grid with those around it, both ways."""
+        link = swim_between if place.footing == Footing.WATER else walk_between
+        for other in self._draft.around(place.position, _NEIGHBOUR_CELLS):
+            if other.footing == place.footing and math.dist(place.position, other.position) <= _NEIGHBOUR_CELLS * CELL:
+                link(self._draft, place.probe, place, other)
+                link(self._draft, place.probe, other, place)
+
     def _add_spawns(self, spawns: Sequence[Vec3]) -> list[Place]:
-        added = []
-        for spawn in spawns:
-            for height in (0.0, 8.0, -8.0):
-                ending, spot, effect = self._probe.floor_below(spawn.raised(height), 4096.0)
-                if effect:
-                    self.spawns.append(self.draft.launcher(effect, spot).number)
-                elif ending == ARRIVED or self._probe.touch(spot)[0] & (SWIMMING | HAZARD) == SWIMMING:
-                    added.append(
-                        self.draft.add(spot, Footing.FLOOR if ending == ARRIVED else Footing.WATER, self._probe)
-                    )
-                else:
-                    continue
-                break
-        self.spawns += [place.number for place in added]
-        return added
+        """Add where players come down from the spawns. Return those places that are no pad or teleporter."""
+        places = [place for place in map(self._add_place_below, spawns) if place]
+        launchers = [place for place in places if place.entry]
+        others = [place for place in places if not place.entry]
+        self.spawns = [place.number for place in launchers + others]
+        return others
+
+    def _add_place_below(self, spawn: Vec3) -> Place | None:
+        for height in _SPAWN_HEIGHTS:
+            ending, spot, effect = self._at_rest.floor_below(spawn.raised(height), _MAX_SPAWN_FALL)
+            if effect:
+                return self._draft.launcher(effect, spot)
+            if ending == ARRIVED:
+                return self._draft.add(spot, Footing.FLOOR, self._at_rest)
+            if _swims_safely(self._at_rest.flags_at(spot)):
+                return self._draft.add(spot, Footing.WATER, self._at_rest)
+        return None
 
     def _add_lifts(self) -> list[Place]:
-        draft, added = self.draft, []
-        for lift in draft.machinery.lifts:
-            if self._probe.fits(lift.bottom) and draft.machinery.raised.fits(lift.top):
-                added.append(draft.add(lift.bottom, Footing.FLOOR, self._probe))
-                added.append(draft.add(lift.top, Footing.FLOOR, draft.machinery.raised))
-                draft.link(added[-2], added[-1], Way.LIFT, lift.seconds + _LIFT_WAIT_SECONDS)
+        raised = self._machinery.raised
+        added = []
+        for lift in self._machinery.lifts:
+            if self._at_rest.fits(lift.bottom) and raised.fits(lift.top):
+                bottom = self._draft.add(lift.bottom, Footing.FLOOR, self._at_rest)
+                top = self._draft.add(lift.top, Footing.FLOOR, raised)
+                self._draft.link(bottom, top, Way.LIFT, lift.seconds + _LIFT_WAIT_SECONDS)
+                added += [bottom, top]
         return added
 
-    def _place_at_item(self, item: Vec3) -> Place | None:
+    def _add_place_at_item(self, item: Vec3) -> Place | None:
         """Add the place nearest to an item from which a player touches it."""
-        probe = self._probe
-        for dx, dy in _OFFSETS:
-            for height in (10.0, 20.0, ITEM_REACH, -10.0):
-                start = (item.x + dx, item.y + dy, item.z + height)
-                if not probe.fits(start):
-                    continue
-                flags, effect = probe.touch(start)
-                if flags & (SWIMMING | HAZARD) == SWIMMING and not effect:
-                    return self.draft.add(start, Footing.WATER, probe)
-                ending, spot, _ = probe.floor_below(start, height + ITEM_REACH + 2.0)
-                if ending == ARRIVED and probe.is_firm(spot):
-                    return self.draft.add(spot, Footing.FLOOR, probe)
+        at_rest = self._at_rest
+        for (dx, dy), height in itertools.product(_ITEM_OFFSETS, _ITEM_HEIGHTS):
+            start = (item.x + dx, item.y + dy, item.z + height)
+            if not at_rest.fits(start):
+                continue
+            flags, effect = at_rest.touch(start)
+            if _swims_safely(flags) and not effect:
+                return self._draft.add(start, Footing.WATER, at_rest)
+            ending, spot, _ = at_rest.floor_below(start, height + _MAX_FLOOR_DEPTH)
+            if ending == ARRIVED and at_rest.is_firm(spot):
+                return self._draft.add(spot, Footing.FLOOR, at_rest)
         return None
+
+    def _fly_to(self, targets: list[Place]) -> None:
+        """Link each pad and teleporter to those of the targets that its flight can be steered to."""
+        launches = [(place, place.entry) for place in self._draft.places if place.entry]
+        for launcher, entry in launches:
+            self._report(self._done)
+            for target in targets:
+                if math.dist(launcher.position, target.position) > _MIN_FLIGHT:
+                    fly(self._draft, launcher, entry, Landing.on(target))
 
     def _takeoffs(self, position: Vec3, reached: NDArray[np.bool_]) -> list[Place]:
         """Return a sample of the places from which a leap might get to a position, the nearest first."""
+        lowest = position.z - _MAX_TAKEOFF_DEPTH
         places = [
             place
-            for place in self.draft.around(position, 12)
-            if place.number < len(reached) and reached[place.number] and place.position[2] > position.z - 96.0
+            for place in self._draft.around(position, _TAKEOFF_CELLS)
+            if place.number < len(reached) and reached[place.number] and place.position[2] > lowest
         ]
         places.sort(key=lambda place: math.dist(place.position[:2], position[:2]))
-        return places[:20] + [place for place in places[20:] if place.at_edge][:_TAKEOFFS_TRIED]
+        at_edges = [place for place in places[_NEAREST_TAKEOFFS:] if place.at_edge]
+        return places[:_NEAREST_TAKEOFFS] + at_edges[:_EDGE_TAKEOFFS]
 
-    def _leap_to(self, spot: Place, reached: NDArray[np.bool_]) -> bool:
-        takeoffs = self._takeoffs(Vec3(*spot.position), reached)
-        return sum(leap(self.draft, place.probe, place, Landing.on(spot)) for place in takeoffs) > 0
+    def _leap_to(self, target: Place, reached: NDArray[np.bool_]) -> bool:
+        found = False
+        for place in self._takeoffs(Vec3(*target.position), reached):
+            found |= leap(self._draft, place.probe, place, Landing.on(target))
+        return found
 
     def _pass_through(self, item: Vec3, reached: NDArray[np.bool_]) -> None:
         """Find flights and jumps that touch an item in the air and still land safely."""
-        draft = self.draft
-        midair = draft.add(item, Footing.AIR, self._probe)
-        target = Landing.on(midair)
+        draft = self._draft
+        midair = draft.add(item, Footing.AIR, self._at_rest)
+        launchers = [place for place in draft.places[: len(reached)] if place.entry and reached[place.number]]
         found = 0
-        pads = [place for place in draft.places[: len(reached)] if place.entry and reached[place.number]]
-        for place in pads + self._takeoffs(item, reached):
-            if place.entry:
-                after = fly(draft, place, place.entry, target)
-            elif leap(draft, place.probe, place, target):
-                style = Style.JUMP if draft.steps[place.number, midair.number].way == Way.JUMP else Style.ARRIVE
-                after = place.probe.rehearse(standing_at(place.position), item, style, Footing.AIR)[1]
-            else:
+        for place in launchers + self._takeoffs(item, reached):
+            at_item = self._link_to_midair(place, midair)
+            if at_item is None:
                 continue
-            if after:
-                step = draft.steps.pop((place.number, midair.number))
-                if fly_from(draft, midair, after):
-                    draft.steps[place.number, midair.number] = step._replace(seconds=step.seconds + _MIDAIR_SECONDS)
-                    found += 1
-            if found == 3:
+            step = draft.steps.pop((place.number, midair.number))
+            if fly_from(draft, midair, at_item):
+                draft.steps[place.number, midair.number] = step._replace(seconds=step.seconds + _MIDAIR_SECONDS)
+                found += 1
+            if found == _MIDAIR_WAYS_WANTED:
                 break
+
+    def _link_to_midair(self, place: Place, midair: Place) -> Player | None:
+        """Link a place to one in the air if that can be done, and return the player as it gets there."""
+        if place.entry:
+            return fly(self._draft, place, place.entry, Landing.on(midair))
+        if not leap(self._draft, place.probe, place, Landing.on(midair)):
+            return None
+        style = LEAP_STYLES[self._draft.steps[place.number, midair.number].way]
+        _, after = place.probe.rehearse(standing_at(place.position), midair.position, style, Footing.AIR)
+        return after
+
+
+def _swims_safely(flags: int) -> bool:
+    return flags & SWIMMING != 0 and not flags & HAZARD

@@ -4,99 +4,160 @@ from typing import NamedTuple
 
 from botclient.games.quake3.maps.bsp import Models
 from botclient.games.quake3.maps.collision import FEET
+from botclient.games.quake3.maps.convex import GAP
 from botclient.games.quake3.maps.entities import Entity, targets_of
 from botclient.games.quake3.maps.explore.probe import Probe
-from botclient.games.quake3.maps.fixtures import Mover, corners
+from botclient.games.quake3.maps.fixtures import MODEL_MARGIN, Mover, corners
 from botclient.games.quake3.maps.geometry import Geometry
+from botclient.games.quake3.maps.movement.ground import STEP_HEIGHT
 from botclient.games.quake3.maps.triples import Triple
 from botclient.world.vector import Vec3
 
-_MAX_STEADY_SWING = 72.0  # a platform that bobs up and down no further than this is treated as standing still
+# The game's defaults.
+_SPEEDS = {"door": 400.0, "plat": 200.0}
+_DOOR_WAIT_SECONDS = 2.0
+
+_STAYS_OPEN_SECONDS = 60.0  # counted for a door that never closes
+# A platform that bobs no further than this is treated as standing still.
+_MAX_STEADY_SWING = 72.0
+_MAX_STEADY_LEVEL_SWING = 20.0
+
+_MIN_LIFT_RISE = 32.0
+_MAX_LIFT_LEVEL_TRAVEL = 1.0
+_MIN_LIFT_WIDTH = 48.0
+_LIFT_TRIGGER_REACH = 32.0
 
 
 class Box(NamedTuple):
+    """A box along the axes."""
+
     low: Vec3
+    """Its lowest corner, in units."""
     high: Vec3
+    """Its highest corner, in units."""
 
     @property
     def centre(self) -> Vec3:
+        """Its middle, in units."""
         return (self.low + self.high) / 2
 
     def distance_to(self, position: Triple) -> float:
-        return Vec3(
-            *(max(low - at, 0.0, at - high) for low, at, high in zip(self.low, position, self.high, strict=True))
-        ).length
+        """Return how many units a position is outside it."""
+        gaps = [max(low - at, 0.0, at - high) for low, at, high in zip(self.low, position, self.high, strict=True)]
+        return Vec3(*gaps).length
 
 
 class Control(NamedTuple):
-    """A button, a trigger or a door itself, to be touched or shot."""
+    """A button, a trigger or a door itself, which sets a mover off."""
 
     box: Box
+    """Where it is."""
     shoot: bool
+    """Whether it must be shot, not touched."""
 
 
 class Door(NamedTuple):
-    """A door or bridge that needs a control. `box` holds all of its travel."""
+    """A door or bridge that needs a control."""
 
     box: Box
+    """All of its travel."""
     controls: list[Control]
+    """Any one of them opens it."""
     travel_seconds: float
+    """How long it takes to open."""
     wait_seconds: float
+    """How long it then stays open."""
 
 
 class Lift(NamedTuple):
-    """Where a player stands on a lift when it is down and when it is up."""
+    """A platform that rises when a player steps on it."""
 
     bottom: Vec3
+    """Where the player stands while it is down, in units."""
     top: Vec3
+    """Where the player stands once it is up, in units."""
     box: Box
+    """All of its travel."""
     seconds: float
+    """How long the ride takes."""
+
+
+class _Origins(NamedTuple):
+    """Where a mover is in each arrangement."""
+
+    at_rest: Vec3
+    opened: Vec3
+    raised: Vec3
+
+    @staticmethod
+    def always(origin: Vec3) -> "_Origins":
+        return _Origins(origin, origin, origin)
 
 
 class Machinery:
-    """The movers of a map, and probes of it at rest, with all switched doors opened, and with all lifts raised."""
+    """The movers of a map, by what they mean to a player, and the three arrangements in which the map is explored."""
 
     def __init__(self, models: Models, entities: list[Entity], geometry: Geometry) -> None:
         self.doors: list[Door] = []
+        """Only those that need a control."""
         self.lifts: list[Lift] = []
+        """Only those that start by themselves."""
         self.unsteady: list[Box] = []
+        """Where something moves that could throw or crush a player."""
         controls = _controls(models, entities)
-        arrangements: list[list[tuple[Mover, Vec3]]] = [[], [], []]
+        placed = []
         for mover in geometry.movers:
-            origins = self._classify(mover, controls)
-            for placed, origin in zip(arrangements, origins, strict=False):
-                placed.append((mover, origin))
-        self.at_rest, self.opened, self.raised = (Probe(geometry, placed) for placed in arrangements)
+            origins = self._classify(mover, controls.get(mover.model))
+            if origins:
+                placed.append((mover, origins))
+        self.at_rest = Probe(geometry, [(mover, origins.at_rest) for mover, origins in placed])
+        """The map as a player finds it: doors that open by themselves are open."""
+        self.opened = Probe(geometry, [(mover, origins.opened) for mover, origins in placed])
+        """The map with all other doors open too."""
+        self.raised = Probe(geometry, [(mover, origins.raised) for mover, origins in placed])
+        """The map with all lifts up."""
 
-    def _classify(self, mover: Mover, controls: dict[int, list[Control] | None]) -> tuple[Vec3, ...]:
-        """Return the mover's origin in each arrangement, or nothing to leave it out."""
-        rest, away, entity = mover.rest, mover.away, mover.entity
-        travel, size = away - rest, mover.high - mover.low
+    def _classify(self, mover: Mover, controls: list[Control] | None) -> _Origins | None:
+        """Note a mover as what it is. Return where it stands, or None to leave it out."""
+        rest, away = mover.rest, mover.away
+        travel = away - rest
         box = Box(Vec3(*map(min, rest, away)) + mover.low, Vec3(*map(max, rest, away)) + mover.high)
-        needs = controls.get(mover.model)
         if mover.kind in ("static", "button"):
-            return rest, rest, rest
-        if mover.kind == "bobbing" and travel.length <= _MAX_STEADY_SWING and travel.flat().length < 20.0:
-            if travel.length > 18.0:
+            return _Origins.always(rest)
+        swings_little = travel.length <= _MAX_STEADY_SWING and travel.flat().length < _MAX_STEADY_LEVEL_SWING
+        if mover.kind == "bobbing" and swings_little:
+            if travel.length > STEP_HEIGHT:
                 self.unsteady.append(box)
-            return ((rest + away) / 2,) * 3
-        if mover.kind not in ("door", "plat"):
+            return _Origins.always((rest + away) / 2)
+        if mover.kind not in _SPEEDS:
             self.unsteady.append(box)
-            return ()
-        seconds = travel.length / abs(entity.number("speed") or (400.0 if mover.kind == "door" else 200.0))
-        bottom = Vec3(box.centre.x, box.centre.y, rest.z + mover.high.z - 1.0 - FEET + 0.125)
-        starts_by_itself = needs is None or any(not c.shoot and c.box.distance_to(bottom) < 32.0 for c in needs)
-        rises = travel.z > 32.0 and travel.flat().length < 1.0 and min(size.x, size.y) > 48.0
-        if rises and starts_by_itself and (mover.kind == "plat" or size.z < min(size.x, size.y) or needs):
-            self.lifts.append(Lift(bottom, bottom + travel, box, seconds))
+            return None
+
+        seconds = travel.length / abs(mover.entity.number("speed") or _SPEEDS[mover.kind])
+        on_top = Vec3(box.centre.x, box.centre.y, rest.z + mover.high.z - MODEL_MARGIN - FEET + GAP)
+        if _is_lift(mover, controls, on_top):
+            self.lifts.append(Lift(on_top, on_top + travel, box, seconds))
             self.unsteady.append(box)
-            return rest, rest, away
-        if needs is None:
-            return away, away, away
-        if needs:
-            wait = entity.number("wait") or 2.0
-            self.doors.append(Door(box, needs, seconds, wait if wait > 0 else 60.0))
-        return rest, away if needs else rest, rest
+            return _Origins(at_rest=rest, opened=rest, raised=away)
+        if controls is None:
+            return _Origins.always(away)
+        if not controls:
+            return _Origins.always(rest)
+        wait_seconds = mover.entity.number("wait") or _DOOR_WAIT_SECONDS
+        self.doors.append(Door(box, controls, seconds, wait_seconds if wait_seconds > 0 else _STAYS_OPEN_SECONDS))
+        return _Origins(at_rest=rest, opened=away, raised=rest)
+
+
+def _is_lift(mover: Mover, controls: list[Control] | None, on_top: Vec3) -> bool:
+    """Tell whether a door or platform carries a player up who stands `on_top` of it."""
+    travel, size = mover.away - mover.rest, mover.high - mover.low
+    width = min(size.x, size.y)
+    rises = travel.z > _MIN_LIFT_RISE and travel.flat().length < _MAX_LIFT_LEVEL_TRAVEL
+    if not rises or width <= _MIN_LIFT_WIDTH:
+        return False
+    if controls is None:
+        return mover.kind == "plat" or size.z < width
+    return any(not control.shoot and control.box.distance_to(on_top) < _LIFT_TRIGGER_REACH for control in controls)
 
 
 def _controls(models: Models, entities: list[Entity]) -> dict[int, list[Control] | None]:
@@ -121,5 +182,6 @@ def _controls(models: Models, entities: list[Entity]) -> dict[int, list[Control]
     leaders: dict[str, Entity] = {}
     for entity in modelled:
         if "team" in entity:  # the first of a team moves them all
-            found[entity.model] = found.get(leaders.setdefault(entity["team"], entity).model)
+            leader = leaders.setdefault(entity["team"], entity)
+            found[entity.model] = found.get(leader.model)
     return found
