@@ -12,7 +12,7 @@ from botclient.games.hosting import ServerOptions
 from botclient.world.events import Spawned
 from botclient.world.state import STEP_MS
 
-TOLERANCE = 1.0
+TOLERANCE = 1.0  # units
 
 
 async def frame_errors(map_name: str, frames: int, seed: int) -> list[float]:

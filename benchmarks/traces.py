@@ -5,6 +5,7 @@ import asyncio
 import math
 import random
 import time
+from collections.abc import Iterator
 from itertools import islice
 from unittest.mock import patch
 
@@ -20,23 +21,36 @@ from botclient.world.state import World
 from botclient.world.vector import Vec3
 from protocol.quake3.message_kernel import Words
 
-TOLERANCE = 2.0
-_RANGE, _SPREAD = 8192.0 * 16, 200.0 * 16
+TOLERANCE = 2.0  # units
+
+# The game's machinegun, in units.
+_RANGE = 8192.0 * 16
+_SPREAD = 200.0 * 16  # at that range
+_MUZZLE_AHEAD = 14.0
+
+# The game's random numbers.
+_SEEDS = 256
+_MULTIPLIER = 69069
+_MODULUS = 0x10000
 
 
 def bullet_path(world: World) -> tuple[Vec3, Vec3]:
     """Return the line of the bullet that our last command fired. OpenArena seeds its spread with that one's time."""
-    seed, draws = world.time_ms % 256, []
-    for _ in range(3):
-        seed = (69069 * seed + 1) & 0xFFFF
-        draws.append(seed / 0x10000)
-    turn = draws[0] * 2 * math.pi
-    upward, rightward = math.sin(turn) * (2 * draws[1] - 1), math.cos(turn) * (2 * draws[2] - 1)
+    draws = _random_numbers(world.time_ms % _SEEDS)
+    turn_rad = next(draws) * 2 * math.pi
+    upward = math.sin(turn_rad) * (2 * next(draws) - 1)
+    rightward = math.cos(turn_rad) * (2 * next(draws) - 1)
     me = world.me
     forward = Vec3.from_angles(me.yaw_deg, me.pitch_deg)
     right, up = Vec3.from_angles(me.yaw_deg - 90.0), Vec3.from_angles(me.yaw_deg, me.pitch_deg + 90.0)
-    muzzle = _whole(_whole(me.position).raised(me.eye_height) + forward * 14.0)
+    muzzle = _whole(_whole(me.position).raised(me.eye_height) + forward * _MUZZLE_AHEAD)
     return muzzle, muzzle + forward * _RANGE + (right * rightward + up * upward) * _SPREAD
+
+
+def _random_numbers(seed: int) -> Iterator[float]:
+    while True:
+        seed = (_MULTIPLIER * seed + 1) % _MODULUS
+        yield seed / _MODULUS
 
 
 def _whole(position: Vec3) -> Vec3:
@@ -98,7 +112,8 @@ def main() -> None:
     print("|-|-|-|-|-|")
     for name, errors in results.items():
         cost = "" if name == "all" else f"{microseconds(name, arguments.seed):.1f}"
-        rounded, exact = (sum(error <= TOLERANCE for error in column) for column in zip(*errors, strict=True))
+        rounded = sum(error <= TOLERANCE for error, _ in errors)
+        exact = sum(error <= TOLERANCE for _, error in errors)
         print(f"| {name} | {len(errors)} | {share(rounded, len(errors))} | {exact / len(errors):.0%} | {cost} |")
 
 
