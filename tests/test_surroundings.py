@@ -39,9 +39,12 @@ import os
 if os.getuid() == 0:
     import ctypes
     libc = ctypes.CDLL(None)
-    libc.prctl(8, 1)  # keep capabilities through setuid; then keep only the one to read
+    PR_SET_KEEPCAPS, CAPABILITY_VERSION_3, MAY_READ_ALL = 8, 0x20080522, 1 << 2
+    libc.prctl(PR_SET_KEEPCAPS, 1)  # keep capabilities through setuid; then keep only the one to read
     os.setuid({NOBODY})
-    assert libc.capset((ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)(4, 4)) == 0
+    header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)
+    effective_and_permitted = (ctypes.c_uint32 * 6)(MAY_READ_ALL, MAY_READ_ALL)
+    assert libc.capset(header, effective_and_permitted) == 0
 from botclient.cli import main
 import protocol
 assert protocol.__file__.startswith(os.getcwd())

@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 import re
+import socket
 import struct
 import tracemalloc
 from functools import cache
@@ -32,6 +33,7 @@ from tests.recordings import (
 )
 
 SHARED = Path(__file__).parents[3] / "shared"
+IP_PROTOCOL_AT = 9  # in an IPv4 header
 SHORT = 1500  # datagrams: the first 15 seconds or so
 
 
@@ -55,6 +57,11 @@ def original_events(name):
 
 def saved(some_datagrams):
     return pcap(map(as_ip, some_datagrams))
+
+
+def assert_has_the_first_kills(summary, name):
+    assert summary.kills
+    assert kills_of(summary) == expected(name)["kills"][: len(summary.kills)]
 
 
 def demo_records():
@@ -84,7 +91,9 @@ def test_a_public_demo_gives_what_an_independent_parser_finds(path):
     kills = [[kill.time_ms, -1 if kill.killer is None else kill.killer, kill.victim] for kill in summary.kills]
     assert kills == [kill[:3] for kill in wanted["kills"]]
     for kill, (*_, means) in zip(summary.kills, wanted["kills"], strict=True):
-        assert kill.means[4:].lower().replace("_", "").removesuffix("ing") == means.replace(" ", "").removesuffix("ing")
+        ours = kill.means.removeprefix("MOD_").lower().replace("_", "")
+        theirs = means.replace(" ", "")
+        assert ours.removesuffix("ing") == theirs.removesuffix("ing")
 
 
 def over_ipv6(datagram):
@@ -97,8 +106,11 @@ def with_noise(packets):
     rng, some = random.Random(1), datagrams("legacy-ffa")[0]
     for number, packet in enumerate(packets):
         foreign = some._replace(source=Endpoint(b"\x0a\0\0\1", 5000 + number % 3))
-        yield as_ip(foreign._replace(payload=struct.pack("<I", number) * (number % 2) + rng.randbytes(40)))
-        yield from (packet[:9] + b"\6" + packet[10:], rng.randbytes(number % 50), packet, packet)
+        sequence = struct.pack("<I", number) if number % 2 else b""
+        yield as_ip(foreign._replace(payload=sequence + rng.randbytes(40)))
+        as_tcp = packet[:IP_PROTOCOL_AT] + bytes([socket.IPPROTO_TCP]) + packet[IP_PROTOCOL_AT + 1 :]
+        scrap = rng.randbytes(number % 50)
+        yield from (as_tcp, scrap, packet, packet)
 
 
 def behind(header, link_type):
@@ -147,7 +159,8 @@ def test_a_capture_from_the_middle_of_a_map_says_what_is_missing(opened, name):
 def test_a_capture_from_the_middle_of_a_map_is_read_from_the_next(opened):
     summary = opened(saved(datagrams("legacy-mapchange")[200:])).summary()
     assert (summary.maps, summary.complete) == (["oa_dm1"], False)
-    assert kills_of(summary) == expected("legacy-mapchange")["kills"][-len(summary.kills) :] != []
+    assert summary.kills
+    assert kills_of(summary) == expected("legacy-mapchange")["kills"][-len(summary.kills) :]
 
 
 def test_the_servers_side_is_enough_in_modern_framing(opened):
@@ -173,7 +186,8 @@ def test_one_of_several_clients_must_be_chosen(opened):
     with pytest.raises(UsageError, match="no client 4"):
         opened(data, client=4).summary()
     address = str(datagrams("modern-pure")[0].source)
-    assert opened(data, client=2).summary().maps == opened(data, client=address).summary().maps == ["aggressor"]
+    assert opened(data, client=2).summary().maps == ["aggressor"]
+    assert opened(data, client=address).summary().maps == ["aggressor"]
 
 
 def test_a_short_snap_length_is_named(opened):
@@ -186,7 +200,7 @@ def test_a_packet_that_the_capture_missed_is_reported(opened):
     session.remove(list(filter(is_from_server, session))[600])
     summary = opened(saved(session)).summary()
     assert "builds on one that is missing" in summary.problems[0]
-    assert kills_of(summary) == expected("modern-pure")["kills"][: len(summary.kills)] != []
+    assert_has_the_first_kills(summary, "modern-pure")
 
 
 @pytest.mark.parametrize(
@@ -204,7 +218,7 @@ def test_a_cut_file_keeps_what_came_before(opened, whole):
     summary = opened(data[: len(data) * 2 // 3 + 1]).summary()
     assert not summary.complete
     assert re.search(r"cut off at offset \d+", " ".join(summary.problems))
-    assert kills_of(summary) == expected("legacy-mapchange")["kills"][: len(summary.kills)] != []
+    assert_has_the_first_kills(summary, "legacy-mapchange")
 
 
 def test_an_unknown_opcode_keeps_what_came_before_and_names_its_offset(opened):

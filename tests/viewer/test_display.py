@@ -98,7 +98,7 @@ def test_scores_follow_kills_between_the_servers_reports():
 )
 def test_shipped_parts_publish_without_changing_what_they_decide(settings, published):
     def play(is_shown):
-        brain, intents, titles = make_brain("adaptive", "human", 1, settings, None, None), [], set()
+        brain, intents, titles = make_brain("adaptive", "human", seed=1, settings=settings), [], set()
         for world, _ in Recording(path_of("modern-pure")).steps(use_map=False):
             world.mode = Mode.TDM if "commander" in settings else world.mode
             intents.append(repr(brain.step(world)))
