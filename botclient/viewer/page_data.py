@@ -29,5 +29,5 @@ def mode_facts(mode: Mode) -> dict[str, Any]:
         "mode": mode,
         "mode_name": mode_name(mode),
         "has_teams": mode.has_teams,
-        "scores_captures": mode is Mode.CTF,
+        "scores_captures": mode.scores_captures,
     }
