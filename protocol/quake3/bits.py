@@ -168,9 +168,9 @@ def leading_words(payload: bytes, count: Literal[1, 3]) -> tuple[int, ...]:
 class BitReader:
     """Reads fields one call at a time, for messages off the hot path. Reading past the end raises MalformedData."""
 
-    def __init__(self, payload: bytes) -> None:
+    def __init__(self, payload: bytes, start_bit: int = 0) -> None:
         self._data = padded(payload)
-        self._position = 0
+        self._position = start_bit
 
     def unsigned(self, width: int) -> int:
         """Read a field of `width` bits."""
@@ -182,6 +182,12 @@ class BitReader:
     def signed(self, width: int) -> int:
         """Read a field of `width` bits as two's complement."""
         return to_signed(self.unsigned(width), width)
+
+    def data(self, size: int) -> bytes:
+        """Read `size` bytes."""
+        whole_words, spare_bytes = divmod(size, 4)
+        words = [self.unsigned(32).to_bytes(4, "little") for _ in range(whole_words)]
+        return b"".join(words) + bytes(self.unsigned(8) for _ in range(spare_bytes))
 
     def text(self) -> str:
         """Read a zero-terminated string."""

@@ -71,9 +71,9 @@ def parse_text(datagram: bytes) -> TextPacket:
     return TextPacket(split_command(first_line), body)
 
 
-def challenge_request(nonce: int) -> bytes:
+def challenge_request(nonce: int, game_name: str = GAME_NAME) -> bytes:
     """Ask for the challenge that a `connect` packet must quote."""
-    return build_text(f"getchallenge {nonce} {GAME_NAME}")
+    return build_text(f"getchallenge {nonce} {game_name}")
 
 
 def status_request(nonce: int) -> bytes:

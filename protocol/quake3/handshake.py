@@ -9,6 +9,9 @@ from protocol.quake3.text import to_int
 CLASSIC_PROTOCOL = 68  # for servers too old to name theirs in the challenge
 
 _WANTED_PROTOCOL = re.compile(r"protocol version ([0-9]{1,4})")
+_WANTED_GAME_NAME = re.compile(r"Game mismatch: This is a ([\w.-]{1,64}) server", re.ASCII)
+_STALE_CHALLENGE = re.compile(r"bad challenge|Incorrect challenge")
+_TOO_SOON = "Reconnecting, please wait"  # Quake3e says so; the other engines keep silent
 
 
 class Handshake:
@@ -27,11 +30,12 @@ class Handshake:
         self._userinfo = dict(userinfo)
         self._nonce = nonce
         self._protocol_corrected = False
+        self._corrected_game_name: str | None = None
 
     def request(self) -> bytes:
         """Return the datagram to send next, or again."""
         if self.challenge is None:
-            return connectionless.challenge_request(self._nonce)
+            return connectionless.challenge_request(self._nonce, self._corrected_game_name or connectionless.GAME_NAME)
         numbers = {"challenge": self.challenge, "qport": self.qport, "protocol": self.protocol}
         return connectionless.connect_request(self._userinfo | {key: str(value) for key, value in numbers.items()})
 
@@ -72,10 +76,13 @@ class Handshake:
         return True
 
     def _read_objection(self, reason: str) -> None:
-        wanted = _WANTED_PROTOCOL.search(reason)
-        if wanted and not self._protocol_corrected and int(wanted[1]) != self.protocol:
-            self.protocol, self._protocol_corrected = int(wanted[1]), True
-        elif "bad challenge" in reason:
+        protocol = _WANTED_PROTOCOL.search(reason)
+        game_name = _WANTED_GAME_NAME.match(reason)
+        if protocol and not self._protocol_corrected and int(protocol[1]) != self.protocol:
+            self.protocol, self._protocol_corrected = int(protocol[1]), True
+        elif game_name and self._corrected_game_name is None:
+            self._corrected_game_name = game_name[1]
+        elif _STALE_CHALLENGE.search(reason):
             self.challenge = None
-        else:
+        elif not reason.startswith(_TOO_SOON):
             self.refusal = reason

@@ -56,7 +56,7 @@ MAX_TEXT_BYTES = 4 * MAX_MESSAGE_BYTES  # the shortest code has two bits
 
 REPORT_ACKNOWLEDGED, REPORT_STATE, REPORT_TEXTS, REPORT_COMMAND_SEQUENCE, REPORT_CLIENT, REPORT_FEED = range(6)
 # BASELINE_WORDS and _INCOMING_WORDS count each table's words up to its last entity. Beyond lie untouched zeros.
-REPORT_END_BIT, _NEXT_SLOT, BASELINE_WORDS, _INCOMING_WORDS, REPORT_WORDS = range(6, 11)
+REPORT_END_BIT, REPORT_LAST_OPCODE, _NEXT_SLOT, BASELINE_WORDS, _INCOMING_WORDS, REPORT_WORDS = range(6, 12)
 
 # A text's kind is COMMAND or CONFIGSTRING. Its start and end count bytes from TEXT.
 RECORD_KIND, RECORD_NUMBER, RECORD_START, RECORD_END, RECORD_WORDS = range(5)
@@ -293,8 +293,9 @@ def read_message(data: Bytes, sequence: int, memory: Words) -> int:
         opcode, at = read_bits(data, at, 8)
         if overran(data, at):
             return ENDS_EARLY
-        if opcode in (END, VOIP_SPEEX, VOIP_OPUS, DOWNLOAD):  # voice and downloads come last, and we want neither
+        if opcode in (END, VOIP_SPEEX, VOIP_OPUS, DOWNLOAD):  # voice and downloads come last, and are not read here
             memory[REPORT_END_BIT] = at
+            memory[REPORT_LAST_OPCODE] = opcode
             return int(memory[REPORT_STATE])
         if opcode == COMMAND:
             number, at = read_bits(data, at, 32)
@@ -319,11 +320,12 @@ def keep_snapshot(sequence: int, memory: Words) -> tuple[int, int]:
 
 
 @kernel
-def take_message(data: Bytes, sequence: int, memory: Words) -> tuple[int, int, int, int, int, int, int, int]:
+def take_message(data: Bytes, sequence: int, memory: Words) -> tuple[int, int, int, int, int, int, int, int, int]:
     """Decode one message and keep its state.
 
-    Return what `read_message` does, the acknowledged command and the count of texts; then a snapshot's time, flags and
-    delta distance, and the bytes of the memory at which its words start and end.
+    Return what `read_message` does, the acknowledged command, the count of texts and the bit at which a download
+    starts, or 0; then a snapshot's time, flags and delta distance, and the bytes of the memory at which its words
+    start and end.
     """
     outcome = read_message(data, sequence, memory)
     start = end = 0
@@ -335,4 +337,6 @@ def take_message(data: Bytes, sequence: int, memory: Words) -> tuple[int, int, i
         memory[_SEQUENCES:TEXT] = 0
     time_ms, flags, distance = memory[start + FRAME_TIME], memory[start + FRAME_FLAGS], memory[start + FRAME_DELTA]
     acknowledged, texts = memory[REPORT_ACKNOWLEDGED], memory[REPORT_TEXTS]
-    return outcome, acknowledged, texts, time_ms, flags, distance, WORD_BYTES * (start + FRAME_PLAYER), WORD_BYTES * end
+    download_bit = memory[REPORT_END_BIT] if memory[REPORT_LAST_OPCODE] == DOWNLOAD else 0
+    start_byte, end_byte = WORD_BYTES * (start + FRAME_PLAYER), WORD_BYTES * end
+    return outcome, acknowledged, texts, download_bit, time_ms, flags, distance, start_byte, end_byte

@@ -85,6 +85,8 @@ class ServerMessage(NamedTuple):
     """A frame of the game."""
     base_missing: bool
     """Whether it held a snapshot whose base we never had."""
+    download_bit: int = 0
+    """Where in its payload the blocks of a file start, which `download.py` reads; 0 if it holds none."""
 
 
 if TYPE_CHECKING:
@@ -114,18 +116,18 @@ class ServerMessageFormat(_Format):
         """Parse without construct's stream and context, which cost as much as the decoding."""
         if len(payload) > MAX_MESSAGE_BYTES:
             raise MalformedData(f"a message of {len(payload)} bytes; the limit is {MAX_MESSAGE_BYTES}")
-        outcome, acknowledged, text_count, time_ms, flags, delta_distance, start, end = self._take_message(
+        outcome, acknowledged, text_count, download_bit, time_ms, flags, distance, start, end = self._take_message(
             payload + PADDING, sequence, self.memory
         )
         if outcome < 0:
             raise MalformedData(layout.FAILURES[outcome])
         commands = self._texts(text_count, layout.COMMAND) if text_count else []
         if outcome == GOOD_SNAPSHOT:
-            snapshot = _new(Snapshot, (time_ms, flags, delta_distance, self._bytes[start:end]))
-            return _new(ServerMessage, (sequence, acknowledged, commands, None, snapshot, False))
+            snapshot = _new(Snapshot, (time_ms, flags, distance, self._bytes[start:end]))
+            return _new(ServerMessage, (sequence, acknowledged, commands, None, snapshot, False, download_bit))
         gamestate = self._gamestate(text_count) if outcome == layout.NEW_GAMESTATE else None
         base_missing = outcome == layout.ORPHAN_SNAPSHOT
-        return ServerMessage(sequence, acknowledged, commands, gamestate, snapshot=None, base_missing=base_missing)
+        return ServerMessage(sequence, acknowledged, commands, gamestate, None, base_missing, download_bit)
 
     def fits(self, payload: bytes, sequence: int) -> bool:
         """Tell whether a payload is a snapshot or a gamestate to its very last byte, as junk hardly ever is."""

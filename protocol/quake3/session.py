@@ -16,6 +16,7 @@ from protocol.quake3.text import parse_info, to_int
 
 MAX_COMMAND_CHARS = 1022
 _COMMAND_CHARS_PER_MESSAGE = 4096
+_GREETING_SEQUENCE = 1
 
 
 class Received(NamedTuple):
@@ -43,7 +44,7 @@ class ClientSession:
         self._client_messages = ClientMessageFormat(self.stream.command_text)
         self._reassembler = netchan.Reassembler()
         self._incoming_sequence = 0
-        self._outgoing_sequence = 0
+        self._outgoing_sequence = _GREETING_SEQUENCE
         self._continuity = Continuity(0)
         self._has_base = False
         self._in_world = False
@@ -61,15 +62,21 @@ class ClientSession:
             self.rejected_datagrams += 1
             return None
 
-    def queue_command(self, text: str) -> None:
-        """Send a command with every message until the server acknowledges it."""
+    def queue_command(self, text: str) -> int:
+        """Send a command with every message until the server acknowledges it. Return its number."""
         if len(text) > MAX_COMMAND_CHARS or "\0" in text:
             raise IllegalRequest(f"a command has at most {MAX_COMMAND_CHARS} characters, and no zero byte")
-        if len(self._unacknowledged) >= MAX_RELIABLE_COMMANDS - 1:
+        if not self.has_room_for_command:
             raise IllegalRequest("too many commands await the server's acknowledgement")
         self._command_sequence += 1
         self._sent_commands[self._command_sequence % MAX_RELIABLE_COMMANDS] = text
         self._unacknowledged.append((self._command_sequence, text))
+        return self._command_sequence
+
+    @property
+    def has_room_for_command(self) -> bool:
+        """Whether one more command may await the server's acknowledgement."""
+        return len(self._unacknowledged) < MAX_RELIABLE_COMMANDS - 1
 
     @property
     def commands_pending(self) -> int:
@@ -77,9 +84,9 @@ class ClientSession:
         return len(self._unacknowledged)
 
     def datagrams(self, moves: Sequence[UserCommand] = ()) -> list[bytes]:
-        """Build the next message. It is empty until the server has shown its framing."""
+        """Build the next message. Until the server has shown its framing, that is always the same greeting."""
         if self.framing is None:
-            return []
+            return self._greeting()
         commands, room = [], _COMMAND_CHARS_PER_MESSAGE
         for sequence, text in self._unacknowledged:
             room -= len(text)
@@ -92,6 +99,15 @@ class ClientSession:
             payload = netchan.scramble_client_message(payload, self.challenge, self.stream.command_text, opening)
         self._outgoing_sequence += 1
         return netchan.build_packets(self._outgoing_sequence, payload, self.framing, self.challenge, self.qport)
+
+    def _greeting(self) -> list[bytes]:
+        """Return a first message that is sound in both framings. Quake3e sends nothing until it has one.
+
+        The checksum of message 1 is zero. A legacy server reads those zeros as a wrong server id, and the rest as
+        acknowledging nothing. Either kind of server answers with its gamestate.
+        """
+        payload = self._client_messages.encode(ClientMessage(0, 0, 0))
+        return netchan.build_packets(_GREETING_SEQUENCE, payload, Framing.MODERN, self.challenge, self.qport)
 
     def _receive(self, datagram: bytes) -> Received | None:
         framing = self.framing or netchan.detect_framing(datagram, self.challenge)

@@ -170,8 +170,13 @@ class Skimmer:
         """The game time that they cover."""
         return int(self._state[_DURATION_MS])
 
-    def start_map(self) -> None:
-        """Forget the last map's entities and clock, so that the next snapshot is found as a RESTART."""
+    def start_map(self, entity_type: int | None = None) -> None:
+        """Forget the last map's entities and clock, so that the next snapshot is found as a RESTART.
+
+        The wanted type differs by mod, so a new map may name another.
+        """
+        if entity_type is not None:
+            self._state[_WANTED_TYPE] = entity_type
         self._history[:] = _NEVER
         self._state[_LAST_MS] = _NEVER
         self._state[_LAST_TOGGLE] = _NEVER

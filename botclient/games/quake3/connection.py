@@ -8,7 +8,8 @@ import re
 import secrets
 import time
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
@@ -32,7 +33,7 @@ from protocol.quake3.connectionless import NONCE_BITS
 from protocol.quake3.errors import IllegalRequest
 from protocol.quake3.handshake import Handshake
 from protocol.quake3.server_message import Gamestate, Snapshot
-from protocol.quake3.session import ClientSession
+from protocol.quake3.session import ClientSession, Received
 from protocol.quake3.stream import ServerCommand, Update
 
 MAX_QUEUED_UPDATES, MAX_QUEUED_BYTES = 20_000, 128 * 2**20
@@ -45,14 +46,38 @@ _GOODBYES = 3  # nothing acknowledges a disconnect, so it is sent more than once
 _MAX_QUOTED_CHARS = 200
 _QPORT_COUNT = 1 << 16
 _KICK_WORDS = re.compile(r"kick|\bban(ned)?\b", re.IGNORECASE)
+# What the engines say when one of their limits stops us, and what they leave unsaid.
+_LIMITS = {
+    "too many connections": "Its sv_maxclientsPerIP limits the clients from one address; use fewer, or have it raised.",
+    "low pings only": "Our ping is over its sv_maxPing.",
+    "high pings only": "Our ping is under its sv_minPing.",
+    "cd key": "Its sv_strictAuth asks for a CD key, which bots do not have.",
+}
 
 _qports = itertools.count(random.randrange(_QPORT_COUNT))
 
 
+@dataclass
+class _Ports:
+    """What a server knows a client by, beside its host. Whoever comes with the same takes over the slot."""
+
+    qport: int
+    udp_port: int = 0
+    """That of the last session, or 0. Only Quake3e asks for this too."""
+
+
 @lru_cache(maxsize=4096)
-def _qport_of(identity: str) -> int:
-    """A server gives a slot to whoever comes with its address and qport: good for rejoining, bad for two bots."""
-    return next(_qports) % _QPORT_COUNT
+def _ports_of(identity: str) -> _Ports:
+    """Return the same ports for a bot that rejoins, and never for two bots."""
+    return _Ports(next(_qports) % _QPORT_COUNT)
+
+
+def _explained(refusal: str) -> str:
+    """Add the setting behind a refusal, if it is one of the engines' limits."""
+    for words, advice in _LIMITS.items():
+        if words in refusal.lower():
+            return f"{refusal.removesuffix('.')}. {advice}"
+    return refusal
 
 
 def _bytes_of_texts(texts: Iterable[str]) -> int:
@@ -77,7 +102,10 @@ class Connection:
     _udp: ServerSocket
 
     def __init__(self, address: Address, userinfo: Mapping[str, str], options: JoinOptions) -> None:
+        self.download_listener: Callable[[Received], bool] | None = None
+        """Given each message that holds blocks of a file. It tells whether they brought the download on."""
         self._address = address
+        self._ports = _ports_of(options.identity)
         self._userinfo = {**userinfo, "cl_guid": options.identity}
         self._options = options
         self._recorder = make_recorder(options.record, options.record_appends)
@@ -89,10 +117,12 @@ class Connection:
         self._sent_since_tick = False
         self._silent_ticks = 0
         self._queued_bytes = 0
+        self._queued_gamestates = 0
         self._server_time_ms: int | None = None
 
     async def __aenter__(self) -> Self:
-        self._udp = await open_socket(self._address, self._options.source_host)
+        self._udp = await open_socket(self._address, self._options.source_host, self._ports.udp_port)
+        self._ports.udp_port = self._udp.own_address[1]
         try:
             self._recorder.use_socket(self._udp.own_address, self._udp.server_address)
             self.session = await self._shake_hands()
@@ -100,6 +130,7 @@ class Connection:
             self._udp.close()
             raise
         self._recorder.accepted()
+        self.send()
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._keep_alive())]
         return self
 
@@ -115,6 +146,11 @@ class Connection:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     @property
+    def server_ip(self) -> str:
+        """The address that the server's name led to."""
+        return str(self._udp.server_address[0])
+
+    @property
     def backlog(self) -> int:
         """How many updates wait to be taken."""
         return len(self._updates)
@@ -126,11 +162,16 @@ class Connection:
                 raise self._ending
             self._arrived.clear()
             await self._arrived.wait()  # the keep-alive task ends this wait if the server falls silent
-        self._queued_bytes -= _bytes_of(self._updates[0])
-        return self._updates.popleft()
+        update = self._updates.popleft()
+        self._queued_bytes -= _bytes_of(update)
+        if isinstance(update, Gamestate):
+            self._queued_gamestates -= 1
+        return update
 
     def send(self, moves: Sequence[UserCommand] = ()) -> None:
         """Send one message: acknowledgements, the commands that wait, and these moves."""
+        if self._queued_gamestates:  # moves for the old map would put us into the new one before we have it
+            moves = ()
         self._unanswered = 0
         self._sent_since_tick = True
         for datagram in self.session.datagrams(moves):
@@ -144,7 +185,7 @@ class Connection:
             "check the address, and that a server runs there."
         )
         try:
-            handshake = Handshake(self._userinfo, _qport_of(options.identity), secrets.randbits(NONCE_BITS))
+            handshake = Handshake(self._userinfo, self._ports.qport, secrets.randbits(NONCE_BITS))
         except IllegalRequest as error:
             raise UsageError(f"Cannot join: {error}.") from None
         deadline, next_send = time.monotonic() + options.connect_timeout_s, 0.0
@@ -166,10 +207,10 @@ class Connection:
                 words = self._quoted(handshake.refusal)
                 handshake.refusal = None
                 if "full" not in words.lower():
-                    raise Refused(f"{self._address} refused us: {words}")
+                    raise Refused(f"{self._address} refused us: {_explained(words)}")
                 failure = ServerFull(f"{self._address} refused us: {words} Try again later.")
                 next_send = now + _FULL_RETRY_S
-            elif not had_challenge:
+            elif not had_challenge and handshake.challenge is not None:
                 next_send = 0.0  # the challenge has just come, so connect at once
         raise failure
 
@@ -181,11 +222,22 @@ class Connection:
                     received = self.session.receive(datagram)
                     self._recorder.received(datagram, received)
                     if received and self._ending is None:
-                        will_be_answered = self._take(received.updates)
+                        will_be_answered = self._take_message(received)
                 if not will_be_answered or self._unanswered >= _UNANSWERED_MESSAGES:
                     self.send()
         except Exception as error:  # a bug of ours must reach whoever waits, and not die with this task
             self._end(error)
+
+    def _take_message(self, received: Received) -> bool:
+        """Pass on what a message holds, and tell whether it needs no answer from the reader."""
+        will_be_answered = self._take(received.updates)
+        if received.message.download_bit and self.download_listener and self.download_listener(received):
+            self._silent_ticks = 0  # a client that downloads gets no snapshots
+        if received.message.gamestate is not None:
+            self._queued_gamestates += 1
+            self.send()  # Quake3e may send it anew unless this very message is acknowledged
+            return True
+        return will_be_answered
 
     def _take(self, updates: list[Update]) -> bool:
         """Queue a message's updates, and tell whether the bot will answer it with a move."""

@@ -72,7 +72,7 @@ class _PcapRecorder(Recorder):
             sent = connectionless.connect_request(connectionless.without_secrets(userinfo))
         if sent:
             self._handshake.append(udp_record(time.time(), self._us, self._server, sent))
-        if received:
+        if received and received.startswith(connectionless.MARKER):  # any other is left over from an earlier session
             self._handshake.append(udp_record(time.time(), self._server, self._us, received))
 
     def accepted(self) -> None:
@@ -100,6 +100,8 @@ class _DemoRecorder(Recorder):
         if message.message.gamestate and not self._has_gamestate:
             self._has_gamestate = True
             self._output.open(trailer=demo.END_MARKER)
+        if message.message.download_bit and not message.updates:
+            return
         # The game would stop playing at a goodbye, and a rejoin may follow it.
         if not any(isinstance(each, ServerCommand) and each.words[0] == "disconnect" for each in message.updates):
             self._output.write(demo.build_record(message.message.sequence, message.payload))

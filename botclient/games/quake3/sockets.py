@@ -1,6 +1,7 @@
 """UDP sockets to a server, and the pace at which it takes connectionless packets."""
 
 import asyncio
+import contextlib
 import socket
 import time
 from typing import Any
@@ -84,8 +85,11 @@ class ServerSocket:
         self._stream.close()
 
 
-async def open_socket(address: Address, source_host: str | None = None) -> ServerSocket:
-    """Open a socket to a server. A name with both kinds of address gets IPv4, which every server has."""
+async def open_socket(address: Address, source_host: str | None = None, wanted_port: int = 0) -> ServerSocket:
+    """Open a socket to a server, from the wanted port if that is free.
+
+    A name with both kinds of address gets IPv4, which every server has.
+    """
     try:
         async with asyncio.timeout(RESOLVE_TIMEOUT_S):
             found = await asyncio.get_running_loop().getaddrinfo(address.host, address.port, type=socket.SOCK_DGRAM)
@@ -97,13 +101,21 @@ async def open_socket(address: Address, source_host: str | None = None) -> Serve
     except OSError as error:
         raise UsageError(f"This machine cannot reach {address} ({error.strerror}); try another address.") from None
     try:
-        if source_host:
-            udp.bind((source_host, 0))
+        _bind(udp, source_host, wanted_port)
         udp.connect(target)
     except OSError as error:
         udp.close()
         raise Unreachable(f"There is no way to {address} ({error.strerror}); check the network.") from None
     return ServerSocket(udp, await asyncio_dgram.from_socket(udp))
+
+
+def _bind(udp: socket.socket, host: str | None, wanted_port: int) -> None:
+    if wanted_port:
+        with contextlib.suppress(OSError):
+            udp.bind((host or "", wanted_port))
+            return
+    if host:
+        udp.bind((host, 0))
 
 
 async def wait_for_turn(address: Address, source_host: str | None = None) -> float:

@@ -127,3 +127,14 @@ async def test_a_password_that_the_server_repeats_reaches_no_error(data):
         with pytest.raises(Refused, match=r"\(hidden\) is wrong") as refusal:
             await play(address, data, password=password)
     assert password not in "".join(traceback.format_exception(refusal.value))
+
+
+@pytest.mark.parametrize(
+    ("words", "setting"),
+    [("Too many connections.", "sv_maxclientsPerIP"), ("Server is for low pings only", "sv_maxPing")],
+)
+async def test_a_limit_that_stops_us_is_named_and_not_retried(data, words, setting):
+    async with serving(answer=f"print\n{words}\n") as address:
+        with pytest.raises(Refused, match=f"{words}.*{setting}") as refusal:
+            await Bot(Scripted(), JoinOptions(data=data)).play(address)
+    assert type(refusal.value) is Refused

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from protocol.quake3 import netchan
+from protocol.quake3.bits import leading_words
 from protocol.quake3.client_message import ClientMessageFormat, UserCommand
 from protocol.quake3.errors import IllegalRequest
 from protocol.quake3.netchan import Framing
@@ -20,7 +21,6 @@ def deliver(session, sequence, payload, framing, client_command=""):
 
 def joined(framing):
     session = ClientSession(CHALLENGE, 7)
-    assert session.datagrams() == []
     assert deliver(session, 1, message(gamestate({1: "\\sv_serverid\\42", 2: "long" * 900}, client=3)), framing)
     return session
 
@@ -31,6 +31,17 @@ def sent_by(session, moves=()):
     if session.framing is Framing.LEGACY:
         payload = netchan.scramble_client_message(payload, CHALLENGE, session.stream.command_text)
     return ClientMessageFormat(session.stream.command_text).parse(payload)
+
+
+@given(st.integers(-(2**31), 2**31 - 1))
+def test_the_greeting_acknowledges_nothing_in_either_framing(framing, challenge):
+    session = ClientSession(challenge, 7)
+    (greeting,) = session.datagrams()
+    packet = netchan.parse_packet(greeting, framing, from_client=True)
+    netchan.verify_checksum(packet, challenge)
+    assert (packet.sequence, packet.qport) == (1, 7)
+    assert leading_words(packet.payload, 3)[1:] == (0, 0)
+    assert session.datagrams([UserCommand()]) == [greeting]
 
 
 def test_it_learns_the_framing_and_follows_the_server_id(framing):
