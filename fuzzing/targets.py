@@ -22,10 +22,10 @@ from brains.breaker.rule_file import load_rules
 from brains.breaker.settings import BreakerSettings
 from fuzzing import files, play, samples
 from protocol.quake3 import adaptive_huffman, connectionless
+from protocol.quake3.captured_session import CaptureDecoder, likely_framings
 from protocol.quake3.client_message import ClientMessage, ClientMessageFormat, UserCommand
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.handshake import Handshake
-from protocol.quake3.overhearing import Overhearer, likely_framings
 from protocol.quake3.session import ClientSession
 from protocol.quake3.stream import ServerStream
 
@@ -110,19 +110,19 @@ def _session_samples() -> list[bytes]:
     return made
 
 
-def overhearing(data: bytes) -> None:
-    overhearer = Overhearer(with_moves=True)
+def captured_session(data: bytes) -> None:
+    decoder = CaptureDecoder(with_moves=True)
     for piece in samples.split(data):
         is_from_server, datagram = piece.startswith(b"\1"), piece[1:]
         likely_framings(datagram)
         with suppress(MalformedData):
             if is_from_server:
-                overhearer.from_server(datagram)
+                decoder.from_server(datagram)
             else:
-                overhearer.from_client(datagram)
+                decoder.from_client(datagram)
 
 
-def _overhearing_samples() -> list[bytes]:
+def _captured_session_samples() -> list[bytes]:
     openings = (samples.opening(name, 24) for name in samples.CAPTURES)
     return [samples.join(bytes([from_server]) + payload for from_server, payload in each) for each in openings]
 
@@ -200,7 +200,7 @@ TARGETS = {
     "client_messages": Target(client_messages, _client_samples),
     "server_messages": Target(server_messages, lambda: [payload for _, payload in samples.messages()[:200]]),
     "session": Target(session, _session_samples),
-    "overhearing": Target(overhearing, _overhearing_samples),
+    "captured_session": Target(captured_session, _captured_session_samples),
     "containers": Target(containers, lambda: [samples.capture("legacy-ffa")[:300], samples.pcapng("legacy-ffa", 2)]),
     "network": Target(network, _network_samples),
     "capture": Target(recording, _capture_samples),

@@ -18,8 +18,8 @@ from botclient.bot.registry import make_brain
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.recorder import make_recorder
 from protocol.quake3.demo import END_MARKER, DemoRecord, build_record, read_records
+from protocol.quake3.event_scan import EventScanner
 from protocol.quake3.session import Received
-from protocol.quake3.skimming import Skimmer
 from protocol.quake3.stream import ServerStream
 
 OUR_DEMO = Path(__file__).parents[2] / "tests" / "recordings" / "oa_dm4.dm_71"
@@ -58,10 +58,10 @@ def _decode_one_by_one(records: Sequence[DemoRecord]) -> None:
 
 def _decode_in_bulk(data: bytes) -> None:
     stream = ServerStream()
-    skimmer = Skimmer(-1, 0, range(-1, 0))  # which looks for no event and no configstring
+    scanner = EventScanner(-1, 0, range(-1, 0))  # which looks for no event and no configstring
     at = 0
     while True:
-        at, _ = skimmer.skim(stream, data, at)
+        at, _ = scanner.scan(stream, data, at)
         sequence, length = _RECORD_HEADER.unpack_from(data, at)
         if length < 0:
             return

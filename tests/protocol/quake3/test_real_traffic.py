@@ -3,17 +3,17 @@
 import pytest
 
 from protocol.quake3 import adaptive_huffman, connectionless, netchan
+from protocol.quake3.captured_session import CaptureDecoder
 from protocol.quake3.client_message import ClientMessage, ClientMessageFormat
 from protocol.quake3.demo import read_records
 from protocol.quake3.fields import PLAYER
-from protocol.quake3.overhearing import Overhearer
 from protocol.quake3.session import Received
 from tests.recordings import DEMO, NAMES, datagrams, expected, is_from_server
 
 
-def overheard(name, overhearer):
+def decoded(name, decoder):
     for datagram in datagrams(name):
-        hear = overhearer.from_server if is_from_server(datagram) else overhearer.from_client
+        hear = decoder.from_server if is_from_server(datagram) else decoder.from_client
         yield datagram.payload, hear(datagram.payload).content
 
 
@@ -28,28 +28,28 @@ def test_we_compress_a_connect_packet_as_the_real_client_does(name):
 
 @pytest.mark.parametrize("name", NAMES[:2])
 def test_we_build_each_client_message_as_the_real_client_does(name):
-    overhearer, compared, challenge, feed = Overhearer(with_moves=True), 0, None, 0
-    for datagram, content in overheard(name, overhearer):
+    decoder, compared, challenge, feed = CaptureDecoder(with_moves=True), 0, None, 0
+    for datagram, content in decoded(name, decoder):
         if isinstance(content, connectionless.TextPacket) and content.name == "challengeresponse":
             challenge = int(content.words[1])
         elif isinstance(content, Received) and content.message.gamestate:
             feed = content.message.gamestate.checksum_feed
         elif isinstance(content, ClientMessage):
-            messages = ClientMessageFormat(overhearer.stream.command_text)
+            messages = ClientMessageFormat(decoder.stream.command_text)
             messages.checksum_feed = feed
             payload = messages.build(content)
-            if overhearer.framing is netchan.Framing.LEGACY:
-                payload = netchan.scramble_client_message(payload, challenge, overhearer.stream.command_text)
-            packet = netchan.parse_packet(datagram, overhearer.framing, from_client=True)
+            if decoder.framing is netchan.Framing.LEGACY:
+                payload = netchan.scramble_client_message(payload, challenge, decoder.stream.command_text)
+            packet = netchan.parse_packet(datagram, decoder.framing, from_client=True)
             assert (len(payload), payload[:-1]) == (len(packet.payload), packet.payload[:-1])
             compared += 1
-    assert overhearer.framing == expected(name)["framing"]
+    assert decoder.framing == expected(name)["framing"]
     assert compared > 1000
 
 
 def test_the_clients_moves_turn_it_as_the_server_then_reports():
     yaws, checked = {}, 0
-    for _, content in overheard("legacy-ffa", Overhearer(with_moves=True)):
+    for _, content in decoded("legacy-ffa", CaptureDecoder(with_moves=True)):
         if isinstance(content, ClientMessage):
             yaws |= {move.time_ms: move.yaw for move in content.moves}
         elif isinstance(content, Received) and (snapshot := content.message.snapshot):
@@ -61,7 +61,7 @@ def test_the_clients_moves_turn_it_as_the_server_then_reports():
 
 
 def test_an_unscrambled_capture_holds_the_messages_of_the_clients_own_demo():
-    contents = [content for _, content in overheard("legacy-mapchange", Overhearer())]
+    contents = [content for _, content in decoded("legacy-mapchange", CaptureDecoder())]
     captured = {each.message.sequence: each.payload for each in contents if isinstance(each, Received)}
     with DEMO.open("rb") as file:
         records = list(read_records(file))[1:]  # the client makes the first one up

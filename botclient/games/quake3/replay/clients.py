@@ -8,9 +8,9 @@ from botclient.capture.network import Datagram, Endpoint
 from botclient.games.recordings.clients import MAX_CLIENTS, CapturedClient
 from botclient.text import plain
 from protocol.quake3 import connectionless
+from protocol.quake3.captured_session import likely_framings
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.netchan import Framing
-from protocol.quake3.overhearing import likely_framings
 
 MAX_SUSPECTS = 4096  # flows still in doubt; the oldest is forgotten
 _VOTES_NEEDED = 6

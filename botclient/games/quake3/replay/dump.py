@@ -7,11 +7,11 @@ import numpy as np
 
 from botclient.games.quake3.numbering import ET_EVENTS
 from botclient.games.quake3.replay.messages import Entry
+from protocol.quake3.captured_session import ConnectRequest, DecodedDatagram, Unread
 from protocol.quake3.client_message import ClientMessage
 from protocol.quake3.connectionless import TextPacket, without_secrets
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.fields import ENTITY, PLAYER, STATS
-from protocol.quake3.overhearing import ConnectRequest, Overheard, Unread
 from protocol.quake3.server_message import ServerMessage, Snapshot
 
 _SECRET_IN_INFO = re.compile(r'(\\[^\\"]*(?:pass|guid)[^\\"]*\\)[^\\"]*', re.IGNORECASE)
@@ -40,7 +40,7 @@ def dump(entries: Iterable[Entry]) -> Iterator[str]:
         yield from (f"    {line}" for line in details)
 
 
-def _describe(heard: Overheard) -> Iterator[str]:
+def _describe(heard: DecodedDatagram) -> Iterator[str]:
     match content := heard.content:
         case Unread():
             yield content.value

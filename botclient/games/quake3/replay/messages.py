@@ -6,9 +6,9 @@ from typing import IO, NamedTuple
 from botclient.capture.network import Datagram
 from botclient.games.quake3.replay.clients import Quake3Client
 from botclient.games.recordings.files import Damage
+from protocol.quake3.captured_session import CaptureDecoder, DecodedDatagram, Unread
 from protocol.quake3.demo import Skip, read_records
 from protocol.quake3.errors import MalformedData
-from protocol.quake3.overhearing import Overheard, Overhearer, Unread
 from protocol.quake3.server_message import Gamestate
 from protocol.quake3.session import Received
 from protocol.quake3.stream import ServerStream, Update
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     time_s: float | None
     from_server: bool
     size: int
-    heard: Overheard | MalformedData
+    heard: DecodedDatagram | MalformedData
 
 
 def demo_entries(
@@ -46,7 +46,9 @@ def demo_entries(
                 yield Entry(offset, time_s=None, from_server=True, size=len(payload), heard=error)
                 return
             received = Received(payload, message, stream.apply(message))
-            yield Entry(offset, time_s=None, from_server=True, size=len(payload), heard=Overheard(sequence, received))
+            yield Entry(
+                offset, time_s=None, from_server=True, size=len(payload), heard=DecodedDatagram(sequence, received)
+            )
     except MalformedData as error:
         damage.note(str(error))
 
@@ -54,18 +56,18 @@ def demo_entries(
 def capture_entries(
     datagrams: Iterable[Datagram], client: Quake3Client, damage: Damage, with_moves: bool = False
 ) -> Iterator[Entry]:
-    overhearer = Overhearer(client.framing, with_moves)
+    decoder = CaptureDecoder(client.framing, with_moves)
     addresses = set(client.addresses)
     for offset, time_s, source, destination, payload, is_cut in datagrams:
         from_server = source == client.server and destination in addresses
         from_client = source in addresses and destination == client.server
         if not (from_server or from_client):
             continue
-        heard: Overheard | MalformedData
+        heard: DecodedDatagram | MalformedData
         try:
             if is_cut:
                 raise MalformedData(_CUT)
-            heard = overhearer.from_server(payload) if from_server else overhearer.from_client(payload)
+            heard = decoder.from_server(payload) if from_server else decoder.from_client(payload)
             if from_server and heard.content is Unread.NO_KEY:
                 damage.note(_NO_KEY, offset)
         except MalformedData as error:

@@ -10,8 +10,8 @@ from botclient.games.quake3.replay.messages import demo_entries, updates_of
 from botclient.games.recordings.files import Damage
 from botclient.games.recordings.summary import KillRecord, Round, Summary
 from botclient.text import plain
+from protocol.quake3.event_scan import RESTART, EventScanner, FoundEvent
 from protocol.quake3.server_message import Gamestate, Snapshot
-from protocol.quake3.skimming import RESTART, Find, Skimmer
 from protocol.quake3.stream import ConfigstringChanged, ServerStream, Update
 from protocol.quake3.text import parse_info
 
@@ -23,7 +23,7 @@ class Summariser:
 
     def __init__(self, summary: Summary) -> None:
         self._summary = summary
-        self._skimmer = Skimmer(game.ET_EVENTS + game.EV_OBITUARY, game.EVENT_LINGERS_MS, _PLAYERS)
+        self._scanner = EventScanner(game.ET_EVENTS + game.EV_OBITUARY, game.EVENT_LINGERS_MS, _PLAYERS)
         self._dialect = game.BASEQ3
         self._configstrings: dict[int, str] = {}
 
@@ -31,19 +31,19 @@ class Summariser:
         """Yield the updates for `take`. Those of most messages are taken on the way, in bulk."""
         stream = ServerStream()
 
-        def skim(block: bytes, at: int) -> int:
+        def scan(block: bytes, at: int) -> int:
             if self._summary.maps:
-                at, finds = self._skimmer.skim(stream, block, at)
+                at, finds = self._scanner.scan(stream, block, at)
                 self._record(finds)
             return at
 
-        return updates_of(demo_entries(file, damage, stream, skim), damage)
+        return updates_of(demo_entries(file, damage, stream, scan), damage)
 
     def take(self, updates: Iterable[Update]) -> None:
         summary = self._summary
         for update in updates:
             if isinstance(update, Snapshot):
-                self._record(self._skimmer.note(update))
+                self._record(self._scanner.note(update))
             elif isinstance(update, ConfigstringChanged):
                 self._configstrings[update.number] = update.value
             elif isinstance(update, Gamestate):
@@ -51,10 +51,10 @@ class Summariser:
                 summary.check_size()
                 self._configstrings = dict(update.configstrings)
                 self._dialect = game.detect_dialect(update.configstrings)
-                self._skimmer.start_map()
-        summary.snapshots, summary.duration_ms = self._skimmer.snapshots, self._skimmer.duration_ms
+                self._scanner.start_map()
+        summary.snapshots, summary.duration_ms = self._scanner.snapshots, self._scanner.duration_ms
 
-    def _record(self, finds: list[Find]) -> None:
+    def _record(self, finds: list[FoundEvent]) -> None:
         rounds, kills = self._summary.rounds, self._summary.kills
         self._summary.check_size()
         for time_ms, means, victim, other in finds:

@@ -47,7 +47,7 @@ class ConnectRequest(NamedTuple):
     """Its name and settings, secrets included."""
 
 
-class Overheard(NamedTuple):
+class DecodedDatagram(NamedTuple):
     """What one datagram held."""
 
     sequence: int | None
@@ -83,7 +83,7 @@ class _Direction:
             del self.commands[next(iter(self.commands))]
 
 
-class Overhearer:
+class CaptureDecoder:
     """Decodes the captured datagrams between one client and one server.
 
     `framing` is used while no handshake tells it. `stream` is replaced when the client connects again.
@@ -97,52 +97,52 @@ class Overhearer:
         self._searches_left = MAX_KEY_SEARCHES
         self._begin(None)
 
-    def from_server(self, datagram: bytes) -> Overheard:
+    def from_server(self, datagram: bytes) -> DecodedDatagram:
         """Take one of the server's datagrams. Raises MalformedData for a damaged one."""
         if datagram.startswith(connectionless.MARKER):
-            return Overheard(None, self._follow_handshake(connectionless.parse_text(datagram)))
+            return DecodedDatagram(None, self._follow_handshake(connectionless.parse_text(datagram)))
         if self._challenge is not None and not self._server.sequence:
             self.framing = netchan.detect_framing(datagram, self._challenge)
         sequence, payload = self._unframe(datagram, self._server)
         if isinstance(payload, bytes) and self.framing is Framing.LEGACY:
             payload = self._unscramble(payload, sequence)
         if isinstance(payload, Unread):
-            return Overheard(sequence, payload)
+            return DecodedDatagram(sequence, payload)
         message = self.stream.format.decode(payload, sequence)
         if not self._continuity.believes(message, self.stream.command_sequence):
-            return Overheard(sequence, Unread.DOUBTED)
+            return DecodedDatagram(sequence, Unread.DOUBTED)
         self._server.sequence = sequence
         for command in message.commands:
             self._server.remember(*command)
         if message.gamestate:
             self._client_messages.checksum_feed = message.gamestate.checksum_feed
-        return Overheard(sequence, Received(payload, message, self.stream.apply(message)))
+        return DecodedDatagram(sequence, Received(payload, message, self.stream.apply(message)))
 
-    def from_client(self, datagram: bytes) -> Overheard:
+    def from_client(self, datagram: bytes) -> DecodedDatagram:
         """Take one of the client's datagrams. Raises MalformedData for a damaged one."""
         if datagram.startswith(connectionless.CONNECT_PREFIX):
             userinfo = connectionless.parse_connect_request(datagram)
             self._offered_challenge, self._has_asked_to_connect = to_int(userinfo.get("challenge")), True
-            return Overheard(None, ConnectRequest(userinfo))
+            return DecodedDatagram(None, ConnectRequest(userinfo))
         if datagram.startswith(connectionless.MARKER):
-            return Overheard(None, connectionless.parse_text(datagram))
+            return DecodedDatagram(None, connectionless.parse_text(datagram))
         if self._challenge is not None and not self._server.sequence:
             self.framing = netchan.detect_framing(datagram, self._challenge, from_client=True)
         sequence, payload = self._unframe(datagram, self._client)
         if isinstance(payload, Unread):
-            return Overheard(sequence, payload)
+            return DecodedDatagram(sequence, payload)
         if self.framing is Framing.LEGACY:
             if self._key is None:
-                return Overheard(sequence, Unread.NO_KEY)
+                return DecodedDatagram(sequence, Unread.NO_KEY)
             try:
                 payload = netchan.scramble_client_message(payload, self._key, self._server.commands.__getitem__)
             except KeyError:  # the server command that keys it was not captured
-                return Overheard(sequence, Unread.NO_KEY)
+                return DecodedDatagram(sequence, Unread.NO_KEY)
         message = self._client_messages.parse(payload) if self._with_moves else parse_without_moves(payload)
         self._client.sequence = sequence
         for command in message.commands:
             self._client.remember(*command)
-        return Overheard(sequence, message)
+        return DecodedDatagram(sequence, message)
 
     def _begin(self, challenge: int | None) -> None:
         self.stream = ServerStream()

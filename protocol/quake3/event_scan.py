@@ -45,7 +45,7 @@ _WANTED_TYPE, _LINGERS_MS, _SNAPSHOTS, _DURATION_MS, _LAST_MS, _LAST_TOGGLE, _FO
 _SIGNATURE, _SEEN_MS, _HISTORY_WORDS = range(3)  # of the event that an entity number last held
 
 
-class Find(NamedTuple):
+class FoundEvent(NamedTuple):
     """A new event entity; or, with `parm` RESTART, the start of a map or a round."""
 
     time_ms: int
@@ -115,7 +115,7 @@ def _word(block: Bytes, at: int) -> int:
 
 
 @kernel
-def _skim(
+def _scan(
     block: Bytes, at: int, wanted: tuple[int, int, int], memory: Words, findings: tuple[Longs, Longs, Longs]
 ) -> int:
     """Return the offset of the first record that needs more than `_note`."""
@@ -146,7 +146,7 @@ def _skim(
     return at
 
 
-class Skimmer:
+class EventScanner:
     """Counts snapshots and time played, and finds restarts and the event entities of one type.
 
     Such an entity stays for `lingers_ms`, and is found once. `configstrings` are those that the caller needs.
@@ -157,7 +157,7 @@ class Skimmer:
         self._state = np.zeros(_STATE_WORDS, np.int64)
         self._state[_WANTED_TYPE], self._state[_LINGERS_MS] = entity_type, lingers_ms
         self._history = np.zeros((MAX_ENTITIES, _HISTORY_WORDS), np.int64)
-        self._found = np.zeros((2 * MAX_ENTITIES, len(Find._fields)), np.int64)
+        self._found = np.zeros((2 * MAX_ENTITIES, len(FoundEvent._fields)), np.int64)
         self.start_map()
 
     @property
@@ -181,22 +181,22 @@ class Skimmer:
         self._state[_LAST_MS] = _NEVER
         self._state[_LAST_TOGGLE] = _NEVER
 
-    def note(self, snapshot: Snapshot) -> list[Find]:
+    def note(self, snapshot: Snapshot) -> list[FoundEvent]:
         """Look through a snapshot that was decoded the usual way."""
         _note(snapshot.time_ms, snapshot.flags, snapshot.entities.ravel(), self._state, self._history, self._found)
         return self._take_found()
 
-    def skim(self, stream: ServerStream, block: bytes, at: int) -> tuple[int, list[Find]]:
+    def scan(self, stream: ServerStream, block: bytes, at: int) -> tuple[int, list[FoundEvent]]:
         """Take demo records from an offset on. Return the offset of one that the caller must feed to the stream.
 
         That one may hold a gamestate, a wanted configstring or damage, or run past the end of the block.
         """
         wanted = stream.command_sequence, self._configstrings[0], self._configstrings[-1]
         findings = self._state, self._history, self._found
-        at = _skim(np.frombuffer(block, np.uint8), at, wanted, stream.format.memory, findings)
+        at = _scan(np.frombuffer(block, np.uint8), at, wanted, stream.format.memory, findings)
         return at, self._take_found()
 
-    def _take_found(self) -> list[Find]:
+    def _take_found(self) -> list[FoundEvent]:
         count = self._state.item(_FOUND)
         self._state[_FOUND] = 0
-        return list(map(Find._make, self._found[:count].tolist())) if count else []
+        return list(map(FoundEvent._make, self._found[:count].tolist())) if count else []
