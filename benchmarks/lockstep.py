@@ -15,7 +15,8 @@ from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import frag_share, mean_interval, welch_test
 from botclient.bot.registry import DEFAULT_BRAIN
 from botclient.games.hosting import ServerOptions, Speed, parse_speed
-from botclient.world.state import STEP_MS, Mode
+from botclient.world.mode import Mode
+from botclient.world.state import STEP_MS
 
 OURS = "ours"
 OPPONENTS = [Native("Sarge", 5), Native("Tanisha", 5), Native("Major", 5)]

@@ -10,7 +10,7 @@ from botclient.bot.registry import DEFAULT_BRAIN
 from botclient.errors import UsageError
 from botclient.games.hosting import MAX_PLAYERS, Hosting, ServerOptions
 from botclient.games.registry import default_game
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.things import Team
 from characteristics.loader import DEFAULT_CHARACTER
 

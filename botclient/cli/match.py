@@ -49,7 +49,7 @@ def match(
     from botclient.games.hosting import ServerOptions, parse_speed
     from botclient.games.registry import default_game
     from botclient.memory.sqlite_memory import usable_default
-    from botclient.world.state import Mode
+    from botclient.world.mode import Mode
 
     watch = watching.wants_viewer(watch, watch_port)
     game_mode = options.parse_mode(mode)

@@ -16,7 +16,7 @@ from botclient.cli import output
 from botclient.errors import BrainError
 from botclient.games.hosting import Tally
 from botclient.text import clock
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 
 _REDRAW_S = 0.25
 _LINES_WITHOUT_A_TERMINAL = 4
@@ -48,7 +48,7 @@ def _table(players: Iterable[Tally | PlayerResult], title: str, mode: Mode) -> T
     columns = ["name", "score", "kills", "deaths", "suicides"]
     if mode.has_teams:
         columns.insert(1, "team")
-    if mode is Mode.CTF:
+    if mode.scores_captures:
         columns.append("captures")
     rows = ([getattr(player, column) for column in columns] for player in players)
     return output.table([column.capitalize() for column in columns], rows, title)

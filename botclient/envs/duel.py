@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from botclient.envs.episodes import SEED_BITS, Episodes, Observation, Opponent
-from botclient.world.state import Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import World
 
 
 class DuelEnv(gymnasium.Env[Observation, Any]):

@@ -21,7 +21,8 @@ from botclient.envs.session import Session
 from botclient.errors import UsageError
 from botclient.games.hosting import ServerOptions
 from botclient.world.events import Event, Kill
-from botclient.world.state import STEP_MS, Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import STEP_MS, World
 from botclient.world.things import Team
 
 Observation = NDArray[np.float32]

@@ -11,7 +11,8 @@ from pettingzoo import ParallelEnv
 
 from botclient.envs.episodes import SEED_BITS, Episodes, Observation, Opponent
 from botclient.errors import UsageError
-from botclient.world.state import Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import World
 from botclient.world.things import Team
 
 Value = TypeVar("Value")

@@ -14,7 +14,7 @@ from botclient.errors import ServerError, UsageError
 from botclient.games.address import Address
 from botclient.games.link import GameLink
 from botclient.text import without_passwords
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.things import ItemKind, Team
 from botclient.world.vector import Vec3
 

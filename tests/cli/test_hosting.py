@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from botclient.arena.hosted.lobby import Lobby
+from botclient.viewer.relay import FolderSource
 from tests.commands import COMMAND, wait_until
 from tests.live import PATIENCE_S
 
@@ -65,6 +66,15 @@ def test_a_guest_that_dies_is_a_fault_and_one_that_is_stopped_is_not(table):
     players = table.players()
     assert {name: player["team"] for name, player in players.items()} == {"bot-1": "red", "bot-2": "blue"}
     assert sorted(bool(player["error"]) for player in players.values()) == [False, True]
+
+
+def test_a_guest_shows_the_viewer_its_view_and_the_map(table):
+    table.host("--map", "aggressor", "--minutes", 600)
+    table.guest()
+    table.wait_for_play()
+    source = FolderSource(table.lobby.folder)
+    wait_until(lambda: source.views(None) and source.plan("aggressor"))
+    assert source.plan("another") is None
 
 
 def test_a_brain_that_does_not_exist_ends_the_match_before_it_starts(table):

@@ -13,7 +13,7 @@ from botclient.arena.result import PlayerResult
 from botclient.errors import UsageError
 from botclient.games.hosting import MAX_PLAYERS
 from botclient.mailbox import Mailbox
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.things import Team
 
 POLL_S = 0.05

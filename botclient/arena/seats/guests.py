@@ -18,7 +18,7 @@ from botclient.arena.seats.seat import Seat
 from botclient.errors import BrainError, ServerError, UsageError
 from botclient.games.hosting import Server, Tally
 from botclient.games.registry import default_game
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.things import Team
 
 FIRST_GUEST_TIMEOUT_S = 120.0

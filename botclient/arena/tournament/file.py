@@ -10,7 +10,7 @@ from botclient.arena.plan import MAX_MINUTES
 from botclient.arena.tournament.jobs import split_file
 from botclient.errors import UsageError
 from botclient.games.hosting import MAX_PLAYERS, Speed, parse_speed
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from characteristics.loader import DEFAULT_CHARACTER
 from characteristics.toml_files import InvalidFile, nearest_name, read_toml, validate
 

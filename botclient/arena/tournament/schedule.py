@@ -17,7 +17,7 @@ from botclient.bot.registry import find_brain, make_brain
 from botclient.errors import UsageError
 from botclient.games.hosting import ServerOptions
 from botclient.games.registry import default_game
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.things import Team
 from characteristics.toml_files import nearest_name
 
@@ -40,7 +40,7 @@ class Fixture:
 
     def scores(self, result: MatchResult) -> dict[str, int]:
         """Return what decides the match, for each entrant: captures if the mode has them, and otherwise the score."""
-        by_captures = Mode(result.mode) is Mode.CTF
+        by_captures = Mode(result.mode).scores_captures
         points = {player.name: player.captures if by_captures else player.score for player in result.players}
         return {entrant: sum(points[name] for name in names) for entrant, names in self.sides.items()}
 

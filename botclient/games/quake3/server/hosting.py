@@ -23,7 +23,7 @@ from botclient.games.quake3.server.match_log import Quake3MatchLog
 from botclient.games.quake3.server.options import configuration
 from botclient.games.quake3.server.process import LocalServer
 from botclient.games.quake3.warm_up import warm_up
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.things import ItemKind, Team
 from botclient.world.vector import Vec3
 from characteristics.toml_files import nearest_name
