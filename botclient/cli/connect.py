@@ -38,6 +38,10 @@ def connect(
         Path | None, typer.Option(metavar="FILE", help="A .pcap, .dm_71 or .gamebots. Further bots add their number.")
     ] = None,
     data: options.Data = None,
+    download: Annotated[
+        bool, typer.Option("--download", help="Fetch the files that the server offers and we lack.")
+    ] = False,
+    ruleset: options.Ruleset = None,
     omniscient: options.Omniscient = False,
     watch: watching.Watch = False,
     watch_port: watching.WatchPort = None,
@@ -70,6 +74,8 @@ def connect(
                 connect_timeout_s=timeout,
                 progress=progress,
                 record=_numbered(record, index),
+                ruleset=ruleset,
+                download=download,
             )
             own_seed = bot_seed(seed, index)
             own_brain = make_brain(brain, character, own_seed, settings=pairs, memory=shared_memory, data=data)

@@ -24,6 +24,10 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A brain's setting; repeatable.")
 ]
 Omniscient = Annotated[bool, typer.Option("--omniscient", help="Show brains all that the server sends. Not fair play.")]
+Ruleset = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The server's game code, such as oax. Default: told from what it sends."),
+]
 MemoryFile = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="Keeps what bots learn; :memory: keeps nothing. Default: see botclient memory."),

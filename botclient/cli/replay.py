@@ -35,6 +35,7 @@ def replay(
     client: Annotated[str | None, typer.Option(help="Which of those: its number, name or address.")] = None,
     no_map: Annotated[bool, typer.Option("--no-map", help="Do without the map: no wall blocks the view.")] = False,
     data: options.Data = None,
+    ruleset: options.Ruleset = None,
     omniscient: options.Omniscient = False,
     watch: watching.Watch = False,
     watch_port: watching.WatchPort = None,
@@ -64,7 +65,7 @@ def replay(
         raise UsageError("--set and --memory are for a brain; name one with --brain.")
     with output.loading_progress() as progress:
         path = _newest_in(file) if file.is_dir() else file
-        recording = Recording(path, client=client, data=data, progress=progress)
+        recording = Recording(path, client=client, data=data, progress=progress, ruleset=ruleset)
         if positions:
             replay_output.write_positions(recording, positions)
         seed = bot_seed(seed, index=0)

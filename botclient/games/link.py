@@ -42,6 +42,10 @@ class JoinOptions:
     """Add to that recording in place of replacing it, as a bot does when it rejoins."""
     identity: str = field(default_factory=lambda: secrets.token_hex(_IDENTITY_BYTES).upper())
     """32 hex digits, different for each bot. With the same ones, a bot that rejoins gets its old slot back."""
+    ruleset: str | None = None
+    """Which game code the server runs, such as "team-arena". With None it is told from what the server sends."""
+    download: bool = False
+    """Fetch the files that the server offers and we lack, into the user's cache."""
 
     def __repr__(self) -> str:
         return f"JoinOptions(name={self.name!r})"  # keeps the password out of logs and tracebacks

@@ -37,7 +37,7 @@ class Recording:
     """A pcap or pcapng capture, or a game's own kind of recording; gzipped or not, and whatever its name.
 
     `client` chooses among the clients of a capture: by number from 1, by name, or by address.
-    `data` is the folder of the game's files, found by itself if None.
+    `data` is the folder of the game's files, found by itself if None. `ruleset` is as in `JoinOptions`.
     Raises UsageError, here or on reading, for a file in which nothing can be replayed.
     """
 
@@ -55,11 +55,12 @@ class Recording:
         client: int | str | None = None,
         data: Path | None = None,
         progress: Progress | None = None,
+        ruleset: str | None = None,
     ) -> None:
         self.path = Path(path)
         self._data = data
         self._progress = progress
-        self._file = RecordingFile(self.path, client)
+        self._file = RecordingFile(self.path, client, ruleset)
         self._reader = _find_reader(self._file)
         self.format = self._reader.format
         self.clients = list(self._reader.clients)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from botclient import Mode
-from botclient.games.quake3.tables import weapon_table
+from botclient.games.registry import default_game
 from brains.weapons.fight_episodes import Episode
 from brains.weapons.fuzzy import FuzzySet, fuzzify, infer, load_table
 from brains.weapons.perceptron import Perceptron
@@ -35,7 +35,7 @@ def test_feedback_is_normalised_as_in_the_paper(feedback, target):
 
 
 def test_every_weapon_has_fuzzy_sets():
-    assert load_table("quake3").weapons.keys() == weapon_table(Mode.FFA).keys()
+    assert load_table("quake3").weapons.keys() == default_game().weapons(Mode.FFA).keys()
 
 
 def test_the_delta_rule():

@@ -27,6 +27,8 @@ from botclient.games.quake3.numbering import (
     EVENT_LINGERS_MS,
     MAX_CLIENTS,
 )
+from botclient.games.quake3.rules.known import BASEQ3
+from botclient.games.quake3.rules.ruleset import Ruleset
 from botclient.games.quake3.trajectories import ANGLES, POSITION, STATIONARY, follow
 from botclient.world.things import NEVER
 from botclient.world.vector import Vec3, new_tuple
@@ -47,6 +49,7 @@ _EVENT_CELL, _SOURCE_CELL = len(_COPIED), len(_COPIED) + 1
 _WHOLE = _SOURCE_CELL + 1
 _ROW = struct.Struct(f"{_WHOLE}q9d")  # an Entity's whole numbers, and then its position, velocity and angles
 _LAST_PRESENT_MS, _LAST_EVENT, _ITEM_SIGNATURE, _ITEM_PRESENT_MS = range(4)
+_BY_FIELD, _BY_TYPE = range(2)
 
 
 class Entity(NamedTuple):
@@ -75,6 +78,13 @@ class Entity(NamedTuple):
         return new_tuple(Vec3, self.velocity_and_angles[3:])
 
 
+class _Tables(NamedTuple):
+    translation: Longs  # baseq3's number for each event, by its number in an entity's field and by an entity's type
+    history: Longs
+    events: Longs
+    rows: Longs
+
+
 @kernel
 def source_of(entity: Words, event: int) -> int:
     if entity[NUMBER] < MAX_CLIENTS:
@@ -87,15 +97,16 @@ def source_of(entity: Words, event: int) -> int:
 
 
 @kernel
-def _new_event(entity: Words, time_ms: int, past: Longs) -> int:
+def _new_event(entity: Words, time_ms: int, past: Longs, translation: Longs) -> int:
     """An event lingers for some frames, as an entity of its own or in a field with a counter above it."""
-    event = signature = int(entity[_EVENT])
+    signature = int(entity[_EVENT])
+    event = int(translation[_BY_FIELD, signature & EVENT_BITS])
     if entity[TYPE] > ET_EVENTS:
-        event = entity[TYPE] - ET_EVENTS
+        event = translation[_BY_TYPE, entity[TYPE] & EVENT_BITS]
         signature = entity[TYPE] << 28 | entity[PARM] << 20 | entity[_OTHER] << 10 | entity[_OTHER2]
     is_new = signature != past[_LAST_EVENT] or time_ms - past[_LAST_PRESENT_MS] > EVENT_LINGERS_MS
     past[_LAST_EVENT], past[_LAST_PRESENT_MS] = signature, time_ms
-    return event & EVENT_BITS if is_new else 0
+    return event if is_new else 0
 
 
 @kernel
@@ -132,12 +143,13 @@ def _write_row(entity: Words, event: int, time_ms: int, row: Longs) -> None:
 
 
 @kernel
-def _digest(entities: Words, time_ms: int, own_id: int, history: Longs, events: Longs, rows: Longs) -> int:
+def _digest(entities: Words, time_ms: int, own_id: int, tables: _Tables) -> int:
+    translation, history, events, rows = tables
     count = 0
     for index in range(min(len(entities), MAX_ENTITIES)):
         entity = entities[index]
         past = history[entity[NUMBER] % MAX_ENTITIES]
-        event = events[index] = _new_event(entity, time_ms, past)
+        event = events[index] = _new_event(entity, time_ms, past, translation)
         is_wanted = entity[TYPE] in (ET_MISSILE, ET_MOVER) or _is_telling(entity, event, own_id)
         if entity[TYPE] == ET_ITEM and not entity[FLAGS] & EF_NODRAW:
             is_wanted |= _is_new_or_loose(entity, time_ms, past)
@@ -150,23 +162,27 @@ def _digest(entities: Words, time_ms: int, own_id: int, history: Longs, events: 
 @cache
 def _entry_point() -> Callable[..., int]:
     table = np.zeros((2, 2), np.int64)
-    return entry(_digest, np.zeros((2, 2), np.int32), 0, 0, table, table[0], table)
+    return entry(_digest, np.zeros((2, 2), np.int32), 0, 0, _Tables(table, table, table[0], table))
 
 
 class Digester:
     """Remembers enough of one map's snapshots to tell what is new in the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, ruleset: Ruleset = BASEQ3) -> None:
         self.events = np.zeros(MAX_ENTITIES, np.int64)
-        """For each row of the latest entities, its new event or 0."""
+        """For each row of the latest entities, its new event by baseq3's number, or 0."""
         self._history = np.full((MAX_ENTITIES, 4), NEVER, np.int64)
-        self._rows = np.empty((MAX_ENTITIES, _ROW.size // 8), np.int64)
-        self._bytes = self._rows.data.cast("B")
+        rows = np.empty((MAX_ENTITIES, _ROW.size // 8), np.int64)
+        self._bytes = rows.data.cast("B")
+        numbers = range(EVENT_BITS + 1)
+        by_field = [ruleset.common_event(number) for number in numbers]
+        by_type = [ruleset.common_event(max(0, number - ruleset.first_event_type)) for number in numbers]
+        self._tables = _Tables(np.array([by_field, by_type], np.int64), self._history, self.events, rows)
         self._digest = _entry_point()
 
     def digest(self, entities: Words, time_ms: int, own_id: int = NOBODY) -> list[Entity]:
         """Return missiles, movers, new or dropped items; and new bursts, deaths, pickups and our bullets' hits."""
-        count = self._digest(entities, time_ms, own_id, self._history, self.events, self._rows)
+        count = self._digest(entities, time_ms, own_id, self._tables)
         return [
             new_tuple(Entity, (*row[:_WHOLE], new_tuple(Vec3, row[_WHOLE : _WHOLE + 3]), row[_WHOLE + 3 :]))
             for row in _ROW.iter_unpack(self._bytes[: count * _ROW.size])

@@ -13,11 +13,11 @@ from botclient.games.quake3.files import bots
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.library import Quake3Library
 from botclient.games.quake3.link import Quake3Link
-from botclient.games.quake3.numbering import mode_of
+from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.query import query_status
 from botclient.games.quake3.replay.reader import reader_of
+from botclient.games.quake3.rules.known import OPENARENA, guess_ruleset
 from botclient.games.quake3.server.hosting import Quake3Hosting
-from botclient.games.quake3.tables import ITEMS, weapon_table
 from botclient.games.recordings.files import RecordingFile
 from botclient.games.recordings.reader import RecordingReader
 from botclient.text import plain
@@ -46,7 +46,7 @@ class Quake3(Game):
         return ServerStatus(
             name=plain(info.get("sv_hostname", "")),
             map_name=plain(info.get("mapname", "")),
-            mode=mode_of(to_int(info.get("g_gametype"))),
+            mode=guess_ruleset(info).mode_of(to_int(info.get("g_gametype"))),
             players=[ListedPlayer(plain(row.name), row.score, row.ping_ms) for row in rows],
             slots=to_int(info.get("sv_maxclients")),
             needs_password=bool(to_int(info.get("g_needpass"))),
@@ -71,7 +71,7 @@ class Quake3(Game):
         return bots.character_in_game(bot, skill, GameData.find(data))
 
     def weapons(self, mode: Mode) -> Mapping[str, Weapon]:
-        return weapon_table(mode)
+        return OPENARENA.weapon_table(GAME_TYPES[mode], {})
 
     def item_types(self) -> Sequence[ItemType]:
-        return list(ITEMS.values())
+        return list(OPENARENA.items.values())

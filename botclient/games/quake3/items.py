@@ -2,18 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from botclient.games import knowledge
 from botclient.games.library import ItemSpawn, ItemType
 from botclient.games.quake3.digest import Digester, Entity
 from botclient.games.quake3.numbering import ET_ITEM
 from botclient.games.quake3.senses import Senses
-from botclient.games.quake3.tables import ITEMS
+from botclient.games.respawn_times import RespawnTimes
 from botclient.world.state import World
 from botclient.world.things import Item, ItemKind
 from botclient.world.vector import Vec3
-from protocol.quake3.message_kernel import Words
 
 SURVEY_INTERVAL_MS = 200  # looking at every item costs a trace for each
 MAX_ITEMS = 1024
@@ -23,46 +23,60 @@ _NEAR_ITS_SPAWN = 64.0
 _LONGEST_RESPAWN_S = 3600
 _PICKUP_REACH = 128.0  # the game's 50 or so, and a frame or two of running on
 _DROPPED_LIFETIME_MS = 30_000
-_TYPES_BY_CLASS = {item_type.classname: item_type for item_type in ITEMS.values()}
+
+
+class ItemRules(NamedTuple):
+    """What is known of a map's items before play.
+
+    `spawns` is None without the map. An item that is not sent may then be behind a wall, or gone.
+    """
+
+    types: Mapping[int, ItemType]
+    spawns: Sequence[ItemSpawn] | None
+    weapon_respawn_s: int
+    respawn_times: RespawnTimes
 
 
 class ItemWatcher:
     """Keeps `world.items_by_id` current for one map."""
 
-    def __init__(
-        self,
-        world: World,
-        senses: Senses,
-        digester: Digester,
-        baselines: Words,
-        spawns: Sequence[ItemSpawn] | None,
-        weapon_respawn_s: int,
-    ) -> None:
-        """`spawns` is None without the map. An item that is not sent may then be behind a wall, or gone."""
+    def __init__(self, world: World, senses: Senses, digester: Digester, rules: ItemRules) -> None:
         self._world = world
         self._senses = senses
         self._digester = digester
-        self._spawns = spawns
-        self._weapon_respawn_s = weapon_respawn_s
+        self._types, self._spawns, self._weapon_respawn_s, self._respawn_times = rules
+        self._types_by_name = {item_type.name: item_type for item_type in self._types.values()}
         self._ids = itertools.count()
         self._entity_numbers: dict[Item, int] = {}
         self._items_by_entity: dict[int, Item] = {}
         self._next_survey_ms = 0
         world.items_by_id = {}
-        for entity in Digester().digest(baselines, 0):
+
+    def place(self, baselines: Iterable[Entity]) -> None:
+        """Learn where the map's items appear."""
+        for entity in baselines:
             if entity.type == ET_ITEM:
                 self.track(entity)
         # Powerups spawn late, so the baselines lack them.
-        for spawn in spawns or ():
-            item_type = _TYPES_BY_CLASS.get(spawn.classname)
+        types_by_class = {item_type.classname: item_type for item_type in self._types.values()}
+        for spawn in self._spawns or ():
+            item_type = types_by_class.get(spawn.classname)
             if item_type is None or item_type.kind is not ItemKind.POWERUP:
                 continue
             if not self._find(item_type, spawn.position, _SAME_PLACE):
                 self._add(item_type, spawn.position, dropped=False)
 
+    def share_in_place(self) -> float:
+        """Return how many of the items stand where the map has one of their class, from 0 to 1."""
+        placed = [(item, self._types_by_name[item.name]) for item in self._world.items_by_id.values()]
+        if not placed or not self._spawns:
+            return 1.0
+        return sum(self._spawn_at(item_type, item.position) is not None for item, item_type in placed) / len(placed)
+
     def restart(self, match_start_ms: int) -> None:
         """Everything is back in place, except the powerups."""
         self._next_survey_ms = 0
+        self._respawn_times.restart()
         for item in list(self._world.items_by_id.values()):
             knowledge.note_present(item, match_start_ms)
             item.returns_at_ms = match_start_ms
@@ -73,7 +87,7 @@ class ItemWatcher:
 
     def track(self, entity: Entity) -> None:
         """Tie an item entity to what we know. A dropped one becomes known only when it is seen."""
-        item_type = ITEMS.get(entity.model)
+        item_type = self._types.get(entity.model)
         if item_type is None:
             return
         dropped = entity.model2 != 0
@@ -94,7 +108,7 @@ class ItemWatcher:
 
     def taken(self, item_number: int, near: Vec3) -> Item | None:
         """Note a pickup, and return the item that it must have been."""
-        item_type = ITEMS.get(item_number)
+        item_type = self._types.get(item_number)
         if item_type is None:
             return None
         now = self._world.time_ms
@@ -112,6 +126,7 @@ class ItemWatcher:
         )
         if item is None:
             return self._make(item_type, near, dropped=True)
+        self._respawn_times.taken(item, now)
         knowledge.note_taken(item, now)
         if item.dropped:
             self._remove(item)
@@ -120,6 +135,7 @@ class ItemWatcher:
     def returned(self, entity_number: int) -> None:
         if item := self._items_by_entity.get(entity_number):
             knowledge.note_present(item, self._world.time_ms)
+            self._respawn_times.present(item, self._world.time_ms, has_just_returned=True)
 
     def survey(self) -> None:
         """Look at the items' places, if it is time to."""
@@ -133,10 +149,12 @@ class ItemWatcher:
             item.visible = (place_seen != 0 or omniscient) and self._is_present(item)
             if item.visible:
                 knowledge.note_present(item, now)
+                self._respawn_times.present(item, now)
             elif item.dropped and (place_seen or now - item.returns_at_ms > _DROPPED_LIFETIME_MS):
                 self._remove(item)
             elif place_seen and trusts_absence:
                 knowledge.note_missing(item, now)
+                self._respawn_times.missing(item, now)
             elif not item.available and item.returns_at_ms <= now:
                 item.available = True
 
@@ -148,14 +166,16 @@ class ItemWatcher:
         alike = self._world.items.where(lambda item: item.name == item_type.name and not item.dropped)
         return alike.within(reach, position).nearest(position)
 
+    def _spawn_at(self, item_type: ItemType, position: Vec3) -> ItemSpawn | None:
+        alike = (spawn for spawn in self._spawns or () if spawn.classname.lower() == item_type.classname)
+        nearest = min(alike, key=lambda spawn: math.dist(spawn.position, position), default=None)
+        return nearest if nearest and math.dist(nearest.position, position) < _NEAR_ITS_SPAWN else None
+
     def _make(self, item_type: ItemType, position: Vec3, dropped: bool) -> Item:
         respawn_s: float = self._weapon_respawn_s if item_type.kind is ItemKind.WEAPON else item_type.respawn_s
-        for spawn in self._spawns or ():
-            is_its_spawn = (
-                spawn.classname == item_type.classname and math.dist(spawn.position, position) < _NEAR_ITS_SPAWN
-            )
-            if is_its_spawn and spawn.wait > 0:
-                respawn_s = min(spawn.wait, _LONGEST_RESPAWN_S)
+        spawn = self._spawn_at(item_type, position)
+        if spawn and spawn.wait > 0:
+            respawn_s = min(spawn.wait, _LONGEST_RESPAWN_S)
         return Item(
             next(self._ids),
             item_type.name,
@@ -172,6 +192,10 @@ class ItemWatcher:
     def _add(self, item_type: ItemType, position: Vec3, dropped: bool) -> Item:
         item = self._make(item_type, position, dropped)
         self._world.items_by_id[item.id] = item
+        spawn = self._spawn_at(item_type, position)
+        has_own_timing = spawn is not None and (spawn.wait or spawn.random or spawn.team)
+        if item.respawn_ms and not has_own_timing:
+            self._respawn_times.add(item)
         return item
 
     def _remove(self, item: Item) -> None:

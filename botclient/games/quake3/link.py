@@ -13,13 +13,14 @@ from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.files.pure import missing_paks_error, pure_proof
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.observer import Observer, map_of
-from botclient.games.quake3.tables import WEAPON_NAMES
+from botclient.games.quake3.standing import Standing
+from botclient.games.quake3.tables import WEAPON_NAMES, WEAPON_NUMBERS
 from botclient.games.quake3.user_commands import CommandWriter
 from botclient.games.quake3.warm_up import warm_up
 from botclient.logs import log
 from botclient.world.intent import Controls
-from botclient.world.state import Mode, World
-from botclient.world.things import NEVER, Team
+from botclient.world.state import World
+from botclient.world.things import NEVER, Player, Team
 from protocol.quake3.client_message import UserCommand
 from protocol.quake3.server_message import Gamestate, Snapshot
 from protocol.quake3.stream import SYSTEM_INFO, ServerCommand
@@ -30,7 +31,6 @@ MAX_MAPS_NOT_ENTERED = 50  # in a row
 MAX_CHAT_CHARS = 149  # the game's own limit
 _FLOOD_GAP_MS = 1100  # a protected server drops a command that follows another within a second
 _SCORE_INTERVAL_MS = 5000
-_TEAM_RETRY_MS = 6000  # the game allows one change in five seconds
 
 
 class Quake3Link:
@@ -52,7 +52,8 @@ class Quake3Link:
             **({"password": options.password} if options.password else {}),
         }
         self._connection = Connection(address, userinfo, options)
-        self._observer = Observer(options.omniscient)
+        self._observer = Observer(options.omniscient, options.ruleset)
+        self._standing = Standing(self.world, options)
         self._pilot = CommandWriter(self.world)
         self._outbox: deque[str] = deque()
         self._missing_paks: list[str] = []
@@ -60,7 +61,7 @@ class Quake3Link:
         self._in_world = False
         self._waiting_since = 0.0
         self._maps_not_entered = 0
-        self._last_command_ms = self._last_score_ms = self._last_team_ms = NEVER
+        self._last_command_ms = self._last_score_ms = NEVER
         self.accuracy: dict[str, tuple[int, int]] | None = None
         """Shots and hits for each weapon by the server's count, some steps after `request_accuracy`."""
 
@@ -94,13 +95,11 @@ class Quake3Link:
             if isinstance(update, Snapshot):
                 self._follow_entry(update)
                 due &= update.active
-            elif isinstance(update, ServerCommand) and update.words[0] == "accs":
-                counts = [to_int(word) for word in update.words[1:]]
-                pairs = enumerate(zip(counts[::2], counts[1::2], strict=False), start=2)
-                self.accuracy = {WEAPON_NAMES[number]: pair for number, pair in pairs if number in WEAPON_NAMES}
+            elif isinstance(update, ServerCommand):
+                self._read_command(update.words)
         if scene := self._observer.scene:
             info = self._observer.server_info
-            self._pilot.predict(scene.myself.state, info, scene.dialect.is_unlagged, self._game_speed)
+            self._pilot.predict(scene.myself.state, info, self._observer.rules.ruleset.is_unlagged, self._game_speed)
 
     async def act(self, controls: Controls) -> None:
         if scene := self._observer.scene:
@@ -140,14 +139,24 @@ class Quake3Link:
         self._game_speed = max(1, to_int(system_info.get("timescale")))
         self._observer.start_map(gamestate, level)
         self._pilot = CommandWriter(self.world)
-        self._last_score_ms = self._last_team_ms = NEVER
+        self._standing.start_map()
+        self._last_score_ms = NEVER
         self._waiting_since = time.monotonic()
         self._knock()
+
+    def _read_command(self, words: list[str]) -> None:
+        self._standing.read_command(words)
+        if words[0] == "accs":
+            counts = [to_int(word) for word in words[1:]]
+            pairs = enumerate(zip(counts[::2], counts[1::2], strict=False), start=WEAPON_NUMBERS["machinegun"])
+            self.accuracy = {WEAPON_NAMES[number]: pair for number, pair in pairs if number in WEAPON_NAMES}
 
     def _follow_entry(self, snapshot: Snapshot) -> None:
         if snapshot.active:
             if not self._in_world:
                 self._last_command_ms = snapshot.time_ms  # the pure proof restarts the flood timer
+                if own := self._own_listing():
+                    self._standing.check_name(own)
             self._in_world, self._maps_not_entered = True, 0
         elif self._in_world:  # the map is changing
             self._in_world, self._waiting_since = False, time.monotonic()
@@ -165,13 +174,12 @@ class Quake3Link:
         if session.commands_pending:
             self._last_command_ms = now  # the flood timer runs from when the server gets it
             return
-        if 0 <= now - self._last_command_ms < _FLOOD_GAP_MS and to_int(
-            self._observer.server_info.get("sv_floodprotect"), 1
-        ):
+        is_protected = to_int(self._observer.server_info.get("sv_floodprotect"), 1)
+        if is_protected and 0 <= now - self._last_command_ms < _FLOOD_GAP_MS:
             return
-        may_need_a_team = self._options.team or not self.world.playing
-        if may_need_a_team and now - self._last_team_ms >= _TEAM_RETRY_MS and (team := self._team_to_join()):
-            text, self._last_team_ms = f"team {team}", now
+        own = self._own_listing()
+        if own and (team_command := self._standing.team_command(own)):
+            text = team_command
         elif wants_to_die and self.world.me.alive:
             text = "kill"
         elif self._outbox:
@@ -183,15 +191,10 @@ class Quake3Link:
         session.queue_command(text)
         self._last_command_ms = now
 
-    def _team_to_join(self) -> Team | None:
-        """Return the team to ask for, where FREE lets the server choose. A duel's queue moves by itself."""
-        world, scene, wanted = self.world, self._observer.scene, self._options.team
-        own = scene.roster.everyone.get(self._connection.session.client_number) if scene else None
-        if own is None or world.mode is Mode.DUEL or wanted is Team.SPECTATOR:
-            return None
-        if wanted and world.mode.has_teams:
-            return wanted if own.team is not wanted else None
-        return Team.FREE if own.team is Team.SPECTATOR else None
+    def _own_listing(self) -> Player | None:
+        """Return our own entry in the server's list of players."""
+        scene = self._observer.scene
+        return scene.roster.everyone.get(self._connection.session.client_number) if scene else None
 
 
 def _prepare(options: JoinOptions) -> GameData:

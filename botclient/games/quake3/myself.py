@@ -8,7 +8,9 @@ from operator import itemgetter
 from typing import Any
 
 from botclient.games.quake3 import numbering as game
-from botclient.games.quake3.tables import FULL_HEALTH, ITEMS, WEAPON_NAMES
+from botclient.games.quake3.rules.choice import RulesetChoice
+from botclient.games.quake3.rules.ruleset import StatSlots
+from botclient.games.quake3.tables import FULL_HEALTH, WEAPON_NAMES
 from botclient.world.events import DamageTaken, Spawned
 from botclient.world.state import World
 from botclient.world.terrain import RUN_SPEED, Motion
@@ -46,7 +48,8 @@ class OwnNews:
     damage_taken: int = 0
     victim_health: int = 0  # of the last one we hit, just before that hit
     victim_armor: int = 0
-    picked_up: list[int] = field(default_factory=list)  # keys of ITEMS
+    died: bool = False
+    picked_up: list[int] = field(default_factory=list)  # items, by their numbers on the wire
 
 
 @lru_cache(maxsize=256)
@@ -57,18 +60,27 @@ def powerup_names(bits: int) -> frozenset[str]:
 class Myself:
     """Keeps `world.me` current for one map. `state` is the latest player state."""
 
-    def __init__(self, world: World, dialect: game.Dialect) -> None:
+    def __init__(self, world: World, rules: RulesetChoice) -> None:
         self._world = world
-        self._dialect = dialect
+        self._rules = rules
+        self._read_stats: StatSlots | None = None
         self.state: State = ()
 
-    def update(self, snapshot: Snapshot, restarted: bool) -> OwnNews:
+    def update(self, snapshot: Snapshot, restarted: bool, own_id: int | None) -> OwnNews:
+        """`own_id` is our slot, or None to take whoever's eyes we look through for ourselves."""
         before, now = self.state, _STATE.unpack_from(snapshot.words)
         self.state = now
-        was_alive = self._world.me.alive
+        me = self._world.me
+        was_alive = me.alive
+        self._read_view(now)
+        if own_id is not None and now[PLAYER["clientNum"]] != own_id:
+            self._follow_another()
+            return OwnNews()
         self._read_body(now)
         self._read_weapon(now)
-        if now[STATS:] != before[STATS:]:
+        if me.alive and me.weapon:
+            self._rules.check_stats(now[STATS:PERSISTANT], now[PLAYER["weapon"]])
+        if now[STATS:] != before[STATS:] or self._read_stats is not self._rules.ruleset.stats:
             self._read_inventory(now)
         news = OwnNews()
         same_player = bool(before) and not restarted and before[PLAYER["clientNum"]] == now[PLAYER["clientNum"]]
@@ -79,21 +91,33 @@ class Myself:
             self._read_events(before, now, news)
             if was_alive:
                 self._read_damage(before, now, news)
+                news.died = now[PLAYER["pm_type"]] == game.PM_DEAD
         elif self._world.me.alive:
             self._world.events.append(Spawned(self._world.time_ms, self._world.me.position))
         return news
 
-    def _read_body(self, now: State) -> None:
-        world, me = self._world, self._world.me
+    def _follow_another(self) -> None:
+        """The state is that of the player whom we watch while we wait for the next round. Only the view is ours."""
+        me = self._world.me
+        self._world.playing = me.alive = False
+        me.health, me.armor = min(me.health, 0), 0
+        me.powerups = frozenset()
+        self._read_stats = None
+
+    def _read_view(self, now: State) -> None:
+        me = self._world.me
         position, velocity, view = _position_of(now), _velocity_of(now), _view_of(now)
         if not math.hypot(*position, *velocity, *view) < _FAR:  # a damaged recording can hold NaN
             position, velocity, view = ZERO, ZERO, (0.0, 0.0)
-        flags, movement_type, timer_ms = now[PLAYER["pm_flags"]], now[PLAYER["pm_type"]], now[PLAYER["pm_time"]]
-        me.id = now[PLAYER["clientNum"]]
-        me.team = game.TEAMS.get(now[PERSISTANT + game.PERS_TEAM], _FREE)
         me.position, me.velocity = new_tuple(Vec3, position), new_tuple(Vec3, velocity)
         me.pitch_deg, me.yaw_deg = -math.remainder(view[0], 360.0), math.remainder(view[1], 360.0)
         me.eye_height = now[PLAYER["viewheight"]]
+
+    def _read_body(self, now: State) -> None:
+        world, me = self._world, self._world.me
+        flags, movement_type, timer_ms = now[PLAYER["pm_flags"]], now[PLAYER["pm_type"]], now[PLAYER["pm_time"]]
+        me.id = now[PLAYER["clientNum"]]
+        me.team = game.TEAMS.get(now[PERSISTANT + game.PERS_TEAM], _FREE)
         me.on_ground = now[PLAYER["groundEntityNum"]] != game.NO_ENTITY
         me.health, me.score = now[STATS], now[PERSISTANT + game.PERS_SCORE]
         is_watching = me.team is _SPECTATOR or flags & game.PMF_FOLLOW
@@ -119,10 +143,12 @@ class Myself:
         me.weapon_ready_in_ms = max(0, now[PLAYER["weaponTime"]]) + raising_ms
 
     def _read_inventory(self, now: State) -> None:
-        me, dialect = self._world.me, self._dialect
-        me.armor = now[STATS + dialect.armor_stat]
-        me.max_health = now[STATS + dialect.max_health_stat] or FULL_HEALTH  # some mods leave it at 0
-        owned = now[STATS + dialect.weapons_stat]
+        me, ruleset = self._world.me, self._rules.ruleset
+        slots = self._read_stats = ruleset.stats
+        me.armor = now[STATS + slots.armor]
+        max_health = 0 if slots.max_health is None else now[STATS + slots.max_health]
+        me.max_health = max_health or FULL_HEALTH
+        owned = now[STATS + slots.weapons]
         me.ammo = {
             name: now[AMMO + number] if now[AMMO + number] >= 0 else UNLIMITED
             for number, name in WEAPON_NAMES.items()
@@ -131,7 +157,7 @@ class Myself:
         timers = now[POWERUPS:]
         held = sum(1 << slot for slot, end_ms in enumerate(timers) if end_ms) if any(timers) else 0
         me.powerups = powerup_names(held)
-        holdable = ITEMS.get(now[STATS + game.STAT_HOLDABLE])
+        holdable = ruleset.items.get(now[STATS + game.STAT_HOLDABLE])
         me.holdable = holdable.name if holdable else None
 
     def _read_hits(self, before: State, now: State, news: OwnNews) -> None:
@@ -151,9 +177,10 @@ class Myself:
         if external and external != before[PLAYER["externalEvent"]]:
             events.append((external & game.EVENT_BITS, now[PLAYER["externalEventParm"]]))
         for event, parm in events:
-            if event == game.EV_FIRE_WEAPON:
+            common_event = self._rules.ruleset.common_event(event)
+            if common_event == game.EV_FIRE_WEAPON:
                 news.shots += 1
-            elif event == game.EV_ITEM_PICKUP:
+            elif common_event == game.EV_ITEM_PICKUP:
                 news.picked_up.append(parm)
         # The state keeps only two events, so count the ammunition too.
         slot = AMMO + now[PLAYER["weapon"]] % _SLOTS
@@ -163,7 +190,7 @@ class Myself:
 
     def _read_damage(self, before: State, now: State, news: OwnNews) -> None:
         me = self._world.me
-        health, armor = before[STATS], before[STATS + self._dialect.armor_stat]
+        health, armor = before[STATS], before[STATS + self._rules.ruleset.stats.armor]
         decay = (health > me.max_health) + (armor > me.max_health)  # what is above the maximum ticks away
         lost = health + armor - me.health - me.armor
         _, yaw, pitch, count = now[_DAMAGE]

@@ -1,13 +1,8 @@
-"""The game's numbers (`bg_public.h`), and where OpenArena's differ from those of baseq3 and its mods."""
-
-from collections.abc import Mapping
-from typing import NamedTuple
+"""The game's numbers (`bg_public.h`), as baseq3 has them. A `Ruleset` says where another game code differs."""
 
 from botclient.world.events import SoundKind
 from botclient.world.state import Mode
 from botclient.world.things import Team
-from protocol.quake3.stream import SERVER_INFO
-from protocol.quake3.text import parse_info
 
 MAX_CLIENTS = 64
 NO_ENTITY = 1023
@@ -25,7 +20,7 @@ WEAPON_DROPPING, WEAPON_RAISE_MS = 2, 250
 STAT_HOLDABLE = 1
 PERS_SCORE, PERS_HITS, PERS_TEAM, PERS_SPAWN_COUNT, PERS_ATTACKER, PERS_ATTACKEE_ARMOR = 0, 1, 3, 4, 6, 7
 
-EV_ITEM_PICKUP, EV_GLOBAL_ITEM_PICKUP, EV_FIRE_WEAPON, EV_ITEM_RESPAWN = 19, 20, 23, 40
+EV_FOOTSTEP, EV_ITEM_PICKUP, EV_GLOBAL_ITEM_PICKUP, EV_FIRE_WEAPON, EV_ITEM_RESPAWN = 1, 19, 20, 23, 40
 EV_TELEPORT_IN, EV_TELEPORT_OUT = 42, 43
 EV_BULLET_HIT_FLESH, EV_BULLET_HIT_WALL, EV_MISSILE_HIT, EV_PAIN, EV_OBITUARY = 48, 49, 50, 56, 60
 EV_EXPLOSIONS = (EV_MISSILE_HIT, 51, 52)
@@ -33,7 +28,7 @@ EVENT_BITS = 0xFF  # the two above count, so that an event can come twice
 EVENT_LINGERS_MS = 300
 
 SOUNDS = {
-    **dict.fromkeys((1, 2), SoundKind.FOOTSTEP),
+    **dict.fromkeys((EV_FOOTSTEP, 2), SoundKind.FOOTSTEP),
     **dict.fromkeys((3, 4, 5, 15, 16, 17, 18), SoundKind.WATER),
     **dict.fromkeys((10, 11, 12), SoundKind.LANDING),
     13: SoundKind.JUMP_PAD,
@@ -49,41 +44,8 @@ SOUNDS = {
 
 TEAMS = {0: Team.FREE, 1: Team.RED, 2: Team.BLUE, 3: Team.SPECTATOR}
 GAME_TYPES = {Mode.FFA: 0, Mode.DUEL: 1, Mode.TDM: 3, Mode.CTF: 4}
-_MODES = {0: Mode.FFA, 1: Mode.DUEL, 2: Mode.FFA, 4: Mode.CTF, 9: Mode.CTF, 10: Mode.FFA}
 
 POWERUP_NAMES = (
     "", "quad", "battle_suit", "haste", "invisibility", "regeneration", "flight", "red_flag", "blue_flag",
     "neutral_flag", "scout", "guard", "doubler", "ammo_regen", "invulnerability", "",
 )  # fmt: skip
-
-_COMMON_MEANS = """UNKNOWN SHOTGUN GAUNTLET MACHINEGUN GRENADE GRENADE_SPLASH ROCKET ROCKET_SPLASH PLASMA PLASMA_SPLASH
-RAILGUN LIGHTNING BFG BFG_SPLASH WATER SLIME LAVA CRUSH TELEFRAG FALLING SUICIDE TARGET_LASER TRIGGER_HURT"""
-
-
-class Dialect(NamedTuple):
-    weapons_stat: int
-    armor_stat: int
-    max_health_stat: int
-    means: list[str]
-    score_header_words: int
-    score_row_words: int
-    is_unlagged: bool  # the game rewinds hitscan targets, and names each missile's owner
-
-    def means_name(self, number: int) -> str:
-        return f"MOD_{self.means[number] if number < len(self.means) else number}"
-
-
-BASEQ3 = Dialect(2, 3, 6, f"{_COMMON_MEANS} GRAPPLE".split(), 3, 14, False)
-OPENARENA = Dialect(
-    3, 4, 7, f"{_COMMON_MEANS} NAIL CHAINGUN PROXIMITY_MINE KAMIKAZE JUICED GRAPPLE".split(), 4, 15, True
-)
-
-
-def detect_dialect(configstrings: Mapping[int, str]) -> Dialect:
-    game_name = parse_info(configstrings.get(SERVER_INFO, "")).get("gamename")
-    return OPENARENA if configstrings.get(CS_GAME_VERSION, "").startswith("baseoa") or game_name == "baseoa" else BASEQ3
-
-
-def mode_of(game_type: int) -> Mode:
-    """Game types that we have no tactics for are played as the deathmatch, with or without teams, inside them."""
-    return _MODES.get(game_type, Mode.TDM)

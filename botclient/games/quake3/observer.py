@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.maps.level import Level
-from botclient.games.quake3.scene import Scene
-from botclient.games.quake3.tables import weapon_table
+from botclient.games.quake3.rules.choice import RulesetChoice
+from botclient.games.quake3.scene import Scene, SceneSetup
 from botclient.text import printable
-from botclient.world.state import STEP_MS, Mode, World
+from botclient.world.state import STEP_MS, World
 from protocol.quake3.server_message import Gamestate, Snapshot
 from protocol.quake3.stream import SERVER_INFO, ConfigstringChanged, ServerCommand
 from protocol.quake3.text import parse_info, to_int
@@ -30,12 +29,14 @@ def map_of(gamestate: Gamestate) -> MapChoice:
 class Observer:
     """Feed it each gamestate through `start_map`, and every other update through `apply`."""
 
-    def __init__(self, omniscient: bool = False) -> None:
+    def __init__(self, omniscient: bool = False, ruleset: str | None = None, becomes_followed: bool = False) -> None:
         self.world = World(game="quake3", playing=False)
         self.server_info: dict[str, str] = {}
         self.scene: Scene | None = None
+        self.rules = RulesetChoice(ruleset)
         self._omniscient = omniscient
-        self._match_start_ms = 0
+        self._becomes_followed = becomes_followed
+        self._game_type = self._match_start_ms = 0
         self._map_load_id = ""
         self._last_step_ms: int | None = None
 
@@ -43,15 +44,20 @@ class Observer:
         """Without the level nothing blocks the view, so all that is sent and lies ahead counts as seen."""
         world = self.world
         world.map_name, game_type = map_of(gamestate)
-        world.mode = game.mode_of(game_type)
-        world.weapons = weapon_table(world.mode)
+        server_info = gamestate.configstrings.get(SERVER_INFO, "")
+        self.rules.start_map(parse_info(server_info))
+        ruleset = self.rules.ruleset
+        self._game_type = game_type
+        self._read_server_info(server_info)
+        world.mode = ruleset.mode_of(game_type)
         # The server draws this number afresh each time that it loads a map, and sends the same to every client.
         world.match_id = self._map_load_id = f"{gamestate.checksum_feed & 0xFFFFFFFF:08x}"
         world.team_scores = {}
         world.playing = world.me.alive = False
         world.me.id = gamestate.client_number
-        weapon_respawn_s = 30 if game_type == game.GAME_TYPES[Mode.TDM] else 5
-        self.scene = Scene(world, gamestate, level, self._omniscient, weapon_respawn_s)
+        weapon_respawn_s = ruleset.weapon_respawn_s(game_type, self.server_info)
+        setup = SceneSetup(self.rules, self._omniscient, self._becomes_followed, weapon_respawn_s)
+        self.scene = Scene(world, gamestate, level, setup)
         self._last_step_ms = None
         earlier_events = len(world.events)
         for number, value in gamestate.configstrings.items():
@@ -74,7 +80,7 @@ class Observer:
             self.scene.roster.read_command(update.words)
             self.scene.flags.read_command(update.words)
         elif update.number == SERVER_INFO:
-            self.server_info = parse_info(update.value)
+            self._read_server_info(update.value)
         elif update.number == _CS_MATCH_START:
             self._match_start_ms = to_int(update.value)
             self.world.match_id = f"{self._map_load_id}-{self._match_start_ms}"
@@ -82,3 +88,7 @@ class Observer:
             self.scene.roster.read_configstring(update.number, update.value)
             self.scene.flags.read_configstring(update.number, update.value)
         return False
+
+    def _read_server_info(self, configstring: str) -> None:
+        self.server_info = parse_info(configstring)
+        self.world.weapons = self.rules.ruleset.weapon_table(self._game_type, self.server_info)

@@ -3,6 +3,7 @@
 import re
 
 from botclient.games.quake3 import numbering as game
+from botclient.games.quake3.rules.ruleset import Ruleset
 from botclient.games.quake3.tables import SPAWN_HEALTH
 from botclient.text import plain
 from botclient.world.events import Chat, PlayerJoined, PlayerLeft
@@ -10,6 +11,7 @@ from botclient.world.state import World
 from botclient.world.things import Player, Team
 from protocol.quake3.text import parse_info, to_int
 
+_LEAST_SCORE_CELLS = 3
 # The game puts byte 0x19, which no name can hold, before the brackets and the colon that it adds.
 _MARKED_CHAT = re.compile(r"(?:\x19[(\[])?([^\x19]*)(?:\x19[)\]][^\x19]*)?\x19: (.*)", re.DOTALL)
 
@@ -17,9 +19,9 @@ _MARKED_CHAT = re.compile(r"(?:\x19[(\[])?([^\x19]*)(?:\x19[)\]][^\x19]*)?\x19: 
 class Roster:
     """Keeps the list of players current. `everyone` includes our own slot, which `world.players_by_id` leaves out."""
 
-    def __init__(self, world: World, dialect: game.Dialect) -> None:
+    def __init__(self, world: World, ruleset: Ruleset) -> None:
         self._world = world
-        self._dialect = dialect
+        self._score_header_words = ruleset.score_header_words
         self.everyone: dict[int, Player] = {}
         self._own_id = -1
 
@@ -34,7 +36,7 @@ class Roster:
         if words[0] in ("chat", "tchat") and len(words) > 1:
             self._read_chat(words[1], team_only=words[0] == "tchat")
         elif words[0] == "scores":
-            self._read_scores([to_int(word) for word in words[1 + self._dialect.score_header_words :]])
+            self._read_scores([to_int(word) for word in words[1:]])
 
     def follow_own_id(self) -> None:
         """Keep up with whose eyes we look through; that changes while spectating."""
@@ -76,9 +78,14 @@ class Roster:
         self._world.chat.append(chat)
 
     def _read_scores(self, numbers: list[int]) -> None:
-        width = self._dialect.score_row_words
-        if len(numbers) % width:
-            return  # a mod's own layout
-        for start in range(0, len(numbers), width):
-            if player := self.everyone.get(numbers[start]):
-                player.score, player.ping_ms = numbers[start + 1 : start + 3]
+        """Each row begins with a player, its score and its ping. How many numbers follow differs from mod to mod."""
+        cells = numbers[self._score_header_words :]
+        if not cells:
+            return
+        first, end = divmod(numbers[0] & 0xFFFF, 256)  # AfterShock sends the table in pieces; elsewhere, first is 0
+        rows = end - first
+        if rows <= 0 or len(cells) % rows or len(cells) < _LEAST_SCORE_CELLS * rows:
+            return
+        for start in range(0, len(cells), len(cells) // rows):
+            if player := self.everyone.get(cells[start]):
+                player.score, player.ping_ms = cells[start + 1], cells[start + 2]

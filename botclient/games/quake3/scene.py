@@ -1,51 +1,68 @@
 """One map as it plays out: snapshots in, the world's players, missiles and events out."""
 
 import math
+from typing import NamedTuple
 
 from botclient.games import knowledge
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.digest import ITEM_EVENTS, NOBODY, Digester, Entity
 from botclient.games.quake3.flags import FlagWatcher
-from botclient.games.quake3.items import ItemWatcher
+from botclient.games.quake3.items import ItemRules, ItemWatcher
 from botclient.games.quake3.maps.level import Level
 from botclient.games.quake3.myself import Myself
 from botclient.games.quake3.other_players import PlayerWatcher
 from botclient.games.quake3.roster import Roster
+from botclient.games.quake3.rules.choice import RulesetChoice
 from botclient.games.quake3.senses import Senses
 from botclient.games.quake3.shots import ShotTracker
 from botclient.games.quake3.tables import WEAPON_NAMES, weapon_of_means
+from botclient.games.respawn_times import RespawnTimes
 from botclient.world.events import Kill, MapStarted, Pickup
 from botclient.world.open_ground import OpenGround
 from botclient.world.state import World
-from botclient.world.things import Projectile
+from botclient.world.things import Projectile, Team
 from botclient.world.vector import Vec3
 from protocol.quake3.message_kernel import Words
 from protocol.quake3.server_message import SNAPSHOT_RESTART_TOGGLE, Gamestate, Snapshot
 
 MISSILE_EARSHOT = 300.0
+_LEAST_ITEMS_IN_PLACE = 0.5
+
+
+class SceneSetup(NamedTuple):
+    """`becomes_followed` lets a spectator's world be that of the player whom it follows, as a demo is watched."""
+
+    rules: RulesetChoice
+    omniscient: bool
+    becomes_followed: bool
+    weapon_respawn_s: int
 
 
 class Scene:
     """Hands each snapshot of one map to the watchers of its parts, in the order in which they depend on each other."""
 
-    def __init__(
-        self, world: World, gamestate: Gamestate, level: Level | None, omniscient: bool, weapon_respawn_s: int
-    ) -> None:
+    def __init__(self, world: World, gamestate: Gamestate, level: Level | None, setup: SceneSetup) -> None:
         self._world = world
-        self.dialect = game.detect_dialect(gamestate.configstrings)
+        self._setup = setup
+        self._own_id = gamestate.client_number
+        ruleset = setup.rules.ruleset
         self._terrain = level.terrain() if level else None
         world.terrain = self._terrain or OpenGround(floor_z=-math.inf)
         world.navigation = level.navigation() if level and level.has_graph else None
         world.trip = None
         world.projectiles_by_id = {}
-        self.roster = Roster(world, self.dialect)
-        self.myself = Myself(world, self.dialect)
-        self._senses = Senses(world, self._terrain, omniscient)
-        self._digester = Digester()
+        self.roster = Roster(world, ruleset)
+        self.myself = Myself(world, setup.rules)
+        self._senses = Senses(world, self._terrain, setup.omniscient)
+        self._digester = Digester(ruleset)
         self._players = PlayerWatcher(world)
-        self._shots = ShotTracker(world, self.dialect)
+        self._shots = ShotTracker(world, names_owners=ruleset.is_unlagged)
         spawns = level.item_spawns if level else None
-        self._items = ItemWatcher(world, self._senses, self._digester, gamestate.baselines, spawns, weapon_respawn_s)
+        item_rules = ItemRules(ruleset.items, spawns, setup.weapon_respawn_s, RespawnTimes())
+        self._items = ItemWatcher(world, self._senses, self._digester, item_rules)
+        self._items.place(Digester(ruleset).digest(gamestate.baselines, 0))
+        if self._items.share_in_place() < _LEAST_ITEMS_IN_PLACE:
+            setup.rules.contradict("most items are not those that the map has in their places")
         self.flags = FlagWatcher(world, self.roster.everyone)
         self._restart_toggle: int | None = None
 
@@ -58,7 +75,7 @@ class Scene:
         self._restart_toggle = toggle
         if restarted:
             self._restart(match_start_ms)
-        news = self.myself.update(snapshot, restarted)
+        news = self.myself.update(snapshot, restarted, self._slot_to_keep())
         self.roster.follow_own_id()
         self._senses.refresh()
         self._shots.fired(news.shots)
@@ -75,6 +92,8 @@ class Scene:
             self._note_pickup(world.me.id, item_number, world.me.position)
 
         kills = [self._note_kill(entity) for entity in happenings if entity.event == game.EV_OBITUARY]
+        if news.died:
+            self._setup.rules.check_death(any(kill.victim == world.me.id for kill in kills))
         self._shots.resolve(news, missiles, happenings, targets, kills)
         for entity in happenings:
             if entity.event in ITEM_EVENTS:
@@ -84,6 +103,14 @@ class Scene:
             self._see_missiles(missiles)
         self._items.survey()
         self.flags.locate()
+
+    def _slot_to_keep(self) -> int | None:
+        own = self.roster.everyone.get(self._own_id)
+        is_spectator = own is None or own.team is Team.SPECTATOR
+        if is_spectator and self._setup.becomes_followed:
+            return None
+        self._world.me.id = self._own_id
+        return self._own_id
 
     @staticmethod
     def _sort(entities: list[Entity]) -> tuple[list[Entity], ...]:
@@ -134,7 +161,7 @@ class Scene:
         if self._shots.owns(entity.number):
             owner = self._world.me.id
         elif math.dist(self._senses.eye, entity.position) < MISSILE_EARSHOT or self._senses.sees(entity.position):
-            owner = entity.other if self.dialect.is_unlagged else None
+            owner = entity.other if self._setup.rules.ruleset.is_unlagged else None
         else:
             return None
         return Projectile(entity.number, weapon, entity.position, entity.velocity, owner, self._world.time_ms)
@@ -143,7 +170,7 @@ class Scene:
         world, everyone = self._world, self.roster.everyone
         victim = obituary.other
         killer = obituary.other2 if obituary.other2 < game.MAX_CLIENTS else None
-        means = self.dialect.means_name(obituary.parm)
+        means = self._setup.rules.ruleset.means_name(obituary.parm)
         witnessed = world.me.id in (killer, victim) or self._senses.sees(obituary.position)
         place = obituary.position if witnessed else None
         kill = Kill(world.time_ms, killer, victim, means, weapon_of_means(means), place)

@@ -12,7 +12,7 @@ import numpy as np
 
 from botclient.games.knowledge import FIELD_OF_VIEW_DEG
 from botclient.games.quake3.digest import FLAGS, NUMBER, PARM, TYPE, WEAPON, Longs, source_of
-from botclient.games.quake3.maps.collision import is_clear
+from botclient.games.quake3.maps.collision import Solids, is_clear
 from botclient.games.quake3.maps.layout import MOVER, NODE, Floats
 from botclient.games.quake3.maps.terrain import MapTerrain
 from botclient.games.quake3.maps.triples import NOTHING, UP, Triple, along, dot, norm
@@ -45,7 +45,7 @@ _INVISIBLE_BEYOND = 200.0  # a player with invisibility shimmers up close, and s
 _CROUCHED_TOP = 16 + 32  # as the top byte of `solid` holds it
 _GROUND, _SOLID, _POWERUPS = (ENTITY[name] for name in ("groundEntityNum", "solid", "powerups"))
 _IS_AUDIBLE = np.isin(np.arange(256), list(SOUNDS))
-_NO_MAP = np.zeros(NODE), np.zeros((0, MOVER))
+_NO_MAP = Solids(np.zeros(NODE), np.zeros((0, MOVER)))
 
 
 class Sighting(NamedTuple):

@@ -52,9 +52,9 @@ class _Shot:
 class ShotTracker:
     """Follows our shots on one map, from `ShotFired` to `ShotResolved`."""
 
-    def __init__(self, world: World, dialect: game.Dialect) -> None:
+    def __init__(self, world: World, names_owners: bool) -> None:
         self._world = world
-        self._names_owners = dialect.is_unlagged
+        self._names_owners = names_owners
         self._numbers = itertools.count()
         self._open: list[_Shot] = []
         self._weapon_in_hand = ""

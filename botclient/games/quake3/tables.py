@@ -1,10 +1,8 @@
 """The game's weapons and items (`g_weapon.c`, `g_missile.c`, `bg_misc.c`), by their numbers on the wire."""
 
-from dataclasses import replace
 from typing import Any
 
 from botclient.games.library import ItemType
-from botclient.world.state import Mode
 from botclient.world.things import ItemKind
 from botclient.world.vector import Vec3
 from botclient.world.weapon import Weapon
@@ -41,13 +39,6 @@ WEAPON_NUMBERS = {weapon.name: number for number, weapon in WEAPONS.items()}
 WEAPON_NAMES = {number: weapon.name for number, weapon in WEAPONS.items()}
 
 _MEANS_ALIASES = {"nail": "nailgun", "proximity_mine": "mines", "juiced": "mines"}
-
-
-def weapon_table(mode: Mode) -> dict[str, Weapon]:
-    table = {weapon.name: weapon for weapon in WEAPONS.values()}
-    if mode is Mode.TDM:
-        table["machinegun"] = replace(table["machinegun"], damage=5)
-    return table
 
 
 def weapon_of_means(means: str) -> str | None:

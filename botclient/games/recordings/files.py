@@ -74,9 +74,12 @@ class RecordingFile:
     """Either "pcap" or "pcapng" if it is a packet capture."""
     damage: Damage
     """What the latest reading has found wrong."""
+    ruleset: str | None
+    """The rules by which the user wants it read, in a game that has several sets."""
 
-    def __init__(self, path: Path, wanted_client: int | str | None = None) -> None:
+    def __init__(self, path: Path, wanted_client: int | str | None = None, ruleset: str | None = None) -> None:
         self.path = path
+        self.ruleset = ruleset
         self.damage = Damage()
         self._wanted_client = wanted_client
         self._link_types: set[int] = set()

@@ -13,12 +13,12 @@ _TOKEN = re.compile(r'"([^"]*)"|([{}])')
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _GAME_TYPE_WORDS = (
     *("ffa", "tournament", "single", "team", "ctf", "oneflag", "obelisk"),
-    *("harvester", "elimination", "ctf", "lms", "dd", "dom"),
+    *("harvester", "elimination", "ctf", "lms", "dd", "dom", "pos"),
 )
 KNOWN_GAME_TYPES = len(_GAME_TYPE_WORDS)
 _SINGLE_PLAYER = 2
 _FIRST_TEAM_GAME = 3
-_LAST_MAN_STANDING = 10
+_WITHOUT_TEAMS = (10, 13)  # last man standing, and OAX's possession
 _VERTICAL_YAWS = {-1.0: Vec3(0.0, 0.0, 1.0), -2.0: Vec3(0.0, 0.0, -1.0)}
 
 
@@ -114,7 +114,7 @@ def _parse(text: str) -> Iterator[Entity]:
 
 
 def _spawns(entity: Entity, game_type: int) -> bool:
-    in_teams = game_type >= _FIRST_TEAM_GAME and game_type != _LAST_MAN_STANDING
+    in_teams = game_type >= _FIRST_TEAM_GAME and game_type not in _WITHOUT_TEAMS
     if entity.number("notteam" if in_teams else "notfree") or entity.number("notq3a"):
         return False
     if game_type == _SINGLE_PLAYER and entity.number("notsingle"):

@@ -48,12 +48,12 @@ class _Reader(RecordingReader):
     def worlds(self, options: ReplayOptions) -> Iterator[World]:
         damage = self._file.begin_reading()
         updates = self._at_least_one(updates_of(self._entries(damage), damage), damage)
-        return worlds(updates, partial(_find_level, options=options), options.omniscient)
+        return worlds(updates, partial(_find_level, options=options), options.omniscient, self._file.ruleset)
 
     def summary(self) -> Summary:
         damage = self._file.begin_reading()
         summary = Summary(self.format)
-        summariser = Summariser(summary)
+        summariser = Summariser(summary, self._file.ruleset)
         summariser.take(self._at_least_one(self._updates_to_summarise(summariser, damage), damage))
         return summary
 

@@ -7,12 +7,13 @@ from typing import IO
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.observer import map_of
 from botclient.games.quake3.replay.messages import demo_entries, updates_of
+from botclient.games.quake3.rules.choice import RulesetChoice
 from botclient.games.recordings.files import Damage
 from botclient.games.recordings.summary import KillRecord, Round, Summary
 from botclient.text import plain
 from protocol.quake3.event_scan import RESTART, EventScanner, FoundEvent
 from protocol.quake3.server_message import Gamestate, Snapshot
-from protocol.quake3.stream import ConfigstringChanged, ServerStream, Update
+from protocol.quake3.stream import SERVER_INFO, ConfigstringChanged, ServerStream, Update
 from protocol.quake3.text import parse_info
 
 _PLAYERS = range(game.CS_PLAYERS, game.CS_PLAYERS + game.MAX_CLIENTS)
@@ -21,10 +22,10 @@ _PLAYERS = range(game.CS_PLAYERS, game.CS_PLAYERS + game.MAX_CLIENTS)
 class Summariser:
     """Fills a summary from the updates of one recording."""
 
-    def __init__(self, summary: Summary) -> None:
+    def __init__(self, summary: Summary, ruleset: str | None = None) -> None:
         self._summary = summary
         self._scanner = EventScanner(game.ET_EVENTS + game.EV_OBITUARY, game.EVENT_LINGERS_MS, _PLAYERS)
-        self._dialect = game.BASEQ3
+        self._rules = RulesetChoice(ruleset)
         self._configstrings: dict[int, str] = {}
 
     def demo_updates(self, file: IO[bytes], damage: Damage) -> Iterable[Update]:
@@ -50,7 +51,7 @@ class Summariser:
                 summary.maps.append(map_of(update).name)
                 summary.check_size()
                 self._configstrings = dict(update.configstrings)
-                self._dialect = game.detect_dialect(update.configstrings)
+                self._rules.start_map(parse_info(update.configstrings.get(SERVER_INFO, "")))
                 self._scanner.start_map()
         summary.snapshots, summary.duration_ms = self._scanner.snapshots, self._scanner.duration_ms
 
@@ -66,7 +67,7 @@ class Summariser:
                 time_ms=time_ms,
                 killer=killer,
                 victim=victim,
-                means=self._dialect.means_name(means),
+                means=self._rules.ruleset.means_name(means),
                 killer_name=None if killer is None else self._name_of(killer),
                 victim_name=self._name_of(victim),
                 round=len(rounds) - 1,

@@ -13,10 +13,10 @@ _REAL_TIME = 1.0  # game seconds in a wall second
 
 
 def worlds(
-    updates: Iterable[Update], find_level: Callable[[MapChoice], Level | None], omniscient: bool
+    updates: Iterable[Update], find_level: Callable[[MapChoice], Level | None], omniscient: bool, ruleset: str | None
 ) -> Iterator[World]:
     """Yield the one world at each step that falls due, and once more if events follow the last."""
-    observer = Observer(omniscient)
+    observer = Observer(omniscient, ruleset, becomes_followed=True)
     world = observer.world
     commands = CommandWriter(world)
     for update in updates:
@@ -25,7 +25,7 @@ def worlds(
         elif observer.apply(update) and observer.scene:
             scene = observer.scene
             # With no moves on their way, this only sets the latency of a link with no lag.
-            commands.predict(scene.myself.state, observer.server_info, scene.dialect.is_unlagged, _REAL_TIME)
+            commands.predict(scene.myself.state, observer.server_info, observer.rules.ruleset.is_unlagged, _REAL_TIME)
             yield world
             world.events = []
     if world.events:

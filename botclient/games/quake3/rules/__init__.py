@@ -1,0 +1,1 @@
+"""Which game code a server runs, and what its numbers mean."""
