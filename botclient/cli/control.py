@@ -28,7 +28,7 @@ def control(
 ) -> None:
     """Run an Unreal Tournament server through GameBots, and show its map and players."""
     from botclient.games.registry import parse_address
-    from botclient.games.unreal.control import SKILLS, SPEEDS, Control
+    from botclient.games.unreal.control_port import SKILLS, SPEEDS, Control
     from botclient.games.unreal.game import Unreal
     from botclient.games.unreal.roster import TEAMS, clean_name
     from protocol.gamebots.session import Role

@@ -1,16 +1,20 @@
 """A game's installed files, as far as they concern others: its maps and its built-in bots."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from botclient.navigation.graph import NavGraph
 from botclient.world.navigation import Navigation
 from botclient.world.state import Mode
 from botclient.world.terrain import Terrain
 from botclient.world.things import ItemKind
 from botclient.world.vector import Vec3
+
+if TYPE_CHECKING:  # it brings in numba and scipy, which finding a game's files must not wait for
+    from botclient.navigation.graph import NavGraph
 
 Progress = Callable[[str, float], None]
 """Told the name of a stage, and how much of it is done, from 0 to 1."""

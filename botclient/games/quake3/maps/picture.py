@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from botclient.errors import UsageError
-from botclient.games.quake3.maps.explore.draft import CELL
+from botclient.games.quake3.maps.explore.partial_graph import CELL
 from botclient.games.quake3.maps.level import Level
 from botclient.text import printable
 from botclient.world.navigation import Way

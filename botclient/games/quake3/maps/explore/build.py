@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from botclient.games.quake3.maps.explore.draft import Draft
+from botclient.games.quake3.maps.explore.arrangement import Arrangement
 from botclient.games.quake3.maps.explore.explorer import Explorer
 from botclient.games.quake3.maps.explore.machinery import Box, Control, Machinery
-from botclient.games.quake3.maps.explore.probe import Probe
+from botclient.games.quake3.maps.explore.partial_graph import PartialGraph
 from botclient.games.quake3.maps.geometry import Geometry
 from botclient.games.quake3.maps.movement.player import SUBMERGED, SWIMMING
 from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
@@ -41,16 +41,16 @@ def build_graph(
     progress: Callable[[str, float], None],
 ) -> NavGraph | None:
     """Return the graph of all that can be reached from the spawns, or None if there is nowhere to stand."""
-    draft = Draft(geometry, machinery)
-    explorer = Explorer(draft, lambda done: progress("Exploring the map", done))
+    graph = PartialGraph(geometry, machinery)
+    explorer = Explorer(graph, lambda done: progress("Exploring the map", done))
     explorer.explore(spawns, items)
     progress("Exploring the map", 1.0)
     points = np.array(
-        [(p.position, p.footing, p.probe is not machinery.at_rest, 0, p.launch) for p in draft.places], POINT
+        [(p.position, p.footing, p.arrangement is not machinery.at_rest, 0, p.launch) for p in graph.places], POINT
     )
-    links = np.array([(*ends, *step) for ends, step in draft.steps.items()], LINK)
-    _weigh(draft, points, links)
-    links, switches = _wire_switches(draft, points, links, partial(progress, "Wiring switches"))
+    links = np.array([(*ends, *step) for ends, step in graph.steps.items()], LINK)
+    _weigh(graph, points, links)
+    links, switches = _wire_switches(graph, points, links, partial(progress, "Wiring switches"))
     progress("Wiring switches", 1.0)
     if not explorer.spawns:
         return None
@@ -70,24 +70,24 @@ def build_graph(
     return NavGraph(points, links, sight, switches, landmarks, costs=_landing_costs(machinery.at_rest, points, links))
 
 
-def _landing_costs(probe: Probe, points: NDArray[Any], links: NDArray[Any]) -> NDArray[Any]:
+def _landing_costs(arrangement: Arrangement, points: NDArray[Any], links: NDArray[Any]) -> NDArray[Any]:
     """Return the health that each link's landing takes, from its speed of takeoff and the height that it falls."""
     starts, ends = points[links["start"]], points[links["end"]]
     takeoff_speed = np.where(links["way"] == Way.JUMP, JUMP_SPEED, starts["launch"][:, 2])
     fall = starts["position"][:, 2] - ends["position"][:, 2]
-    impact = (takeoff_speed**2 + 2 * probe.gravity * fall) / _SPEED_SQUARED_PER_IMPACT
+    impact = (takeoff_speed**2 + 2 * arrangement.gravity * fall) / _SPEED_SQUARED_PER_IMPACT
     lands = np.isin(links["way"], (Way.DROP, Way.JUMP, Way.FLY)) & (ends["footing"] <= Footing.WATER)
     for row in np.flatnonzero(lands):
-        impact[row] *= _impact_share(probe, Vec3(*ends["position"][row].tolist()))
+        impact[row] *= _impact_share(arrangement, Vec3(*ends["position"][row].tolist()))
     costs = np.zeros(len(links), COST)
     for threshold, damage in _LANDING_DAMAGE:
         costs["health"][lands & (impact > threshold)] = damage
     return costs
 
 
-def _impact_share(probe: Probe, position: Vec3) -> float:
+def _impact_share(arrangement: Arrangement, position: Vec3) -> float:
     """Return how much of a landing's impact is left after any water at this place."""
-    flags, _ = probe.touch(position)
+    flags, _ = arrangement.touch(position)
     if flags & SUBMERGED:
         return 0.0
     return _WAIST_DEEP_SHARE if flags & SWIMMING else 1.0
@@ -97,17 +97,17 @@ def _matrix(links: NDArray[Any], count: int) -> "csr_array[np.float64]":
     return csr_array((links["seconds"].astype(np.float64), (links["start"], links["end"])), shape=(count, count))
 
 
-def _weigh(draft: Draft, points: NDArray[Any], links: NDArray[Any]) -> None:
-    at_edge = np.array([place.at_edge for place in draft.places], np.bool_)
+def _weigh(graph: PartialGraph, points: NDArray[Any], links: NDArray[Any]) -> None:
+    at_edge = np.array([place.at_edge for place in graph.places], np.bool_)
     links["seconds"][at_edge[links["end"]] & (links["way"] == Way.WALK)] *= _EDGE_FACTOR
     ends = points["position"][links["end"]]
-    for low, high in draft.machinery.unsteady:
+    for low, high in graph.machinery.unsteady:
         inside = ((ends > low - Vec3(16, 16, 32)) & (ends < high + Vec3(16, 16, 32))).all(axis=1)
         links["seconds"][inside] += _UNSTEADY_SECONDS
 
 
 def _wire_switches(
-    draft: Draft, points: NDArray[Any], links: NDArray[Any], report: Callable[[float], None]
+    graph: PartialGraph, points: NDArray[Any], links: NDArray[Any], report: Callable[[float], None]
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """Give each link through a switched door the handiest switch, and drop the link if none is near enough.
 
@@ -117,13 +117,13 @@ def _wire_switches(
     doors = links["switch"].copy()
     usable = doors < 0
     switches: list[tuple[int, Vec3, bool, float]] = []
-    for number, door in enumerate(draft.machinery.doors):
+    for number, door in enumerate(graph.machinery.doors):
         rows = np.flatnonzero(doors == number)
         starts = links["start"][rows]
         best = np.full(len(rows), math.inf)
         for control in door.controls:
-            report(number / len(draft.machinery.doors))
-            for point in _stands(draft, points, control):
+            report(number / len(graph.machinery.doors))
+            for point in _stands(graph, points, control):
                 back = dijkstra(free, indices=[point])[0, starts]
                 detour = np.where(
                     back < door.travel_seconds + door.wait_seconds - 0.5,
@@ -138,17 +138,17 @@ def _wire_switches(
     return links[usable], np.array(switches, SWITCH)
 
 
-def _can_work(probe: Probe, position: Vec3, control: Control) -> bool:
+def _can_work(arrangement: Arrangement, position: Vec3, control: Control) -> bool:
     box, eye = control.box, position.raised(EYE_HEIGHT)
     if control.shoot:
-        return probe.sees(eye, box.centre, eye.distance_to(box.centre) - box.distance_to(eye) + 4.0)
+        return arrangement.sees(eye, box.centre, eye.distance_to(box.centre) - box.distance_to(eye) + 4.0)
     touching = Box(box.low - _BODY, box.high + _BODY)
-    return any(touching.distance_to(place) < 2.0 for place in (position, probe.walk(position, box.centre)[1]))
+    return any(touching.distance_to(place) < 2.0 for place in (position, arrangement.walk(position, box.centre)[1]))
 
 
-def _stands(draft: Draft, points: NDArray[Any], control: Control) -> list[int]:
+def _stands(graph: PartialGraph, points: NDArray[Any], control: Control) -> list[int]:
     """Return points from which a control can be worked: the nearest on each side of it."""
-    box, probe = control.box, draft.machinery.at_rest
+    box, arrangement = control.box, graph.machinery.at_rest
     positions = points["position"]
     gaps = np.maximum(np.maximum(np.array(box.low) - positions, positions - box.high) - _BODY, 0.0)
     distances = np.linalg.norm(gaps * [1.0, 1.0, 1.0 if control.shoot else 8.0], axis=1)
@@ -158,6 +158,6 @@ def _stands(draft: Draft, points: NDArray[Any], control: Control) -> list[int]:
         if distances[point] > (1000.0 if control.shoot else 40.0):
             break
         position = Vec3(*positions[point].tolist())
-        if _can_work(probe, position, control):
+        if _can_work(arrangement, position, control):
             stands.setdefault((position.x > box.centre.x, position.y > box.centre.y), point)
     return list(stands.values())

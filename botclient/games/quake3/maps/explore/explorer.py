@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from botclient.games.quake3.maps.explore.draft import CELL, Draft, Place
+from botclient.games.quake3.maps.explore.arrangement import standing_at
 from botclient.games.quake3.maps.explore.landings import Landing
 from botclient.games.quake3.maps.explore.leaping import LEAP_STYLES, fly, fly_from, leap, leap_around
-from botclient.games.quake3.maps.explore.probe import standing_at
+from botclient.games.quake3.maps.explore.partial_graph import CELL, PartialGraph, Place
 from botclient.games.quake3.maps.explore.swimming import swim_around, swim_between
 from botclient.games.quake3.maps.explore.walking import walk_around, walk_between
 from botclient.games.quake3.maps.movement.player import HAZARD, SWIMMING, Player
@@ -51,14 +51,14 @@ _PLACES_UNFORESEEN = 1000
 class Explorer:
     """Finds the places and links of a map. `report` gets the share of the work that is done."""
 
-    def __init__(self, draft: Draft, report: Callable[[float], None]) -> None:
+    def __init__(self, graph: PartialGraph, report: Callable[[float], None]) -> None:
         self.spawns: list[int] = []
         """The numbers of the places at which players spawn."""
         self.landmarks: list[int] = []
         """Those, and the numbers of the places at items."""
-        self._draft = draft
-        self._machinery = draft.machinery
-        self._at_rest = draft.machinery.at_rest
+        self._graph = graph
+        self._machinery = graph.machinery
+        self._at_rest = graph.machinery.at_rest
         self._report = report
         self._done = 0.0
 
@@ -83,49 +83,49 @@ class Explorer:
 
     def _reached(self) -> NDArray[np.bool_]:
         """Return which places a player can get to from a spawn."""
-        count = len(self._draft.places)
+        count = len(self._graph.places)
         if not self.spawns:
             return np.zeros(count, np.bool_)
-        starts, ends = np.array(list(self._draft.steps), np.int32).reshape(-1, 2).T
+        starts, ends = np.array(list(self._graph.steps), np.int32).reshape(-1, 2).T
         matrix = csr_array((np.ones(len(starts)), (starts, ends)), shape=(count, count))
         return np.isfinite(dijkstra(matrix, indices=self.spawns, min_only=True))
 
     def _explore_queued(self) -> None:
-        draft = self._draft
-        while draft.unexplored:
-            place = draft.unexplored.popleft()
+        graph = self._graph
+        while graph.unexplored:
+            place = graph.unexplored.popleft()
             if place.entry:
-                fly_from(draft, place, place.entry)
+                fly_from(graph, place, place.entry)
             elif place.footing <= Footing.WATER:
                 self._link_outward(place)
-            expected = len(draft.places) + _PLACES_PER_UNEXPLORED * len(draft.unexplored) + _PLACES_UNFORESEEN
+            expected = len(graph.places) + _PLACES_PER_UNEXPLORED * len(graph.unexplored) + _PLACES_UNFORESEEN
             self._done = max(self._done, place.number / expected)
             self._report(self._done)
 
     def _link_outward(self, place: Place) -> None:
-        draft, machinery = self._draft, self._machinery
-        probes = [place.probe]
+        graph, machinery = self._graph, self._machinery
+        arrangements = [place.arrangement]
         is_near_door = any(door.box.distance_to(place.position) < _NEAR_DOOR for door in machinery.doors)
-        if is_near_door and place.probe is machinery.at_rest:
-            probes.append(machinery.opened)
-        is_in_doorway = place.probe is machinery.opened
-        for probe in probes:
-            draft.needs_door = probe is not place.probe
+        if is_near_door and place.arrangement is machinery.at_rest:
+            arrangements.append(machinery.opened)
+        is_in_doorway = place.arrangement is machinery.opened
+        for arrangement in arrangements:
+            graph.needs_door = arrangement is not place.arrangement
             if place.footing == Footing.FLOOR:
-                walk_around(draft, probe, place)
+                walk_around(graph, arrangement, place)
             else:
-                swim_around(draft, probe, place)
+                swim_around(graph, arrangement, place)
             if not is_in_doorway:
-                leap_around(draft, probe, place)
-        draft.needs_door = False
+                leap_around(graph, arrangement, place)
+        graph.needs_door = False
 
     def _join_neighbours(self, place: Place) -> None:
         """Link a place that lies off the grid with those around it, both ways."""
         link = swim_between if place.footing == Footing.WATER else walk_between
-        for other in self._draft.around(place.position, _NEIGHBOUR_CELLS):
+        for other in self._graph.around(place.position, _NEIGHBOUR_CELLS):
             if other.footing == place.footing and math.dist(place.position, other.position) <= _NEIGHBOUR_CELLS * CELL:
-                link(self._draft, place.probe, place, other)
-                link(self._draft, place.probe, other, place)
+                link(self._graph, place.arrangement, place, other)
+                link(self._graph, place.arrangement, other, place)
 
     def _add_spawns(self, spawns: Sequence[Vec3]) -> list[Place]:
         """Add where players come down from the spawns. Return those places that are no pad or teleporter."""
@@ -139,11 +139,11 @@ class Explorer:
         for height in _SPAWN_HEIGHTS:
             ending, spot, effect = self._at_rest.floor_below(spawn.raised(height), _MAX_SPAWN_FALL)
             if effect:
-                return self._draft.launcher(effect, spot)
+                return self._graph.launcher(effect, spot)
             if ending == ARRIVED:
-                return self._draft.add(spot, Footing.FLOOR, self._at_rest)
+                return self._graph.add(spot, Footing.FLOOR, self._at_rest)
             if _swims_safely(self._at_rest.flags_at(spot)):
-                return self._draft.add(spot, Footing.WATER, self._at_rest)
+                return self._graph.add(spot, Footing.WATER, self._at_rest)
         return None
 
     def _add_lifts(self) -> list[Place]:
@@ -151,9 +151,9 @@ class Explorer:
         added = []
         for lift in self._machinery.lifts:
             if self._at_rest.fits(lift.bottom) and raised.fits(lift.top):
-                bottom = self._draft.add(lift.bottom, Footing.FLOOR, self._at_rest)
-                top = self._draft.add(lift.top, Footing.FLOOR, raised)
-                self._draft.link(bottom, top, Way.LIFT, lift.seconds + _LIFT_WAIT_SECONDS)
+                bottom = self._graph.add(lift.bottom, Footing.FLOOR, self._at_rest)
+                top = self._graph.add(lift.top, Footing.FLOOR, raised)
+                self._graph.link(bottom, top, Way.LIFT, lift.seconds + _LIFT_WAIT_SECONDS)
                 added += [bottom, top]
         return added
 
@@ -166,27 +166,27 @@ class Explorer:
                 continue
             flags, effect = at_rest.touch(start)
             if _swims_safely(flags) and not effect:
-                return self._draft.add(start, Footing.WATER, at_rest)
+                return self._graph.add(start, Footing.WATER, at_rest)
             ending, spot, _ = at_rest.floor_below(start, height + _MAX_FLOOR_DEPTH)
             if ending == ARRIVED and at_rest.is_firm(spot):
-                return self._draft.add(spot, Footing.FLOOR, at_rest)
+                return self._graph.add(spot, Footing.FLOOR, at_rest)
         return None
 
     def _fly_to(self, targets: list[Place]) -> None:
         """Link each pad and teleporter to those of the targets that its flight can be steered to."""
-        launches = [(place, place.entry) for place in self._draft.places if place.entry]
+        launches = [(place, place.entry) for place in self._graph.places if place.entry]
         for launcher, entry in launches:
             self._report(self._done)
             for target in targets:
                 if math.dist(launcher.position, target.position) > _MIN_FLIGHT:
-                    fly(self._draft, launcher, entry, Landing.on(target))
+                    fly(self._graph, launcher, entry, Landing.on(target))
 
     def _takeoffs(self, position: Vec3, reached: NDArray[np.bool_]) -> list[Place]:
         """Return a sample of the places from which a leap might get to a position, the nearest first."""
         lowest = position.z - _MAX_TAKEOFF_DEPTH
         places = [
             place
-            for place in self._draft.around(position, _TAKEOFF_CELLS)
+            for place in self._graph.around(position, _TAKEOFF_CELLS)
             if place.number < len(reached) and reached[place.number] and place.position[2] > lowest
         ]
         places.sort(key=lambda place: math.dist(place.position[:2], position[:2]))
@@ -196,22 +196,22 @@ class Explorer:
     def _leap_to(self, target: Place, reached: NDArray[np.bool_]) -> bool:
         found = False
         for place in self._takeoffs(Vec3(*target.position), reached):
-            found |= leap(self._draft, place.probe, place, Landing.on(target))
+            found |= leap(self._graph, place.arrangement, place, Landing.on(target))
         return found
 
     def _pass_through(self, item: Vec3, reached: NDArray[np.bool_]) -> None:
         """Find flights and jumps that touch an item in the air and still land safely."""
-        draft = self._draft
-        midair = draft.add(item, Footing.AIR, self._at_rest)
-        launchers = [place for place in draft.places[: len(reached)] if place.entry and reached[place.number]]
+        graph = self._graph
+        midair = graph.add(item, Footing.AIR, self._at_rest)
+        launchers = [place for place in graph.places[: len(reached)] if place.entry and reached[place.number]]
         found = 0
         for place in launchers + self._takeoffs(item, reached):
             at_item = self._link_to_midair(place, midair)
             if at_item is None:
                 continue
-            step = draft.steps.pop((place.number, midair.number))
-            if fly_from(draft, midair, at_item):
-                draft.steps[place.number, midair.number] = step._replace(seconds=step.seconds + _MIDAIR_SECONDS)
+            step = graph.steps.pop((place.number, midair.number))
+            if fly_from(graph, midair, at_item):
+                graph.steps[place.number, midair.number] = step._replace(seconds=step.seconds + _MIDAIR_SECONDS)
                 found += 1
             if found == _MIDAIR_WAYS_WANTED:
                 break
@@ -219,11 +219,11 @@ class Explorer:
     def _link_to_midair(self, place: Place, midair: Place) -> Player | None:
         """Link a place to one in the air if that can be done, and return the player as it gets there."""
         if place.entry:
-            return fly(self._draft, place, place.entry, Landing.on(midair))
-        if not leap(self._draft, place.probe, place, Landing.on(midair)):
+            return fly(self._graph, place, place.entry, Landing.on(midair))
+        if not leap(self._graph, place.arrangement, place, Landing.on(midair)):
             return None
-        style = LEAP_STYLES[self._draft.steps[place.number, midair.number].way]
-        _, after = place.probe.rehearse(standing_at(place.position), midair.position, style, Footing.AIR)
+        style = LEAP_STYLES[self._graph.steps[place.number, midair.number].way]
+        _, after = place.arrangement.rehearse(standing_at(place.position), midair.position, style, Footing.AIR)
         return after
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from botclient.games.quake3.maps.explore.draft import CELL, Draft, Place, cell_of
-from botclient.games.quake3.maps.explore.probe import Probe
+from botclient.games.quake3.maps.explore.arrangement import Arrangement
+from botclient.games.quake3.maps.explore.partial_graph import CELL, PartialGraph, Place, cell_of
 from botclient.games.quake3.maps.movement.player import COMMAND_SECONDS, HAZARD, KNOCKED, ON_GROUND, SWIMMING, Player
 from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, LAUNCHER
@@ -52,37 +52,37 @@ class Landing(NamedTuple):
         return Landing(place.position, place.footing, 0, place)
 
 
-def snapped(draft: Draft, probe: Probe, landing: Landing) -> Landing:
+def snapped(graph: PartialGraph, arrangement: Arrangement, landing: Landing) -> Landing:
     """Move a landing to the place in its cell, or else to the cell's centre if one can stand there."""
     if landing.footing == Footing.LAUNCHER:
         return landing
     column, row = cell_of(landing.position)
     height = landing.position[2]
-    for place in draft.in_cell((column, row), landing.footing, height, _SAME_FLOOR_HEIGHT):
-        if place.probe in (probe, draft.machinery.at_rest):
+    for place in graph.in_cell((column, row), landing.footing, height, _SAME_FLOOR_HEIGHT):
+        if place.arrangement in (arrangement, graph.machinery.at_rest):
             return Landing.on(place)
     if landing.footing == Footing.FLOOR:
-        ending, stop, _ = probe.walk(landing.position, (column * CELL, row * CELL, 0.0))
-        if ending == ARRIVED and probe.is_firm(stop) and abs(stop[2] - height) < _MAX_SNAP_RISE:
+        ending, stop, _ = arrangement.walk(landing.position, (column * CELL, row * CELL, 0.0))
+        if ending == ARRIVED and arrangement.is_firm(stop) and abs(stop[2] - height) < _MAX_SNAP_RISE:
             return Landing(stop, Footing.FLOOR)
     return landing
 
 
-def stretches_ahead(probe: Probe, start: Triple, heading: Heading, from_water: bool) -> list[list[Landing]]:
+def stretches_ahead(arrangement: Arrangement, start: Triple, heading: Heading, from_water: bool) -> list[list[Landing]]:
     """Return the landings within a jump along one heading, grouped into stretches of unbroken floor."""
     stretches: list[list[Landing]] = []
     previous: Landing | None = None
-    for distance, overhead in _spots_ahead(probe, start, heading, from_water):
-        ending, spot, effect = probe.floor_below(overhead, _MAX_FALL)
+    for distance, overhead in _spots_ahead(arrangement, start, heading, from_water):
+        ending, spot, effect = arrangement.floor_below(overhead, _MAX_FALL)
         footing = _FOOTINGS.get(ending)
         stays_in_water = from_water and footing == Footing.WATER
-        if footing is None or stays_in_water or distance > _jump_length(start[2] - spot[2], probe.gravity):
+        if footing is None or stays_in_water or distance > _jump_length(start[2] - spot[2], arrangement.gravity):
             previous = None
             continue
         if footing == Footing.FLOOR:
-            if not probe.is_firm(spot):
+            if not arrangement.is_firm(spot):
                 continue
-            if not from_water and distance < 2 * CELL and probe.walks_to(start, spot):
+            if not from_water and distance < 2 * CELL and arrangement.walks_to(start, spot):
                 continue
         landing = Landing(spot, footing, effect)
         if previous is None or not _is_same_floor(previous, landing):
@@ -92,25 +92,27 @@ def stretches_ahead(probe: Probe, start: Triple, heading: Heading, from_water: b
     return stretches
 
 
-def flight_landings(probe: Probe, entry: Player) -> Iterator[Landing]:
+def flight_landings(arrangement: Arrangement, entry: Player) -> Iterator[Landing]:
     """Yield where a player in the air comes down if it does not steer, and if it steers along each main heading."""
     moves = [(NOTHING, False)]
     for dx, dy in HEADINGS[::2]:
         moves += [((dx * strength, dy * strength, 0.0), late) for strength, late in _FLIGHT_STEERING]
     for move, late in moves:
-        landing = _end_of_flight(probe, entry, move, late)
+        landing = _end_of_flight(arrangement, entry, move, late)
         if landing:
             yield landing
 
 
-def _spots_ahead(probe: Probe, start: Triple, heading: Heading, from_water: bool) -> Iterator[tuple[float, Triple]]:
+def _spots_ahead(
+    arrangement: Arrangement, start: Triple, heading: Heading, from_water: bool
+) -> Iterator[tuple[float, Triple]]:
     """Yield distances a cell apart along a heading, each with the highest position there that has a free way to it."""
     (x, y, z), (dx, dy) = start, heading
     limit = _MAX_LEAP_FROM_WATER if from_water else _MAX_LEAP
     lanes = []  # the height of each, and how far it is free
     for rise in _RISES_FROM_WATER if from_water else _RISES:
-        _, _, height = probe.furthest(start, (x, y, z + rise))
-        lanes.append((height, limit * probe.free_share((x, y, height), (x + dx * limit, y + dy * limit, height))))
+        _, _, height = arrangement.furthest(start, (x, y, z + rise))
+        lanes.append((height, limit * arrangement.free_share((x, y, height), (x + dx * limit, y + dy * limit, height))))
     longest = max(free for _, free in lanes)
     distances = [CELL * step for step in range(1, int(longest / CELL) + 1)]
     if _MIN_FAR_WALL_DISTANCE < longest < limit and longest % CELL > _MIN_FAR_WALL_MARGIN:
@@ -132,9 +134,9 @@ def _is_same_floor(one: Landing, other: Landing) -> bool:
     return is_same_kind and abs(one.position[2] - other.position[2]) <= _SAME_FLOOR_HEIGHT
 
 
-def _end_of_flight(probe: Probe, entry: Player, move: Triple, late: bool) -> Landing | None:
+def _end_of_flight(arrangement: Arrangement, entry: Player, move: Triple, late: bool) -> Landing | None:
     before = entry
-    for player in probe.fly(entry, move, late):
+    for player in arrangement.fly(entry, move, late):
         position, velocity, flags, _, effect = player
         if flags & HAZARD:
             break
@@ -144,7 +146,7 @@ def _end_of_flight(probe: Probe, entry: Player, move: Triple, late: bool) -> Lan
             return Landing(contact, Footing.LAUNCHER, effect)
         if flags & SWIMMING and math.hypot(*velocity) < JUMP_SPEED:
             return Landing(position, Footing.WATER)
-        if flags & ON_GROUND and not effect and not flags & KNOCKED and probe.is_firm(position):
+        if flags & ON_GROUND and not effect and not flags & KNOCKED and arrangement.is_firm(position):
             return Landing(position, Footing.FLOOR)
         before = player
     return None

@@ -2,7 +2,7 @@
 
 import math
 
-from botclient.games.quake3.maps.explore.draft import Draft, Place
+from botclient.games.quake3.maps.explore.arrangement import Arrangement, standing_at
 from botclient.games.quake3.maps.explore.landings import (
     HEADINGS,
     RUN_UP,
@@ -12,7 +12,7 @@ from botclient.games.quake3.maps.explore.landings import (
     snapped,
     stretches_ahead,
 )
-from botclient.games.quake3.maps.explore.probe import Probe, standing_at
+from botclient.games.quake3.maps.explore.partial_graph import PartialGraph, Place
 from botclient.games.quake3.maps.movement.player import SUBMERGED, SWIMMING, Player
 from botclient.games.quake3.maps.rehearsal import FAILED
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, LAUNCHER, WALL
@@ -30,114 +30,116 @@ _PLAIN_DROP_DISTANCE = 100.0
 _FALL_REACH_MARGIN = 24.0
 
 
-def leap_around(draft: Draft, probe: Probe, place: Place) -> None:
+def leap_around(graph: PartialGraph, arrangement: Arrangement, place: Place) -> None:
     """Look for landings in each direction in which walking or swimming soon ends."""
     if place.footing == Footing.WATER:
-        _leap_from_water(draft, probe, place)
+        _leap_from_water(graph, arrangement, place)
     else:
-        _leap_from_floor(draft, probe, place)
+        _leap_from_floor(graph, arrangement, place)
 
 
-def leap(draft: Draft, probe: Probe, place: Place, landing: Landing) -> bool:
+def leap(graph: PartialGraph, arrangement: Arrangement, place: Place, landing: Landing) -> bool:
     """Link a place to a landing by running or else by jumping. Tell whether they are linked."""
-    if landing.place is place or (landing.place and (place.number, landing.place.number) in draft.steps):
+    if landing.place is place or (landing.place and (place.number, landing.place.number) in graph.steps):
         return True
     ways = (Way.DROP,) if place.footing == Footing.WATER else (Way.DROP, Way.JUMP)
     for way in ways:
         style = LEAP_STYLES[way]
-        seconds, after = _rehearse(probe, standing_at(place.position), landing, style)
-        if seconds != FAILED and _works_from_nearby(probe, place.position, landing, style):
+        seconds, after = _rehearse(arrangement, standing_at(place.position), landing, style)
+        if seconds != FAILED and _works_from_nearby(arrangement, place.position, landing, style):
             seconds = max(seconds - _STARTING_SECONDS, _level_distance(place.position, landing) / RUN_SPEED)
-            end = _place_of(draft, probe, landing, after)
-            draft.link(place, end, way, seconds + _RISK_SECONDS[way], landing.position)
+            end = _place_of(graph, arrangement, landing, after)
+            graph.link(place, end, way, seconds + _RISK_SECONDS[way], landing.position)
             return True
     return False
 
 
-def fly_from(draft: Draft, place: Place, entry: Player) -> bool:
+def fly_from(graph: PartialGraph, place: Place, entry: Player) -> bool:
     """Link a launcher, or a place in the air, to wherever steering can bring a player. Tell if anywhere."""
     found = False
-    for landing in flight_landings(place.probe, entry):
-        found |= fly(draft, place, entry, snapped(draft, place.probe, landing)) is not None
+    for landing in flight_landings(place.arrangement, entry):
+        found |= fly(graph, place, entry, snapped(graph, place.arrangement, landing)) is not None
     return found
 
 
-def fly(draft: Draft, place: Place, entry: Player, landing: Landing) -> Player | None:
+def fly(graph: PartialGraph, place: Place, entry: Player, landing: Landing) -> Player | None:
     """Link a flight to a landing if any style gets there, and return the player on arrival."""
     for style in FLIGHT_STYLES:
-        seconds, after = _rehearse(place.probe, entry, landing, style)
+        seconds, after = _rehearse(place.arrangement, entry, landing, style)
         if seconds != FAILED:
-            draft.link(place, _place_of(draft, place.probe, landing, after), Way.FLY, seconds, landing.position)
+            graph.link(place, _place_of(graph, place.arrangement, landing, after), Way.FLY, seconds, landing.position)
             return after
     return None
 
 
-def _leap_from_water(draft: Draft, probe: Probe, place: Place) -> None:
+def _leap_from_water(graph: PartialGraph, arrangement: Arrangement, place: Place) -> None:
     x, y, z = start = place.position
-    if probe.flags_at(start) & SUBMERGED:
+    if arrangement.flags_at(start) & SUBMERGED:
         return
     for dx, dy in HEADINGS[::2]:
         ahead = (x + dx * RUN_UP, y + dy * RUN_UP, z)
-        is_open_water = probe.is_free(start, ahead) and probe.flags_at(ahead) & SWIMMING
+        is_open_water = arrangement.is_free(start, ahead) and arrangement.flags_at(ahead) & SWIMMING
         if not is_open_water:
-            _leap_along(draft, probe, place, (dx, dy), is_main_heading=True)
+            _leap_along(graph, arrangement, place, (dx, dy), is_main_heading=True)
 
 
-def _leap_from_floor(draft: Draft, probe: Probe, place: Place) -> None:
+def _leap_from_floor(graph: PartialGraph, arrangement: Arrangement, place: Place) -> None:
     x, y, z = start = place.position
     for turn, (dx, dy) in enumerate(HEADINGS):
         is_main_heading = turn % 2 == 0
-        ending, stop, effect = probe.walk(start, (x + dx * RUN_UP, y + dy * RUN_UP, z))
+        ending, stop, effect = arrangement.walk(start, (x + dx * RUN_UP, y + dy * RUN_UP, z))
         if ending == ARRIVED or (not is_main_heading and ending in (WALL, LAUNCHER, DEEP_WATER)):
             continue
         if ending == LAUNCHER:
             inside = (stop[0] + dx * _INTO_LAUNCHER, stop[1] + dy * _INTO_LAUNCHER, stop[2])
-            leap(draft, probe, place, Landing(inside, Footing.LAUNCHER, effect))
+            leap(graph, arrangement, place, Landing(inside, Footing.LAUNCHER, effect))
         else:
-            _leap_along(draft, probe, place, (dx, dy), is_main_heading)
+            _leap_along(graph, arrangement, place, (dx, dy), is_main_heading)
 
 
-def _leap_along(draft: Draft, probe: Probe, place: Place, heading: Heading, is_main_heading: bool) -> None:
+def _leap_along(
+    graph: PartialGraph, arrangement: Arrangement, place: Place, heading: Heading, is_main_heading: bool
+) -> None:
     """Try each stretch of floor ahead: near its edge, and as far as a running fall carries."""
     start = place.position
-    for stretch in stretches_ahead(probe, start, heading, from_water=place.footing == Footing.WATER):
+    for stretch in stretches_ahead(arrangement, start, heading, from_water=place.footing == Footing.WATER):
         nearest, furthest = stretch[0], stretch[-1]
         is_far_below = nearest.position[2] < start[2] - _LONG_FALL
         if not is_main_heading and is_far_below and _level_distance(start, nearest) < _PLAIN_DROP_DISTANCE:
             continue  # a plain drop, which the main headings cover
         for landing in reversed(stretch[:2]):  # well inside the edge, if that works
-            if leap(draft, probe, place, snapped(draft, probe, landing)):
+            if leap(graph, arrangement, place, snapped(graph, arrangement, landing)):
                 break
         fall = start[2] - furthest.position[2]
         if is_main_heading and fall > _LONG_FALL:
-            reach = RUN_SPEED * math.sqrt(2 * fall / probe.gravity) + _FALL_REACH_MARGIN
+            reach = RUN_SPEED * math.sqrt(2 * fall / arrangement.gravity) + _FALL_REACH_MARGIN
             in_reach = [landing for landing in stretch[2:] if _level_distance(start, landing) <= reach]
             if in_reach:
-                leap(draft, probe, place, snapped(draft, probe, in_reach[-1]))
+                leap(graph, arrangement, place, snapped(graph, arrangement, in_reach[-1]))
 
 
 def _level_distance(start: Triple, landing: Landing) -> float:
     return math.dist(start[:2], landing.position[:2])
 
 
-def _works_from_nearby(probe: Probe, start: Triple, landing: Landing, style: Style) -> bool:
+def _works_from_nearby(arrangement: Arrangement, start: Triple, landing: Landing, style: Style) -> bool:
     x, y, z = start
     for dx, dy in _START_ERRORS:
-        nearby = probe.furthest(start, (x + dx, y + dy, z))
-        seconds, _ = _rehearse(probe, standing_at(nearby), landing, style)
+        nearby = arrangement.furthest(start, (x + dx, y + dy, z))
+        seconds, _ = _rehearse(arrangement, standing_at(nearby), landing, style)
         if seconds == FAILED:
             return False
     return True
 
 
-def _rehearse(probe: Probe, player: Player, landing: Landing, style: Style) -> tuple[float, Player]:
-    seconds, after = probe.rehearse(player, landing.position, style, landing.footing)
+def _rehearse(arrangement: Arrangement, player: Player, landing: Landing, style: Style) -> tuple[float, Player]:
+    seconds, after = arrangement.rehearse(player, landing.position, style, landing.footing)
     if landing.footing == Footing.LAUNCHER and after.effect != landing.effect:
         return FAILED, after
     return seconds, after
 
 
-def _place_of(draft: Draft, probe: Probe, landing: Landing, after: Player) -> Place:
+def _place_of(graph: PartialGraph, arrangement: Arrangement, landing: Landing, after: Player) -> Place:
     if landing.footing == Footing.LAUNCHER:
-        return draft.launcher(landing.effect, after.position)
-    return landing.place or draft.add(landing.position, landing.footing, probe)
+        return graph.launcher(landing.effect, after.position)
+    return landing.place or graph.add(landing.position, landing.footing, arrangement)

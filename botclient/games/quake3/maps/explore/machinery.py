@@ -6,7 +6,7 @@ from botclient.games.quake3.maps.bsp import Models
 from botclient.games.quake3.maps.collision import FEET
 from botclient.games.quake3.maps.convex import GAP
 from botclient.games.quake3.maps.entities import Entity, targets_of
-from botclient.games.quake3.maps.explore.probe import Probe
+from botclient.games.quake3.maps.explore.arrangement import Arrangement
 from botclient.games.quake3.maps.fixtures import MODEL_MARGIN, Mover, corners
 from botclient.games.quake3.maps.geometry import Geometry
 from botclient.games.quake3.maps.movement.ground import STEP_HEIGHT
@@ -110,11 +110,11 @@ class Machinery:
             origins = self._classify(mover, controls.get(mover.model))
             if origins:
                 placed.append((mover, origins))
-        self.at_rest = Probe(geometry, [(mover, origins.at_rest) for mover, origins in placed])
+        self.at_rest = Arrangement(geometry, [(mover, origins.at_rest) for mover, origins in placed])
         """The map as a player finds it: doors that open by themselves are open."""
-        self.opened = Probe(geometry, [(mover, origins.opened) for mover, origins in placed])
+        self.opened = Arrangement(geometry, [(mover, origins.opened) for mover, origins in placed])
         """The map with all other doors open too."""
-        self.raised = Probe(geometry, [(mover, origins.raised) for mover, origins in placed])
+        self.raised = Arrangement(geometry, [(mover, origins.raised) for mover, origins in placed])
         """The map with all lifts up."""
 
     def _classify(self, mover: Mover, controls: list[Control] | None) -> _Origins | None:

@@ -28,7 +28,7 @@ def standing_at(position: Triple) -> Player:
     return new_tuple(Player, (position, NOTHING, ON_GROUND, 0.0, 0))
 
 
-class Probe:
+class Arrangement:
     """A map with its movers held at chosen origins, on which the explorer tries moves. Other movers are left out.
 
     Where a method takes `top`, that is the height of the player's head above its origin.

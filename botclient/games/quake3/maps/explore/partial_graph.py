@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from botclient.games.quake3.maps.collision import CROUCHING
+from botclient.games.quake3.maps.explore.arrangement import Arrangement
 from botclient.games.quake3.maps.explore.machinery import Machinery
-from botclient.games.quake3.maps.explore.probe import Probe
 from botclient.games.quake3.maps.geometry import Geometry
 from botclient.games.quake3.maps.movement.player import KNOCKED, Player
 from botclient.games.quake3.maps.movement.triggers import TELEPORT_KNOCK_SECONDS
@@ -41,7 +41,7 @@ class Place:
     """Of a player's origin, in units."""
     footing: Footing
     """What holds a player there."""
-    probe: Probe
+    arrangement: Arrangement
     """The arrangement of movers in which it exists."""
     entry: Player | None = None
     """At a pad or teleporter, a player just launched."""
@@ -64,7 +64,7 @@ class Step(NamedTuple):
     """The index among the machinery's doors of one that must be open, or -1."""
 
 
-class Draft:
+class PartialGraph:
     """Collects the places and links that the explorer finds."""
 
     def __init__(self, geometry: Geometry, machinery: Machinery) -> None:
@@ -82,11 +82,11 @@ class Draft:
         self._cells: defaultdict[Cell, list[Place]] = defaultdict(list)
         self._launchers: dict[int, Place] = {}
 
-    def add(self, position: Triple, footing: Footing, probe: Probe, entry: Player | None = None) -> Place:
+    def add(self, position: Triple, footing: Footing, arrangement: Arrangement, entry: Player | None = None) -> Place:
         """Add a place, and queue it to be explored."""
-        if probe is not self.machinery.at_rest and self._exists_at_rest(position, footing):
-            probe = self.machinery.at_rest
-        place = Place(len(self.places), position, footing, probe, entry)
+        if arrangement is not self.machinery.at_rest and self._exists_at_rest(position, footing):
+            arrangement = self.machinery.at_rest
+        place = Place(len(self.places), position, footing, arrangement, entry)
         self.places.append(place)
         if footing <= Footing.WATER:
             self._cells[cell_of(position)].append(place)
@@ -144,7 +144,7 @@ class Draft:
         return ending == ARRIVED or footing != Footing.FLOOR
 
     def _door_on_the_way(self, start: Place, end: Place, aim: Triple) -> int:
-        ends_in_doorway = end.probe is self.machinery.opened
+        ends_in_doorway = end.arrangement is self.machinery.opened
         spot = aim if ends_in_doorway else (Vec3(*start.position) + Vec3(*aim)) / 2
         distances = [door.box.distance_to(spot) for door in self.machinery.doors]
         return distances.index(min(distances))
