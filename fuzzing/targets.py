@@ -22,10 +22,14 @@ from brains.breaker.rule_file import load_rules
 from brains.breaker.settings import BreakerSettings
 from fuzzing import files, play, samples
 from protocol.quake3 import adaptive_huffman, connectionless
+from protocol.quake3.bits import pack
 from protocol.quake3.captured_session import CaptureDecoder, likely_framings
 from protocol.quake3.client_message import ClientMessage, ClientMessageFormat, UserCommand
+from protocol.quake3.download import Download, DownloadFailed
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.handshake import Handshake
+from protocol.quake3.message_kernel import DOWNLOAD, END
+from protocol.quake3.netchan import Framing, build_packets
 from protocol.quake3.session import ClientSession
 from protocol.quake3.stream import ServerStream
 
@@ -108,6 +112,25 @@ def _session_samples() -> list[bytes]:
         challenge = int(connectionless.parse_text(received[0]).words[1])
         made.append(struct.pack("<i", challenge) + samples.join(received))
     return made
+
+
+def download(data: bytes) -> None:
+    """Each piece is one message's payload, so that no try is spent on its framing."""
+    client, taken = ClientSession(0, 1), b""
+    fetching = Download(client, "a/b.pk3")
+    with suppress(DownloadFailed):
+        for sequence, payload in enumerate(samples.split(data), start=1):
+            for datagram in build_packets(sequence, payload, Framing.MODERN, 0, None):
+                if received := client.receive(datagram):
+                    taken += fetching.take(received)
+    assert len(taken) <= (fetching.file_bytes or 0)
+
+
+def _download_samples() -> list[bytes]:
+    first, second, last = [(0, 16), (2, 32), (1, 16), (7, 8)], [(1, 16), (1, 16), (9, 8)], [(2, 16), (0, 16)]
+    refusal = [(0, 16), (-1, 32), (0, 8)]
+    messages = [pack([(1, 32), (DOWNLOAD, 8), *block, (END, 8)]) for block in (second, first, last, refusal)]
+    return [samples.join(messages[:3]), samples.join(messages[3:])]
 
 
 def captured_session(data: bytes) -> None:
@@ -201,6 +224,7 @@ TARGETS = {
     "server_messages": Target(server_messages, lambda: [payload for _, payload in samples.messages()[:200]]),
     "session": Target(session, _session_samples),
     "captured_session": Target(captured_session, _captured_session_samples),
+    "download": Target(download, _download_samples),
     "containers": Target(containers, lambda: [samples.capture("legacy-ffa")[:300], samples.pcapng("legacy-ffa", 2)]),
     "network": Target(network, _network_samples),
     "capture": Target(recording, _capture_samples),

@@ -38,6 +38,16 @@ def snapshot(time_ms, back=0, player=None, entities=None, flags=0):
     return [*fields, (END_OF_ENTITIES, 10)]
 
 
+def block(number, data, file_bytes=None):
+    """One block of a download. Block 0 must give `file_bytes`."""
+    size = [] if file_bytes is None else [(file_bytes, 32)]
+    return [(op.DOWNLOAD, 8), (number, 16), *size, (len(data), 16), *((byte, 8) for byte in data)]
+
+
+def refused_download(words):
+    return [(op.DOWNLOAD, 8), (0, 16), (-1, 32), *text_fields(words)]
+
+
 def from_server(sequence, payload, framing=Framing.MODERN, client_command=""):
     if framing is Framing.LEGACY:
         payload = scramble_server_message(payload, sequence, CHALLENGE, client_command)
