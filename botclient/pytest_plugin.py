@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pytest
 
 if TYPE_CHECKING:
-    from botclient.games.quake3.server.process import LocalServer
+    from botclient.games.hosting import Server
     from botclient.replay.decisions import Decision
     from botclient.world.brain import Brain
 
@@ -44,26 +44,25 @@ def replay(request: pytest.FixtureRequest) -> Callable[..., list[Decision]]:
 
 
 @pytest.fixture
-def game_server(request: pytest.FixtureRequest) -> Iterator[LocalServer]:
+def game_server(request: pytest.FixtureRequest) -> Iterator[Server]:
     """A real server on loopback, ten times as fast as real time. The `game_server` mark changes it."""
     from botclient.arena.plan import Entrant, MatchPlan, Native, settle
     from botclient.errors import BotclientError
     from botclient.games.hosting import ServerOptions
-    from botclient.games.quake3.files.gamedata import GameData
-    from botclient.games.quake3.server.install import find_server
-    from botclient.games.quake3.server.process import LocalServer
+    from botclient.games.registry import default_game
 
     mark = request.node.get_closest_marker("game_server")
     wanted: dict[str, Any] = {"speed": _DEFAULT_SPEED, **(mark.kwargs if mark else {})}
     natives: Sequence[str] = wanted.pop("natives", ())
     options = ServerOptions(**wanted)
+    game = default_game()
     try:
-        find_server(options.program)
-        data = GameData.find(options.data)
+        game.hosting().find_program(options.program)
+        game.library(options.data)
     except BotclientError as error:
         _do_without(str(error))
-    plan = settle(MatchPlan([Entrant(), *map(Native.parse, natives)], server=options), data)
-    with LocalServer(plan.server) as server:
+    plan = settle(MatchPlan([Entrant(), *map(Native.parse, natives)], server=options))
+    with game.hosting().make_server(plan.server) as server:
         for player in plan.players:
             if isinstance(player, Native):
                 server.command(player.add_command)
@@ -71,7 +70,7 @@ def game_server(request: pytest.FixtureRequest) -> Iterator[LocalServer]:
 
 
 @pytest.fixture
-def play_live(game_server: LocalServer) -> Callable[..., list[Decision]]:
+def play_live(game_server: Server) -> Callable[..., list[Decision]]:
     """`play_live(brain, seconds)` plays on `game_server` for that much game time, and returns the decisions."""
     import asyncio
 

@@ -7,20 +7,22 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from pathlib import Path
 
-from botclient.arena.judge import Judge, LocalJudge
+from botclient.arena.judge import Judge
+from botclient.arena.local_judge import LocalJudge
 from botclient.arena.plan import Entrant, MatchPlan, Native, settle
 from botclient.arena.result import RESULT_FILE, MatchResult, PlayerResult, make_folder
 from botclient.arena.seats.bot import BotSeat, IdleBrain
 from botclient.arena.seats.built_in import BuiltInSeat
 from botclient.arena.seats.guests import GuestSeats
 from botclient.arena.seats.seat import OutsideEntrant, Seat
-from botclient.bot.registry import make_brain
+from botclient.bot.registry import bot_seed, make_brain
 from botclient.errors import ServerError
-from botclient.games.hosting import Lockstep, LockstepUnavailable, Server, ServerLog, Tally
+from botclient.games.hosting import LiveLog, Lockstep, LockstepUnavailable, Server, Tally
 from botclient.games.library import Progress
 from botclient.games.registry import default_game
 from botclient.logs import log
 from botclient.memory.sqlite_memory import SqliteMemory
+from botclient.world.radio import RadioNetwork
 from botclient.world.state import STEP_MS
 from botclient.world.things import Team
 
@@ -29,7 +31,7 @@ DEFAULT_RECORDING = "recording"
 FALLBACK_SPEED = 10
 """How many times real time a match runs at if it cannot have lockstep."""
 
-_SEEDS_PER_MATCH = 1000  # each of our bots takes one
+_FINAL_SCORES_TIMEOUT_S = 10.0
 _ENDING_MS = 1000
 _THINK_STEPS = 3  # the built-in bots think in every second one
 
@@ -48,13 +50,14 @@ class Match:
     seats: list[BotSeat]
     """The seats of our bots in this process, in the plan's order. With only built-in bots, one that watches."""
 
-    _log: ServerLog
+    _log: LiveLog
 
     def __init__(self, plan: MatchPlan, progress: Progress | None = None, *, guests: GuestSeats | None = None) -> None:
         self._hosting = default_game().hosting()
         self._progress = progress
         self._lockstep: Lockstep | None = None
         self._memories: dict[str, SqliteMemory] = {}
+        self._radio_network = RadioNetwork()
         self._all_seats: list[Seat] = []
         self._judge: Judge
         self.seats = []
@@ -82,10 +85,11 @@ class Match:
 
     def seat_for(self, entrant: Entrant, index: int) -> BotSeat:
         """Set up the brain of the plan's entrant with this index, and return its seat."""
-        seed = self.plan.seed * _SEEDS_PER_MATCH + index
+        seed = bot_seed(self.plan.seed, index)
         options = self.plan.server
         memory = self._memory_of(entrant)
         brain = make_brain(entrant.brain, entrant.character, seed, entrant.settings, memory, options.data)
+        brain.radio_network = self._radio_network
         return BotSeat(entrant, brain, options, index=index, seed=seed)
 
     async def play(self, folder: Path | None = None, record: str | Path | None = DEFAULT_RECORDING) -> MatchResult:
@@ -101,6 +105,7 @@ class Match:
             started_s = time.monotonic()
             await self._play_out()
             wall_seconds = time.monotonic() - started_s
+            await self._get_final_scores()
             await self._finish_seats()
             self._judge.close(folder)
             result = self._result(wall_seconds)
@@ -198,7 +203,7 @@ class Match:
                 self.server.kill()
                 self.server = self._hosting.make_server(replace(self.server.options, speed=FALLBACK_SPEED))
                 await stack.enter_async_context(self.server)
-        self._log = self._hosting.server_log(self.server.log_path)
+        self._log = self._hosting.server_log(self.server)
         self._judge.watch(self.server, self._log)
 
     async def _admit(self, seat: Seat) -> None:
@@ -241,6 +246,17 @@ class Match:
                 for seat in self._all_seats:
                     seat.expect_end()
             await self.step()
+
+    async def _get_final_scores(self) -> None:
+        self._log.request_final_scores()
+        deadline_s = time.monotonic() + _FINAL_SCORES_TIMEOUT_S
+        while not self._log.has_final_scores and not self.server.stopped:
+            if time.monotonic() > deadline_s:
+                log.warning("the server did not tell its final scores, so they are those of its log")
+                return
+            if self._lockstep:
+                await self._lockstep.idle()
+            await asyncio.sleep(Seat.entry_poll_s)
 
     async def _finish_seats(self) -> None:
         for seat in self._all_seats:

@@ -96,11 +96,10 @@ class PracticePlan(MatchPlan):
     """A plan that needs no opponent, even in a duel."""
 
 
-def settle(plan: MatchPlan, data: object = None, *, hosting: Hosting | None = None) -> MatchPlan:
+def settle(plan: MatchPlan, *, hosting: Hosting | None = None) -> MatchPlan:
     """Check a plan, and give every player a name of its own and, where needed, a team. Raises UsageError.
 
-    To check many plans, pass them one `hosting`, which then reads the game's files once. `data` is not read: the
-    plan's own options name the game's files.
+    To check many plans, pass them one `hosting`, which then reads the game's files once.
     """
     hosting = hosting or default_game().hosting()
     server = replace(plan.server, map=plan.server.map.lower(), mode=Mode(plan.server.mode))

@@ -33,6 +33,7 @@ def match(
     memory: options.MemoryFile = None,
     server: options.Server = None,
     data: options.Data = None,
+    ruleset: options.Ruleset = None,
     omniscient: options.Omniscient = False,
     watch: watching.Watch = False,
     watch_port: watching.WatchPort = None,
@@ -67,6 +68,7 @@ def match(
         cvars=options.parse_pairs(cvar),
         program=server,
         data=data,
+        ruleset=ruleset,
     )
     plan = MatchPlan([*ours, *map(Native.parse, native or ())], minutes, seed, server_options)
     with output.loading_progress() as progress:

@@ -13,8 +13,6 @@ from botclient.world.mode import Mode
 if TYPE_CHECKING:
     from botclient.world.things import Team
 
-DEFAULT_MAPS = {"ffa": "aggressor", "duel": "aggressor", "tdm": "mlca1", "ctf": "oasago2"}
-
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else, on stdout.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The game's folder, which holds baseoa or baseq3.")]
 Server = Annotated[Path | None, typer.Option(metavar="PROGRAM", help="An ioquake3 dedicated server to use.")]

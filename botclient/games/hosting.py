@@ -63,6 +63,8 @@ class ServerOptions:
     """The port to listen on. 0 takes a free one."""
     listen: str = "127.0.0.1"
     """The address to listen on. "0.0.0.0" is for the inside of a container; `address` stays on loopback."""
+    ruleset: str | None = None
+    """As in `JoinOptions`, for our bots on it."""
 
     def __repr__(self) -> str:
         shown = vars(self) | {"cvars": without_passwords(self.cvars)}  # keeps them out of logs and tracebacks
@@ -177,6 +179,17 @@ class ServerLog(ABC):
         """Read the whole lines that were added since the last call."""
 
 
+class LiveLog(ServerLog):
+    """The log of a running server, which can also be asked for what it does not log."""
+
+    has_final_scores: bool
+    """Whether the answer to `request_final_scores` has come."""
+
+    @abstractmethod
+    def request_final_scores(self) -> None:
+        """Ask the server for the scores that its players see, which then overrule those of the log."""
+
+
 class MatchLog(ServerLog):
     """The log of a match that outlives its servers: their logs end to end. Figures run on through restarts."""
 
@@ -266,7 +279,7 @@ class Hosting(ABC):
         """Start the game afresh with the same players, each of whom then gets a `MapStarted`."""
 
     @abstractmethod
-    def server_log(self, path: Path) -> ServerLog:
+    def server_log(self, server: Server) -> LiveLog:
         """Return a reader of the log that a server is writing."""
 
     @abstractmethod

@@ -7,7 +7,6 @@ from botclient.world.state import Mode
 from botclient.world.vector import Vec3
 
 _FURTHEST_COORDINATE = 1e7
-_FULL_NAMES = {"ffa": "Free for all", "duel": "Duel", "tdm": "Team deathmatch", "ctf": "Capture the flag"}
 
 
 def rounded(position: Vec3) -> list[int]:
@@ -19,8 +18,8 @@ def rounded_deg(degrees: float) -> int:
 
 
 def mode_name(mode: str) -> str:
-    """Return what a heading calls a mode. One with no longer name goes by its own."""
-    return _FULL_NAMES.get(mode, mode)
+    """Return what a heading calls a mode. One that we do not know goes by its own name."""
+    return Mode(mode).full_name if mode in list(Mode) else mode
 
 
 def mode_facts(mode: Mode) -> dict[str, Any]:

@@ -16,6 +16,11 @@ class Mode(StrEnum):
     """Capture the flag."""
 
     @property
+    def full_name(self) -> str:
+        """What a heading calls it."""
+        return _FULL_NAMES[self]
+
+    @property
     def has_teams(self) -> bool:
         """Whether red plays against blue."""
         return self in _TEAM_MODES
@@ -26,4 +31,5 @@ class Mode(StrEnum):
         return self is Mode.CTF
 
 
+_FULL_NAMES = {Mode.FFA: "Free for all", Mode.DUEL: "Duel", Mode.TDM: "Team deathmatch", Mode.CTF: "Capture the flag"}
 _TEAM_MODES = frozenset([Mode.TDM, Mode.CTF])

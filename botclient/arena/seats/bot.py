@@ -52,6 +52,7 @@ class BotSeat(Seat):
             # In lockstep the server is silent while any brain thinks.
             silence_timeout_s=math.inf if server.speed == "max" else _SILENCE_TIMEOUT_S,
             source_host=loopback_source(index),
+            ruleset=server.ruleset,
         )
         self.name = entrant.name
         self.entrant = entrant

@@ -52,7 +52,7 @@ class Summariser:
                 summary.check_size()
                 self._configstrings = dict(update.configstrings)
                 self._rules.start_map(parse_info(update.configstrings.get(SERVER_INFO, "")))
-                self._scanner.start_map()
+                self._scanner.start_map(self._rules.ruleset.entity_type_of(game.EV_OBITUARY))
         summary.snapshots, summary.duration_ms = self._scanner.snapshots, self._scanner.duration_ms
 
     def _record(self, finds: list[FoundEvent]) -> None:

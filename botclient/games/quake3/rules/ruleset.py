@@ -51,6 +51,8 @@ class Ruleset:
     """A ruleset that may go by the same name and settings, and differs in `stats`."""
     is_unlagged: bool = False
     """It rewinds hitscan targets, and names each missile's owner."""
+    logs_scores: bool = False
+    """Its log has a line for each change of a player's score."""
     first_event_type: int = ET_EVENTS
     """An entity of a higher type is an event."""
     events: Mapping[int, int] = field(default_factory=dict)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from botclient.games.hosting import ServerLog, Tally
 from botclient.games.quake3.numbering import TEAMS
+from botclient.games.quake3.rules.known import guess_ruleset
 from botclient.text import plain
 from botclient.world.things import Team
 from protocol.quake3.text import parse_info, to_int
@@ -24,6 +25,7 @@ class GameLog(ServerLog):
         self.players = {}
         self._path = path
         self._offset = 0
+        self._has_score_lines = True
         self._slots: dict[int, Tally] = {}
         self._possible_leaver: Tally | None = None
 
@@ -46,7 +48,9 @@ class GameLog(ServerLog):
         player = self._slots.get(slot)
         if kind == "InitGame":
             self.games_started += 1
-            self.server_version = plain(parse_info(text).get("version", ""))
+            server_info = parse_info(text)
+            self.server_version = plain(server_info.get("version", ""))
+            self._has_score_lines = guess_ruleset(server_info).logs_scores
             self._slots = {}
             self._start_game()
         elif kind == "ClientUserinfoChanged":
@@ -98,8 +102,17 @@ class GameLog(ServerLog):
         self._possible_leaver = victim if killer is None and means == "MOD_SUICIDE" else None
         if killer is None or killer is victim:
             victim.suicides += 1
+            self._count_frag(victim, -1)
         elif killer.team is Team.FREE or killer.team is not victim.team:
             killer.kills += 1
+            self._count_frag(killer, 1)
+        else:
+            self._count_frag(killer, -1)
+
+    def _count_frag(self, player: Tally, points: int) -> None:
+        """Where the game logs no scores, the frags stand for them. Only the bonuses of flag games are then missing."""
+        if not self._has_score_lines:
+            player.score += points
 
     def _read_leaving(self, player: Tally) -> None:
         """The game logs a living player who leaves as a suicide, which it was not."""
@@ -107,5 +120,6 @@ class GameLog(ServerLog):
         if player is self._possible_leaver:
             player.deaths -= 1
             player.suicides -= 1
+            self._count_frag(player, 1)
             player.killed_by -= Counter(["MOD_SUICIDE"])
         self._possible_leaver = None

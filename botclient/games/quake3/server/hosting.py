@@ -16,8 +16,8 @@ from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.entities import read_entities
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.games.quake3.server.game_log import GameLog
 from botclient.games.quake3.server.install import find_server, install_server
+from botclient.games.quake3.server.live_log import Quake3LiveLog
 from botclient.games.quake3.server.lockstep import Lockstep
 from botclient.games.quake3.server.match_log import Quake3MatchLog
 from botclient.games.quake3.server.options import configuration
@@ -131,8 +131,8 @@ class Quake3Hosting(Hosting):
     def restart_map(self, server: Server) -> None:
         server.command("map_restart 0")
 
-    def server_log(self, path: Path) -> GameLog:
-        return GameLog(path)
+    def server_log(self, server: Server) -> Quake3LiveLog:
+        return Quake3LiveLog(server)
 
     def match_log(self, path: Path, length_s: float) -> Quake3MatchLog:
         return Quake3MatchLog(path, length_s)

@@ -1,0 +1,49 @@
+"""The judge of a match whose bots are in this process."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from botclient.arena.judge import LOG_FILE, Judge, best_first
+from botclient.arena.seats.bot import BotSeat
+from botclient.errors import ServerError
+from botclient.games.hosting import Server, ServerLog, Tally
+from botclient.world.things import Team
+
+
+class LocalJudge(Judge):
+    """Keeps time by our bots in this process, to the frame."""
+
+    _server: Server
+
+    def __init__(self, seats: Sequence[BotSeat], minutes: float) -> None:
+        self.minutes = minutes
+        self._seats = seats
+        self._log: ServerLog | None = None
+
+    @property
+    def elapsed_ms(self) -> int:
+        return max(seat.elapsed_ms for seat in self._seats)
+
+    def watch(self, server: Server, log: ServerLog) -> None:
+        self._server = server
+        self._log = log
+
+    def is_over(self) -> bool:
+        if self.elapsed_ms >= self.minutes * 60_000:
+            return True
+        self._server.check()
+        if not any(seat.playing for seat in self._seats):
+            raise self._seats[0].failure or ServerError("All our bots have left the match.")
+        return False
+
+    def standings(self) -> list[Tally]:
+        if self._log is None:
+            return []
+        self._log.refresh()
+        return best_first(tally for tally in self._log.players.values() if tally.team is not Team.SPECTATOR)
+
+    def close(self, folder: Path | None) -> None:
+        self._server.kill()  # before our bots leave, so that the log ends with the match
+        if folder:
+            shutil.copyfile(self._server.log_path, folder / LOG_FILE)

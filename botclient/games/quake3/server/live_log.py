@@ -1,0 +1,53 @@
+"""The log of a running server, with what only its console tells.
+
+baseq3 and Team Arena log neither scores nor captures, and OpenArena does not log the point that a player gets when its
+only opponent kills itself.
+"""
+
+import re
+from collections import Counter
+
+from botclient.games.hosting import LiveLog, Server
+from botclient.games.quake3.server.game_log import GameLog
+from botclient.text import plain
+
+_CAPTURE = re.compile(r'broadcast: print "(?P<name>.*) captured the \w+ flag!')
+_STATUS_RULE = re.compile(r"-+( -+){3,}")
+_STATUS_ROW = re.compile(r" *(?P<slot>[0-9]{1,2}) +(?P<score>-?[0-9]{1,9}) ")
+_NEW_GAME = "InitGame:"
+
+
+class Quake3LiveLog(GameLog, LiveLog):
+    def __init__(self, server: Server) -> None:
+        super().__init__(server.log_path)
+        self.has_final_scores = False
+        self._server = server
+        self._captures: Counter[str] = Counter()
+        self._status: dict[int, int] | None = None
+        self._final_scores: dict[int, int] = {}
+        server.listeners.append(self._hear)
+
+    def request_final_scores(self) -> None:
+        self._server.command("status")
+
+    def refresh(self) -> None:
+        super().refresh()
+        for name, player in self.players.items():
+            player.captures = max(player.captures, self._captures[name])
+        for slot, score in self._final_scores.items():
+            if slot in self._slots:
+                self._slots[slot].score = score
+
+    def _hear(self, line: str) -> None:
+        if self._status is not None:
+            if row := _STATUS_ROW.match(line):
+                self._status[int(row["slot"])] = int(row["score"])
+            else:
+                self._final_scores, self._status = self._status, None
+                self.has_final_scores = True
+        elif line.startswith(_NEW_GAME):
+            self._captures, self._final_scores = Counter(), {}
+        elif capture := _CAPTURE.match(line):
+            self._captures[plain(capture["name"])] += 1
+        elif _STATUS_RULE.fullmatch(line.strip()):
+            self._status = {}
