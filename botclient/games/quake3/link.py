@@ -1,4 +1,4 @@
-"""A bot's link to a Quake III server: the connection, the observer and the pilot, tied together."""
+"""A bot's link to a Quake III server: the connection, the observer and the writer of moves, tied together."""
 
 import asyncio
 import time
@@ -10,9 +10,8 @@ from botclient.games.address import Address
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.connection import Connection
 from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.files.pure import missing_paks_error, pure_proof
-from botclient.games.quake3.maps.level import load_level
-from botclient.games.quake3.observer import Observer, map_of
+from botclient.games.quake3.map_entry import MapEntry
+from botclient.games.quake3.observer import Observer
 from botclient.games.quake3.standing import Standing
 from botclient.games.quake3.tables import WEAPON_NAMES, WEAPON_NUMBERS
 from botclient.games.quake3.user_commands import CommandWriter
@@ -52,11 +51,11 @@ class Quake3Link:
             **({"password": options.password} if options.password else {}),
         }
         self._connection = Connection(address, userinfo, options)
+        self._map_entry = MapEntry(self._connection, options)
         self._observer = Observer(options.omniscient, options.ruleset)
         self._standing = Standing(self.world, options)
-        self._pilot = CommandWriter(self.world)
+        self._move_writer = CommandWriter(self.world)
         self._outbox: deque[str] = deque()
-        self._missing_paks: list[str] = []
         self._game_speed = 1.0
         self._in_world = False
         self._waiting_since = 0.0
@@ -70,7 +69,7 @@ class Quake3Link:
         return self._observer.world
 
     async def __aenter__(self) -> Self:
-        self._data = await asyncio.to_thread(_prepare, self._options)
+        await asyncio.to_thread(_prepare, self._options)
         await self._connection.__aenter__()
         self._waiting_since = time.monotonic()
         return self
@@ -84,8 +83,7 @@ class Quake3Link:
             try:
                 update = await self._connection.next_update()
             except Disconnected as ending:
-                if "pure" in str(ending).lower():
-                    raise missing_paks_error(self._missing_paks, self._data) from None
+                self._map_entry.blame_files_for(ending)
                 raise
             if isinstance(update, Gamestate):
                 await self._start_map(update)
@@ -99,12 +97,14 @@ class Quake3Link:
                 self._read_command(update.words)
         if scene := self._observer.scene:
             info = self._observer.server_info
-            self._pilot.predict(scene.myself.state, info, self._observer.rules.ruleset.is_unlagged, self._game_speed)
+            self._move_writer.predict(
+                scene.myself.state, info, self._observer.rules.ruleset.is_unlagged, self._game_speed
+            )
 
     async def act(self, controls: Controls) -> None:
         if scene := self._observer.scene:
             self._send_due_command(controls.respawn)
-            self._connection.send(self._pilot.commands(controls, scene.myself.state))
+            self._connection.send(self._move_writer.commands(controls, scene.myself.state))
 
     def say(self, text: str, team_only: bool = False) -> None:
         self.command(f"{'say_team' if team_only else 'say'} {quote(text[:MAX_CHAT_CHARS])}")
@@ -127,18 +127,11 @@ class Quake3Link:
         self._maps_not_entered += 1
         if self._maps_not_entered > MAX_MAPS_NOT_ENTERED:
             raise Disconnected(f"{self._address} keeps starting maps, and lets us into none.")
-        name, game_type = map_of(gamestate)
-        log.info("loading map", bot=self._options.name, map=name)
-        level = await asyncio.to_thread(load_level, self._data, name, game_type, self._options.progress)
+        gamestate, level = await self._map_entry.load(gamestate)
         system_info = parse_info(gamestate.configstrings.get(SYSTEM_INFO, ""))
-        if to_int(system_info.get("sv_pure")):
-            proof, self._missing_paks = await asyncio.to_thread(
-                pure_proof, self._data, system_info, gamestate.checksum_feed
-            )
-            self._connection.session.queue_command(proof)
         self._game_speed = max(1, to_int(system_info.get("timescale")))
         self._observer.start_map(gamestate, level)
-        self._pilot = CommandWriter(self.world)
+        self._move_writer = CommandWriter(self.world)
         self._standing.start_map()
         self._last_score_ms = NEVER
         self._waiting_since = time.monotonic()
@@ -197,8 +190,7 @@ class Quake3Link:
         return scene.roster.everyone.get(self._connection.session.client_number) if scene else None
 
 
-def _prepare(options: JoinOptions) -> GameData:
-    """Do before connecting what would otherwise stall the event loop."""
-    data = GameData.find(options.data)
+def _prepare(options: JoinOptions) -> None:
+    """Before connecting, fail if there is no game, and do what would otherwise stall the event loop."""
+    GameData.find(options.data)
     warm_up()
-    return data

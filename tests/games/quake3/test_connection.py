@@ -33,7 +33,7 @@ from botclient import (
 )
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
-from botclient.games.quake3 import link as link_module
+from botclient.games.quake3 import map_entry
 from botclient.games.quake3.query import query_status
 from protocol.quake3.handshake import Handshake
 from protocol.quake3.netchan import Framing
@@ -252,14 +252,14 @@ async def test_a_burst_of_commands_during_a_slow_step_does_not_drop_us():
 
 
 async def test_a_burst_of_commands_while_the_map_loads_does_not_drop_us(monkeypatch):
-    is_loading, may_finish, load_level = threading.Event(), threading.Event(), link_module.load_level
+    is_loading, may_finish, load_level = threading.Event(), threading.Event(), map_entry.load_level
 
     def load_slowly(*arguments):
         is_loading.set()
         may_finish.wait(PATIENCE_S)
         return load_level(*arguments)
 
-    monkeypatch.setattr(link_module, "load_level", load_slowly)
+    monkeypatch.setattr(map_entry, "load_level", load_slowly)
     async with server_with() as server:
         bot = Bot(Scripted())
         bot.task = asyncio.create_task(bot.play(server.address, rejoin=False))
