@@ -1,10 +1,10 @@
-"""Lockstep with an unmodified server: it runs a frame only when told to, and then as fast as it can.
+"""Lockstep with an unmodified server: it runs the frames of a step only when told to, and then as fast as it can.
 
 The console's `writeconfig` blocks while its file is a FIFO with no reader, which gates the server's main loop.
 Two gates alternate, because with one the server could slip through twice. The loop reads packets before it runs
 console commands, so after the gate comes an idle loop of 1 ms: our moves are read next, and only then does a loop
-with the rest of the 50 ms run the game. The built-in bots are paused in idle loops, or they would think more than
-once a frame and play far worse.
+with the rest of the frames' time run the game. The built-in bots are paused in idle loops, or they would think more
+than once a step and play far worse.
 """
 
 import asyncio
@@ -13,11 +13,11 @@ from typing import Self
 
 from botclient.errors import ServerError
 from botclient.games.hosting import LockstepUnavailable, Server
+from botclient.games.quake3.server.frames import frame_ms
 from botclient.world.state import STEP_MS
 
 PARK_TIMEOUT_S = 60.0
 FIRST_PARK_TIMEOUT_S = 10.0
-MAX_IDLE_LOOPS = STEP_MS - 2  # between two frames, whose time they use up
 _POLL_S = 0.25
 _GATE = "writeconfig gate{gate}.cfg;bot_pause 1;fixedtime 1"
 _FRAME = "bot_pause 0;fixedtime {rest_ms};wait;"
@@ -38,6 +38,9 @@ class Lockstep:
         self._watch: asyncio.TimerHandle | None = None
         self._polls_left = 0
         self._idle_loops = 0
+        self._frame_ms = frame_ms(server.options)
+        self._max_idle_loops = self._frame_ms - 2  # with the gate's own loop, they must not add up to a frame
+        self._owed_ms = 0  # the time of past steps that was too short for a frame
 
     async def __aenter__(self) -> Self:
         try:
@@ -49,7 +52,7 @@ class Lockstep:
         self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
         # Frames so far took one 50 ms loop each, so the gate falls at the start of a frame. The .5 ends all sleeping.
         try:
-            self._server.command("sv_fps 1000.5;" + _GATE.format(gate=0))
+            self._server.command(f"sv_fps 1000.5;timescale {self._frame_ms};" + _GATE.format(gate=0))
             if not await self._parks_within(FIRST_PARK_TIMEOUT_S):
                 raise LockstepUnavailable("this server does not stop at the gate")
         except BaseException:
@@ -64,8 +67,9 @@ class Lockstep:
         self._close_gate()
 
     async def step(self) -> None:
-        """Run one frame. On return its snapshots have been sent, and the server waits again."""
-        rest_ms = STEP_MS - 1 - self._idle_loops
+        """Run the frames of one step. On return the last one's snapshots have been sent, and the server waits again."""
+        frames, self._owed_ms = divmod(self._owed_ms + STEP_MS, self._frame_ms)
+        rest_ms = frames * self._frame_ms - 1 - self._idle_loops
         self._idle_loops = 0
         await self._release(_FRAME.format(rest_ms=rest_ms))
 
@@ -74,7 +78,7 @@ class Lockstep:
 
         It sends only one fragment of a long snapshot in a loop, and at most one in a millisecond.
         """
-        if self._idle_loops >= MAX_IDLE_LOOPS:
+        if self._idle_loops >= self._max_idle_loops:
             return False
         self._idle_loops += 1
         await self._release("")

@@ -4,12 +4,11 @@ import re
 from pathlib import Path
 
 from botclient.errors import UsageError
-from botclient.games.hosting import SPEEDS, ServerOptions, parse_speed
+from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.numbering import GAME_TYPES
+from botclient.games.quake3.server.frames import frame_settings, is_frame_rate
 from botclient.games.quake3.server.install import ServerProgram
-from botclient.world.state import STEP_MS
 
-_FRAMES_PER_S = 1000 // STEP_MS
 _WORD = re.compile(r"[\w.+-]+", re.ASCII)
 _ENDS_A_VALUE = re.compile(r'[";\x00-\x1f]')
 
@@ -24,15 +23,13 @@ _RESERVED_CVARS = re.compile(r"dedicated|net_.*|sv_master.*|fs_.*|g_log", re.IGN
 
 def configuration(options: ServerOptions) -> str:
     """Return the text of `match.cfg`. Raises UsageError."""
-    speed = parse_speed(options.speed)
-    timescale = max(SPEEDS) if speed == "max" else speed
     cvars: dict[str, object] = {**_MATCH_CVARS, "g_gametype": GAME_TYPES[options.mode]}
-    if timescale > 1:  # fixedtime makes a starved server slow down rather than skip snapshots
-        cvars |= {"timescale": timescale, "sv_fps": _FRAMES_PER_S * timescale, "fixedtime": STEP_MS}
+    cvars |= frame_settings(options)
     for name, value in options.cvars.items():
         if not _WORD.fullmatch(name) or _ENDS_A_VALUE.search(str(value)) or _RESERVED_CVARS.fullmatch(name):
             raise UsageError(f"The server setting {name!r} is reserved, or holds a quote or a semicolon.")
-        cvars[name] = int(value) if isinstance(value, bool) else value
+        if not is_frame_rate(name):
+            cvars[name] = int(value) if isinstance(value, bool) else value
     return "".join(f'set {name} "{value}"\n' for name, value in cvars.items())
 
 
