@@ -11,6 +11,7 @@ from botclient.games.address import Address
 from botclient.games.link import GameLink, JoinOptions
 from botclient.games.registry import game_at, parse_address
 from botclient.logs import log
+from botclient.perception.perception import Perception
 from botclient.world.brain import Brain
 from botclient.world.events import Kill
 from botclient.world.intent import Controls, Intent
@@ -50,7 +51,7 @@ class Bot:
         self.link: GameLink | None = None
         """The session, while there is one."""
         self.listeners: list[Listener] = []
-        """Called after each step has been sent, while `world.events` still holds its events."""
+        """Called after each step has been sent, with the brain's world, while its `events` are still that step's."""
         self.hold: Callable[[World], bool] | None = None
         """While this returns True the bot stands still, and its brain is not stepped."""
         self.thinking = False
@@ -67,6 +68,7 @@ class Bot:
         """How often it has died by its own hand, or by the map."""
         self.mind = BrainRunner(brain, self.options.name, seed)
         """Steps the brain, and has the body turn each intent into controls."""
+        self._perception = Perception(brain.character)
 
     @property
     def brain_failures(self) -> int:
@@ -125,22 +127,26 @@ class Bot:
             elapsed_ms = world.time_ms - before_ms
             self.played_ms += elapsed_ms if 0 <= elapsed_ms <= _LONGEST_STEP_MS else STEP_MS
 
-    async def _step(self, link: GameLink, world: World) -> None:
-        intent, controls = await self._decide(world)
+    async def _step(self, link: GameLink, game_world: World) -> None:
+        is_held = self.hold is not None and self.hold(game_world)
+        world = self._perception.perceive(game_world, is_waiting=is_held)
+        if is_held:
+            intent, controls = Intent(reason="waiting"), Controls(yaw_deg=game_world.me.yaw_deg)
+        else:
+            intent, controls = await self._decide(world)
+        game_world.trip = world.trip
         if intent.say:
             link.say(str(intent.say), team_only=False)
         if intent.say_team:
             link.say(str(intent.say_team), team_only=True)
         await link.act(controls)
         self.steps += 1
-        self._count_kills(world)
+        self._count_kills(game_world)
         for listener in self.listeners:
             listener(world, intent)
-        world.events = []
+        world.events, game_world.events = [], []
 
     async def _decide(self, world: World) -> tuple[Intent, Controls]:
-        if self.hold and self.hold(world):
-            return Intent(reason="waiting"), Controls(yaw_deg=world.me.yaw_deg)
         self.thinking = True
         try:
             return await self.mind.decide(world)
@@ -153,5 +159,5 @@ class Bot:
                 self.kills += 1
             elif kill.victim == world.me.id:
                 self.deaths += 1
-                if kill.killer in (None, kill.victim):
+                if kill.is_suicide:
                     self.suicides += 1

@@ -16,6 +16,7 @@ from botclient.games.recordings.reader import RecordingReader, ReplayOptions
 from botclient.games.recordings.summary import Summary
 from botclient.games.registry import installed_games
 from botclient.memory.sqlite_memory import SqliteMemory
+from botclient.perception.perception import Perception
 from botclient.replay.decisions import Decision
 from botclient.replay.positions import POSITION, Row, position_rows
 from botclient.world.brain import Brain
@@ -77,7 +78,7 @@ class Recording:
         return summary
 
     def steps(self, *, use_map: bool | None = None, omniscient: bool = False) -> Iterator[Step]:
-        """Yield the world and its new events as a brain would get them, 20 times a game second.
+        """Yield the world and its new events as a brain with no reaction time would get them, 20 times a game second.
 
         `use_map`: True needs each map; None uses those that are installed. Without one, no wall blocks the view.
         """
@@ -94,9 +95,10 @@ class Recording:
         """
         if isinstance(brain.memory, SqliteMemory) and brain.memory.path:
             raise UsageError(f"A replay must not write to {brain.memory.path}; give the brain read_memory(that file).")
-        body = Body(brain.character, seed)
+        perception, body = Perception(brain.character), Body(brain.character, seed)
         try:
-            for world, _ in self.steps(use_map=use_map, omniscient=omniscient):
+            for recorded, _ in self.steps(use_map=use_map, omniscient=omniscient):
+                world = perception.perceive(recorded)
                 intent = brain.step(world) or Intent()
                 if not isinstance(intent, Intent):
                     raise TypeError(f"{type(brain).__name__}.step must return an Intent or None, not {intent!r:.60}")

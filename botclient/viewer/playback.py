@@ -10,6 +10,7 @@ from botclient.body.body import Body
 from botclient.errors import BrainError
 from botclient.games.library import Progress
 from botclient.logs import log
+from botclient.perception.perception import Perception
 from botclient.replay.recording import Recording
 from botclient.viewer.floor_plan import Plan, plan_of_map, plan_of_places
 from botclient.viewer.views import View, ViewBuilder
@@ -18,6 +19,7 @@ from botclient.world.brain import Brain
 from botclient.world.events import Kill, MapStarted
 from botclient.world.intent import Intent
 from botclient.world.state import World
+from characteristics import Character
 
 FRAME_MS = 100
 CHUNK_FRAMES = 50
@@ -91,11 +93,13 @@ class Playback:
         """Two worlds run side by side: what the player could know, and all that the server sent."""
         view_builder = ViewBuilder(brain)
         body = Body(brain.character, seed) if brain else None
+        perception = Perception(brain.character if brain else Character())
         known = self._recording.steps(use_map=use_map, omniscient=omniscient)
         sent = self._recording.steps(use_map=use_map, omniscient=True)
         frames = played_ms = 0
         last_ms = None
-        for (world, _), (truth, events) in zip(known, sent, strict=False):
+        for (recorded, _), (truth, events) in zip(known, sent, strict=False):
+            world = perception.perceive(recorded)
             if last_ms is not None:
                 played_ms += min(max(0, world.time_ms - last_ms), _LONGEST_GAP_MS)
             last_ms = world.time_ms

@@ -65,7 +65,7 @@ class CircleFighter(Fighter):
                 self._answer_until_ms = self._side_until_ms = 0
             elif direction := attack_direction(world, event):
                 self._hurt_from = world.me.eye + direction.flat() * _LOOK_DISTANCE
-                self._hurt_ms = event.time_ms
+                self._hurt_ms = world.time_ms
 
     def act(self, world: World, plan: Plan) -> Intent:
         """Fight, unless the plan is more urgent; and fire at the nearest enemy in either case."""

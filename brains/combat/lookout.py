@@ -80,9 +80,9 @@ class Lookout:
         if direction is None or damage.attacker is None:
             return
         contact = self._contacts.by_id.get(damage.attacker)
-        if contact is None or damage.time_ms - contact.time_ms > _FRESH_CONTACT_MS:
+        if contact is None or world.time_ms - contact.time_ms > _FRESH_CONTACT_MS:
             self._point = world.me.eye + direction.flat().unit() * _LOOK_DISTANCE
-            self._until_ms = damage.time_ms + _HURT_MS
+            self._until_ms = world.time_ms + _HURT_MS
             self._is_hurt = True
 
     def _note_watched_sectors(self, world: World) -> None:

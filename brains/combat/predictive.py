@@ -64,7 +64,7 @@ class PredictiveFighter(Fighter):
         """Note who hurts us, and from where."""
         self._lookout.observe(world)
         for damage in world.events_of(DamageTaken):
-            self._hurt_by_ms[damage.attacker] = damage.time_ms
+            self._hurt_by_ms[damage.attacker] = world.time_ms
 
     def show(self, world: World, display: Display) -> None:
         """Mark where an enemy is expected."""
@@ -114,7 +114,7 @@ class PredictiveFighter(Fighter):
         return not is_too_slow and not is_too_wide
 
     def _choose_move(self, world: World, plan: Plan, target: Player | None) -> Move | None:
-        threats = find_threats(world, self.character.reaction_ms) if self.settings.dodging else []
+        threats = find_threats(world) if self.settings.dodging else []
         if target is None and not threats:
             return None
         if world.terrain.is_swimming(world.me.position):

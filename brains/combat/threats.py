@@ -31,12 +31,12 @@ class Threat(NamedTuple):
     """What fired it."""
 
 
-def find_threats(world: World, reaction_ms: int) -> list[Threat]:
-    """Return the soonest missiles that we have had time to react to and that will come near us."""
+def find_threats(world: World) -> list[Threat]:
+    """Return the soonest missiles that will come near us."""
     timed_threats = []
     for missile in world.projectiles_by_id.values():
         weapon = world.weapons.get(missile.weapon)
-        if weapon is None or world.time_ms - missile.noticed_ms < reaction_ms:
+        if weapon is None:
             continue
         if _is_friendly(world, missile) and not weapon.gravity:  # a friendly grenade may still bounce our way
             continue
