@@ -78,7 +78,7 @@ class Character(_Traits):
     description: Annotated[str, Field(max_length=500)] = ""
     """A line for `botclient list characters`."""
     reaction_ms: Annotated[int, Field(ge=0, le=5000)] = 0
-    """The game time for which an enemy is in view before the bot turns to it or fires."""
+    """How late, in game time, the bot sees, hears and feels all that concerns others."""
     turn_rate_deg_s: Annotated[float, Field(ge=10, le=3600)] = 3600.0
     """The quickest that the view turns, in degrees a second."""
     accuracy: Annotated[float, Field(ge=MIN_ACCURACY, le=1)] = 1.0
@@ -93,6 +93,8 @@ class Character(_Traits):
     """Its tastes and skills, by weapon role."""
     items: ItemWishes = ItemWishes()
     """How much it wants each kind of item."""
+    flick_ms: Annotated[int, Field(ge=0, le=2000)] = 0
+    """The usual time for a turn of 90 degrees that speeds up and slows into its target. At 0 turns have no ramp."""
 
     def preference_for(self, role: str) -> float:
         """Return how much it likes a role of weapon, from 0 to 1000. An unknown role gets 0."""

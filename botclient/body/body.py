@@ -4,8 +4,9 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
-from botclient.body.aim import Aim
+from botclient.body.aim import aim
 from botclient.body.follower import PathFollower
+from botclient.body.hand import Hand
 from botclient.body.moves.move import Steering
 from botclient.body.safety import is_safe, keep_safe
 from botclient.world.intent import Controls, Intent
@@ -33,11 +34,16 @@ class Body:
     def __init__(self, character: Character, seed: int = 0) -> None:
         self._character = character
         self._rng = random.Random(f"body {seed}")
-        self._aim = Aim(character, self._rng)
+        self._hand = Hand(character, random.Random(f"hand {seed}"))
         self._follower = PathFollower()
+
+    def hide_aim_error(self, world: World) -> None:
+        """Show in `world.me` the view that the hand believes it has. Call it before a brain reads the world."""
+        self._hand.hide_error(world.me)
 
     def drive(self, world: World, intent: Intent) -> Controls:
         """Return this step's controls, and set `world.trip`. Call it once a step."""
+        self.hide_aim_error(world)
         me = world.me
         if not me.alive:
             self._follower.interrupt(me.position)
@@ -51,7 +57,7 @@ class Body:
             intent = _with_needs_of_the_way(world, intent, steering)
         heading = _heading(position, move, steering)
         idle_point = eye + heading.unit() * _LOOK_AHEAD if any(heading) else None
-        view = self._aim.step(world, intent, eye, idle_point)
+        view = aim(self._hand, world, intent, eye, idle_point)
         leaps = _may_leap(world, intent, move, steering)
         return Controls(
             move=move,

@@ -52,6 +52,7 @@ class BrainRunner:
 
     def _decide(self, world: World) -> tuple[Intent, Controls]:
         started = time.perf_counter()
+        self._body.hide_aim_error(world)
         try:
             intent = self.brain.step(world) or Intent()
             _check(intent)

@@ -4,7 +4,9 @@ import random
 from collections.abc import Sequence
 from functools import partial
 
+from botclient.body.angles import NO_TURN, Angles
 from botclient.body.body import Body
+from botclient.body.hand import Hand, Turned, within_reach
 from botclient.envs.session import Driver
 from botclient.world.intent import Controls, Intent
 from botclient.world.navigation import TripStatus
@@ -19,18 +21,24 @@ YAW_TURNS_DEG = (0, 1, -1, 4, -4, 12, -12, 30, -30)  # in each frame
 PITCH_TURNS_DEG = (0, 1, -1, 5, -5)
 GOALS = ("stay", "enemy", "health", "armor", "weapon", "ammo", "roam", "strafe left", "strafe right", "back away")
 _ITEM_GOALS = ("health", "armor", "weapon", "ammo")
+_MAX_OWED_TURN_DEG = 60.0  # of raw turns that the hand has yet to make; any more are dropped
 _SIGNS = (0, 1, -1)
 _WEAPONS = (None, *WEAPON_ROLES)
 
 
 class RawActions:
-    """Forward, left, yaw, pitch, fire, jump and weapon. Choice 0 of each does nothing."""
+    """Forward, left, yaw, pitch, fire, jump and weapon. Choice 0 of each does nothing. The hand makes the turns."""
 
     sizes: tuple[int, ...] = (3, 3, len(YAW_TURNS_DEG), len(PITCH_TURNS_DEG), 2, 2, len(_WEAPONS))
     """How many choices each part of an action has."""
 
     def __init__(self, character: Character, seed: int) -> None:
-        """Raw controls pass no body, so the character does not limit them."""
+        self._hand = Hand(character, random.Random(f"hand {seed}"))
+        self._owed_turn = NO_TURN
+
+    def hide_aim_error(self, world: World) -> None:
+        """Show in `world.me` the view that the hand believes it has."""
+        self._hand.hide_error(world.me)
 
     def driver(self, action: Sequence[int]) -> Driver:
         """Return what gives the controls for each frame of an action."""
@@ -39,19 +47,32 @@ class RawActions:
 
         def drive(world: World) -> Controls:
             me = world.me
-            yaw_deg = me.yaw_deg + YAW_TURNS_DEG[yaw]
-            ahead = Vec3.from_angles(yaw_deg)
+            turned = self._turn(world, Angles(YAW_TURNS_DEG[yaw], PITCH_TURNS_DEG[pitch]))
+            ahead = Vec3.from_angles(turned.believed.yaw_deg)
             must_release_jump = world.motion.jump_held and me.on_ground
             return Controls(
                 move=(ahead * _SIGNS[forward] + ahead.left() * _SIGNS[left]).unit(),
-                yaw_deg=yaw_deg,
-                pitch_deg=me.pitch_deg + PITCH_TURNS_DEG[pitch],
+                yaw_deg=turned.actual.yaw_deg,
+                pitch_deg=turned.actual.pitch_deg,
                 fire=bool(fire),
                 jump=bool(jump) and not must_release_jump,
                 weapon=weapon_name if weapon_name in me.ammo else "",
             )
 
         return drive
+
+    def _turn(self, world: World, turn: Angles) -> Turned:
+        """Move the hand's target by a turn, and the hand toward it."""
+        me = world.me
+        self.hide_aim_error(world)
+        view = Angles(me.yaw_deg, me.pitch_deg)
+        if not me.alive:
+            self._owed_turn = NO_TURN
+            return Turned(view, view)
+        target = within_reach(view + self._owed_turn + turn)
+        turned = self._hand.turn(world, target)
+        self._owed_turn = turned.believed.turn_to(target).at_most(_MAX_OWED_TURN_DEG)
+        return turned
 
 
 class IntentActions:
@@ -67,6 +88,10 @@ class IntentActions:
         self._destination: Vec3 | None = None
         self._item: Item | None = None
         self._has_chosen_item = False
+
+    def hide_aim_error(self, world: World) -> None:
+        """Show in `world.me` the view that the hand believes it has."""
+        self._body.hide_aim_error(world)
 
     def driver(self, action: Sequence[int]) -> Driver:
         """Return what gives the controls for each frame of an action."""

@@ -125,6 +125,8 @@ class Episodes:
         drivers = [each.driver(self._check(action)) for each, action in zip(self._translators, actions, strict=True)]
         all_events = session.advance(drivers, self._frame_skip)
         self._elapsed_ms += self._frame_skip * STEP_MS
+        for translator, world in zip(self._translators, self.worlds, strict=True):
+            translator.hide_aim_error(world)
         outcomes = []
         for world, events, tally in zip(self.worlds, all_events, self._tallies, strict=True):
             kills = [event for event in events if isinstance(event, Kill)]

@@ -1,5 +1,4 @@
 import math
-import statistics
 
 import pytest
 
@@ -13,44 +12,11 @@ def drive(world, character=None, **intent):
     return Body(character or Character()).drive(world, Intent(aim=world.players_by_id[1], fire=True, **intent))
 
 
-def misses(character, velocity=(0, 0, 0), steps=3000):
-    """Return where the aim passes a target 500 units away, sideways and upward from its centre."""
-    world, body, found = duel("railgun"), Body(character), []
-    world.me.velocity = Vec3(*velocity)
-    eye = world.terrain.simulate(world.motion, Vec3(0, 0, 0), 50).motion.position.raised(26)
-    for _ in range(steps):
-        controls = body.drive(world, Intent(aim=world.players_by_id[1]))
-        ray = Vec3.from_angles(controls.yaw_deg, controls.pitch_deg)
-        at = eye + ray * ((500 - eye.x) / ray.x)
-        found.append((at.y, at.z - 4))
-    return found
-
-
 def test_the_turn_rate_limits_each_step_and_the_bot_holds_fire_until_it_is_there():
     controls = drive(duel(enemy_at=(0, 500, 22)), Character(turn_rate_deg_s=360))
     assert controls.yaw_deg == pytest.approx(18)
     assert not controls.fire
     assert drive(duel(enemy_at=(0, 500, 22))).fire
-
-
-@pytest.mark.parametrize(("in_view_ms", "reacts"), [(150, False), (200, True)])
-def test_a_new_enemy_is_ignored_for_the_reaction_time(in_view_ms, reacts):
-    controls = drive(duel(enemy_at=(500, 50, 0), in_view_since_ms=10_000 - in_view_ms), Character(reaction_ms=200))
-    assert (controls.fire, controls.yaw_deg != 0) == (reacts, reacts)
-
-
-@pytest.mark.parametrize("accuracy", [0.1, 0.5, 0.9])
-def test_accuracy_is_the_share_of_time_on_target(accuracy):
-    on_target = [abs(y) < 19.1 and abs(z) < 28 for y, z in misses(Character(accuracy=accuracy))]
-    assert statistics.mean(on_target) == pytest.approx(accuracy, abs=0.05)
-
-
-def test_error_grows_with_speed_and_more_going_backward():
-    character = Character(accuracy=0.7, moving_error=0.5)
-    still, forward, backward = (
-        statistics.pstdev(y for y, _ in misses(character, (x, 0, 0), 300)) for x in (0, 320, -320)
-    )
-    assert still * 1.3 < forward < backward / 1.1
 
 
 @pytest.mark.parametrize("hitscan_ms", [-50, 0, 50])

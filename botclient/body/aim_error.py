@@ -1,0 +1,86 @@
+"""How far the true view lies from where the hand believes it is. It is an angle, and knows nothing of the target."""
+
+import math
+import random
+from functools import lru_cache
+
+from botclient.body.angles import Angles
+from botclient.body.ballistics import HALF_HEIGHT, HALF_WIDTH
+from botclient.world.terrain import RUN_SPEED
+from botclient.world.vector import Vec3
+
+_CALIBRATION_DISTANCE = 500.0  # at which `accuracy` is the chance that a still shooter's aim lies on a player
+_MEAN_HALF_WIDTH = HALF_WIDTH * 4 / math.pi  # of a player's box, over all the sides it is seen from
+_HALF_WIDTH_DEG = math.degrees(math.atan(_MEAN_HALF_WIDTH / _CALIBRATION_DISTANCE))
+_HALF_HEIGHT_DEG = math.degrees(math.atan(HALF_HEIGHT / _CALIBRATION_DISTANCE))
+_MAX_SPREAD_DEG, _SPREAD_PRECISION_DEG = 90.0, 0.001
+_BACKWARD_ERROR = 1.5  # running backward spoils the aim this much more than running forward
+_MAX_PACE = 2.0  # in running speeds: going faster spoils the aim no further
+
+# Fitted to people's demos.
+_PITCH_SHARE = 0.6  # of the error to the side
+_DOUBLING_TURN_DEG = 20.0  # in a step: turning this fast makes the error twice as wide
+_SETTLING_SHARE = 0.5  # of a change in the error's width, that takes effect in a step
+_SHIFT_STEPS = 6  # the longest that the error takes to move to a new value
+_SHORTEST_SHIFT_STEPS = 3
+_REST_STEPS = 6  # the longest that it then stays
+
+
+@lru_cache(maxsize=256)
+def still_spread_deg(accuracy: float) -> float:
+    """Return the standard deviation of yaw that leaves the aim on a player this often."""
+    if accuracy >= 1:
+        return 0.0
+    low, high = 0.0, _MAX_SPREAD_DEG
+    while high - low > _SPREAD_PRECISION_DEG:
+        middle = (low + high) / 2
+        scale = middle * math.sqrt(2)
+        on_target = math.erf(_HALF_WIDTH_DEG / scale) * math.erf(_HALF_HEIGHT_DEG / (scale * _PITCH_SHARE))
+        if on_target > accuracy:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+def moving_factor(moving_error: float, velocity: Vec3, yaw_deg: float) -> float:
+    """Return how many times as wide the error is at a velocity as when standing still."""
+    pace = min(velocity.length / RUN_SPEED, _MAX_PACE)
+    backward = max(0.0, -velocity.unit().dot(Vec3.from_angles(yaw_deg)))
+    return 1 + moving_error * pace * (1 + (_BACKWARD_ERROR - 1) * backward)
+
+
+class AimError:
+    """An error that rests for a moment and then shifts to a new random value, as a person's small corrections do."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self._rng = rng
+        self._spread_deg: float | None = None
+        self._old = self._new = self._draw()
+        self._shift_steps = 1
+        self._steps = 0  # since the shift began
+        self._next_shift_step = 0
+
+    def step(self, spread_deg: float, turn: Angles) -> Angles:
+        """Return this step's error. `spread_deg` is its standard deviation in yaw while the view does not turn."""
+        spread_deg *= 1 + turn.size_deg / _DOUBLING_TURN_DEG
+        if self._spread_deg is None:
+            self._spread_deg = spread_deg
+        self._spread_deg += (spread_deg - self._spread_deg) * _SETTLING_SHARE
+        if self._steps >= self._next_shift_step:
+            self._begin_shift()
+        self._steps += 1
+        progress = min(1.0, self._steps / self._shift_steps)
+        eased = (1 - math.cos(math.pi * progress)) / 2
+        # The squares of the two weights add up to 1, so the error is no narrower during a shift.
+        mix_rad = eased * math.pi / 2
+        return (self._old * math.cos(mix_rad) + self._new * math.sin(mix_rad)) * self._spread_deg
+
+    def _begin_shift(self) -> None:
+        self._old, self._new = self._new, self._draw()
+        self._steps = 0
+        self._shift_steps = self._rng.randint(_SHORTEST_SHIFT_STEPS, _SHIFT_STEPS)
+        self._next_shift_step = self._shift_steps + self._rng.randint(0, _REST_STEPS)
+
+    def _draw(self) -> Angles:
+        return Angles(self._rng.gauss(0, 1), self._rng.gauss(0, _PITCH_SHARE))

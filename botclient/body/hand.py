@@ -1,0 +1,83 @@
+"""The one way in which a bot's view turns, whatever it aims at and whoever asks."""
+
+import random
+from typing import NamedTuple
+
+from botclient.body.aim_error import AimError, moving_factor, still_spread_deg
+from botclient.body.angles import NO_TURN, Angles
+from botclient.body.strokes import Strokes
+from botclient.world.state import STEP_MS, World
+from botclient.world.things import Me
+from botclient.world.vector import turn_deg
+from characteristics import Character
+
+_MAX_PITCH_DEG = 87.5  # games stop just beyond it
+_SAME_VIEW_DEG = 0.02  # a game rounds the angles that it is sent
+
+
+class Turned(NamedTuple):
+    """The view after one step."""
+
+    believed: Angles
+    """Where the bot takes itself to look. Every decision uses this."""
+    actual: Angles
+    """The same with the hand's error. Only the game gets this."""
+
+
+class Hand:
+    """Turns one bot's view toward a target, at its character's pace and with its error."""
+
+    def __init__(self, character: Character, rng: random.Random) -> None:
+        self._character = character
+        self._rng = rng
+        self._strokes = Strokes(character.flick_ms, rng)
+        self._aim_error = AimError(rng)
+        self._error: Angles | None = None
+        self._last: Turned | None = None
+
+    def hide_error(self, me: Me) -> None:
+        """Put the believed view into `me`, so that nobody can read the error there and cancel it.
+
+        A view that the hand did not make, as after a teleporter or in a replay, holds no error and stays.
+        """
+        if self._last and _is_looking(me, self._last.actual):
+            me.yaw_deg, me.pitch_deg = self._last.believed
+
+    def turn(self, world: World, target: Angles | None) -> Turned:
+        """Move the view for one step toward a target, or with None let it come to rest. Call it once a step."""
+        me = world.me
+        self.hide_error(me)
+        if self._last and not _is_looking(me, self._last.believed):  # the game has turned us, which voids the plan
+            self._strokes = Strokes(self._character.flick_ms, self._rng)
+        view = Angles(me.yaw_deg, me.pitch_deg)
+        limit_deg = self._character.turn_rate_deg_s * STEP_MS / 1000
+        turn = self._meant_turn(view, target).at_most(limit_deg)
+        error = self._aim_error.step(self._spread_deg(world), turn)
+        error_change = error - (self._error or error)
+        turn = (turn + error_change).at_most(limit_deg) - error_change  # the limit is on the actual view
+        believed = within_reach(view + turn)
+        self._error = error
+        self._last = Turned(believed, within_reach(believed + error))
+        return self._last
+
+    def _meant_turn(self, view: Angles, target: Angles | None) -> Angles:
+        if self._character.flick_ms:
+            return self._strokes.next_turn(view, target and within_reach(target))
+        return view.turn_to(target) if target else NO_TURN
+
+    def _spread_deg(self, world: World) -> float:
+        me, character = world.me, self._character
+        weapon = world.weapons.get(me.weapon)
+        accuracy = character.accuracy_with(weapon.role) if weapon else character.accuracy
+        if accuracy >= 1:
+            return 0.0
+        return still_spread_deg(accuracy) * moving_factor(character.moving_error, me.velocity, me.yaw_deg)
+
+
+def _is_looking(me: Me, view: Angles) -> bool:
+    return view.turn_to(Angles(me.yaw_deg, me.pitch_deg)).size_deg < _SAME_VIEW_DEG
+
+
+def within_reach(view: Angles) -> Angles:
+    """Return the nearest view that a hand can have, with its yaw from -180 up to 180."""
+    return Angles(turn_deg(0.0, view.yaw_deg), max(-_MAX_PITCH_DEG, min(_MAX_PITCH_DEG, view.pitch_deg)))
