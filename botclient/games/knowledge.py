@@ -4,13 +4,52 @@ import math
 
 from botclient.world.events import Situation
 from botclient.world.state import World
-from botclient.world.things import NEVER, Item, ItemKind, Player
+from botclient.world.things import NEVER, Item, ItemKind, Player, Projectile, Team
+from botclient.world.vector import Vec3
 
 FIELD_OF_VIEW_DEG = 120.0
+TOUCH_RANGE = 48.0  # anything this close is noticed, whichever way we face
+VIEW_COSINE = math.cos(math.radians(FIELD_OF_VIEW_DEG / 2))
 SIGHTING_GAP_MS = 500
+POSE_STEP_DEG = 15.0  # how finely a body shows where its player looks
+DAMAGE_STEP_DEG = 45.0  # how finely a blow tells where it came from
+_MUZZLE_SLACK = 64.0
+_FRESH_MISSILE_S = 0.25  # one that has flown longer when it is first seen could be anyone's
+_SURVIVORS_HEALTH = 20.0  # of one who outlives what we took for a killing blow
 _TARGET_MEMORY_MS = 3000
 _WAITED_SHARE_WHEN_OVERDUE = 0.75
 _EARLIEST_GUESS_MS = 2000  # an item found missing is never expected back sooner
+
+
+def is_in_view(world: World, place: Vec3) -> bool:
+    """Tell whether a place lies within our field of view, whatever stands between."""
+    offset = place - world.me.eye
+    distance = offset.length
+    return distance < TOUCH_RANGE or offset.dot(world.me.facing) >= VIEW_COSINE * distance
+
+
+def to_step(angle_deg: float, step_deg: float) -> float:
+    """Return the nearest multiple of a step."""
+    return angle_deg - math.remainder(angle_deg, step_deg)
+
+
+def only_opponent(world: World) -> Player | None:
+    """Return the other player, if just one plays. What we did not do, it did."""
+    others = [player for player in world.players_by_id.values() if player.team is not Team.SPECTATOR]
+    return others[0] if len(others) == 1 else None
+
+
+def shooter_of(world: World, missile: Projectile) -> int | None:
+    """Return who fired a missile that is not ours and has just come into view, if we can tell."""
+    flown = missile.velocity * _FRESH_MISSILE_S
+    for player in world.players_by_id.values():
+        if player.visible and player.weapon == missile.weapon:
+            offset = missile.position - player.position
+            along = min(max(0.0, offset.dot(flown.unit())), flown.length)
+            if math.dist(offset, flown.unit() * along) < _MUZZLE_SLACK:
+                return player.id
+    opponent = only_opponent(world)
+    return opponent.id if opponent else None
 
 
 def note_present(item: Item, time_ms: int) -> None:
@@ -53,9 +92,11 @@ def note_death(player: Player, spawn_health: float) -> None:
 
 
 def note_damage(player: Player, damage: float, armor_share: float) -> None:
+    """We hurt a player, and it lives."""
     absorbed = min(player.armor, math.ceil(damage * armor_share))
     player.armor -= absorbed
-    player.health = max(1.0, player.health - (damage - absorbed))
+    left = player.health - (damage - absorbed)
+    player.health = left if left >= 1 else min(player.health, _SURVIVORS_HEALTH)
 
 
 def note_pickup(player: Player, item: Item, max_health: float = 100.0) -> None:

@@ -44,7 +44,7 @@ class Kill(Event):
     weapon: str | None = None
     """The weapon's name in `World.weapons`, if it was one."""
     position: Vec3 | None = None
-    """Where, if we took part or saw it."""
+    """Where, if we died or saw it. It is rough, or None, if we killed someone out of view."""
 
     @property
     def is_suicide(self) -> bool:
@@ -65,7 +65,7 @@ class DamageTaken(Event):
     attacker: int | None
     """The id of who did it, if that is known and was a player."""
     direction: Vec3 | None
-    """A unit vector toward where it came from, if it came from anywhere."""
+    """A unit vector toward where it came from, if that is known. In Quake III it is to the nearest 45 degrees."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +73,9 @@ class HitMade(Event):
     """We hurt an enemy."""
 
     hits: int
-    """How many times. Each pellet counts as a hit."""
+    """How many times, as far as we can tell. Each pellet counts as a hit."""
     victim: int | None
-    """The enemy's id, if we can tell."""
+    """The enemy's id, if it was in view, died of it, or is the only enemy alive."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,9 +83,9 @@ class Pickup(Event):
     """We took an item, or saw or heard someone take one."""
 
     player: int | None
-    """The id of who took it, if we can tell."""
+    """The id of who took it, if it was in view or could have been no other."""
     item: str
-    """As in `Item.name`."""
+    """As in `Item.name`. If we only heard it, this is the likeliest of the items there that sound alike."""
     kind: ItemKind
     """What sort of item it was."""
     position: Vec3
@@ -128,9 +128,9 @@ class Sound(Event):
     kind: SoundKind
     """What it was."""
     position: Vec3
-    """Where, to within 32 units."""
+    """Where: the middle of a cell 64 units wide, or 128 beyond 512 units away. Its height is right to within 64."""
     player: int | None = None
-    """The id of who made it, if we can tell."""
+    """The id of who made it, if it is in view, has a voice of its own, or could have been no other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,7 +212,7 @@ class ShotResolved(Event):
     fired_ms: int
     """The game time at which it was fired."""
     damage: float = 0.0
-    """Points off enemies' health and armour together; an estimate for splash."""
+    """Points off enemies' health and armour together: an estimate, from the weapon table and what we saw."""
     self_damage: float = 0.0
     """Points off our own health and armour together."""
     victim: int | None = None

@@ -114,19 +114,22 @@ class Player:
     team: Team = Team.FREE
     """Its side."""
     is_bot: bool = False
-    """True for the game's built-in bots."""
+    """True for the game's built-in bots, as the scoreboard shows."""
     alive: bool = True
     """As far as we know."""
     visible: bool = False
     """Whether it is alive and in view now."""
     position: Vec3 = ZERO
-    """In game units. It means nothing until `located`, and is right to within 32 if it was only heard."""
+    """In game units. It means nothing until `located`, and is as rough as `Sound.position` if only heard.
+
+    A sound that any of several hidden players could have made is put down to the likeliest, so it may be another's.
+    """
     velocity: Vec3 = ZERO
     """In game units a second, estimated from the last two sightings."""
     yaw_deg: float = 0.0
-    """Where it looks, anticlockwise from +X."""
+    """Where it looks, anticlockwise from +X, to the nearest 15."""
     pitch_deg: float = 0.0
-    """Where it looks, upward from level."""
+    """Where it looks, upward from level, to the nearest 15."""
     on_ground: bool = True
     """Whether it stands on something."""
     crouched: bool = False
@@ -138,7 +141,7 @@ class Player:
     powerups: frozenset[str] = frozenset()
     """The names of those that it shows, such as "quad"."""
     health: float = 100.0
-    """In points: an estimate, from our hits, its cries and the items that it was noticed taking."""
+    """In points: an estimate, from our hits, which cry it gave, the items that it was noticed taking, and time."""
     armor: float = 0.0
     """In points: an estimate, like `health`."""
     last_seen_ms: int = NEVER
@@ -198,7 +201,7 @@ class Item:
 
 @dataclass(slots=True, eq=False)
 class Projectile:
-    """A missile in flight."""
+    """A missile in flight. In Quake III, one that has left our view is carried on along its last known course."""
 
     id: int
     """Its key in `World.projectiles_by_id`. A later missile may get the same."""
@@ -209,7 +212,7 @@ class Projectile:
     velocity: Vec3
     """In game units a second."""
     owner: int | None = None
-    """A player's id, where the game tells it."""
+    """The id of who fired it, if we did, saw it fired, or have just one opponent."""
     noticed_ms: int = 0
     """The game time at which we first knew of it."""
 

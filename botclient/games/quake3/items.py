@@ -22,6 +22,8 @@ _SAME_PLACE = 24.0
 _NEAR_ITS_SPAWN = 64.0
 _LONGEST_RESPAWN_S = 3600
 _PICKUP_REACH = 128.0  # the game's 50 or so, and a frame or two of running on
+_HEARD_PICKUP_REACH = 192.0  # the same, and the blur of hearing
+_SMALL_ARMOR = 5
 _DROPPED_LIFETIME_MS = 30_000
 
 
@@ -37,6 +39,16 @@ class ItemRules(NamedTuple):
     respawn_times: RespawnTimes
 
 
+def _pickup_sound(item: Item | ItemType) -> str:
+    """All weapons sound alike, as do all ammunition, and the yellow and the red armour."""
+    is_large_armor = item.kind is ItemKind.ARMOR and item.amount > _SMALL_ARMOR
+    return item.kind if is_large_armor or item.kind in (ItemKind.WEAPON, ItemKind.AMMO) else item.name
+
+
+def _is_known_away(item: Item, time_ms: int) -> bool:
+    return item.timed and item.returns_at_ms > time_ms + SURVEY_INTERVAL_MS
+
+
 class ItemWatcher:
     """Keeps `world.items_by_id` current for one map."""
 
@@ -49,6 +61,7 @@ class ItemWatcher:
         self._ids = itertools.count()
         self._entity_numbers: dict[Item, int] = {}
         self._items_by_entity: dict[int, Item] = {}
+        self._unseen: dict[int, Entity] = {}
         self._next_survey_ms = 0
         world.items_by_id = {}
 
@@ -56,7 +69,7 @@ class ItemWatcher:
         """Learn where the map's items appear."""
         for entity in baselines:
             if entity.type == ET_ITEM:
-                self.track(entity)
+                self._tie(entity, is_seen=True)
         # Powerups spawn late, so the baselines lack them.
         types_by_class = {item_type.classname: item_type for item_type in self._types.values()}
         for spawn in self._spawns or ():
@@ -86,7 +99,12 @@ class ItemWatcher:
                 item.available, item.returns_at_ms = False, match_start_ms + FIRST_POWERUP_MS
 
     def track(self, entity: Entity) -> None:
-        """Tie an item entity to what we know. A dropped one becomes known only when it is seen."""
+        """Take an item entity that is new or has moved."""
+        self._tie(entity, self._senses.sees(entity.position))
+
+    def _tie(self, entity: Entity, is_seen: bool) -> None:
+        """Tie an entity to an item that we know. A new item, or a new place, becomes known only when it is seen."""
+        self._unseen.pop(entity.number, None)
         item_type = self._types.get(entity.model)
         if item_type is None:
             return
@@ -99,15 +117,19 @@ class ItemWatcher:
             item = self._find(item_type, entity.position, _SAME_PLACE)
             if self._is_present(item):  # as another entity, so this is a second one in the same place
                 item = None
+        is_news = item is None or item.position != entity.position
+        if is_news and not is_seen and not dropped:  # a dropped one comes again with each snapshot
+            self._unseen[entity.number] = entity
         if item is None:
-            if (dropped and not self._senses.sees(entity.position)) or len(self._world.items_by_id) >= MAX_ITEMS:
+            if not is_seen or len(self._world.items_by_id) >= MAX_ITEMS:
                 return
             item = self._add(item_type, entity.position, dropped)
-        item.position = entity.position
+        if is_seen:
+            item.position = entity.position
         self._items_by_entity[entity.number], self._entity_numbers[item] = item, entity.number
 
     def taken(self, item_number: int, near: Vec3) -> Item | None:
-        """Note a pickup, and return the item that it must have been."""
+        """Note a pickup that we made or saw, and return the item that it must have been."""
         item_type = self._types.get(item_number)
         if item_type is None:
             return None
@@ -127,10 +149,35 @@ class ItemWatcher:
         if item is None:
             return self._make(item_type, near, dropped=True)
         self._respawn_times.taken(item, now)
-        knowledge.note_taken(item, now)
+        self._note_taken(item)
+        return item
+
+    def heard_taken(self, item_number: int, heard_at: Vec3 | None) -> Item | None:
+        """Note a pickup that we only heard, and return the likeliest of the known items that sound like it.
+
+        `heard_at` is None for one that is announced to the whole map. As it may be wrong, it teaches no respawn time.
+        """
+        item_type = self._types.get(item_number)
+        if item_type is None:
+            return None
+        now, sound = self._world.time_ms, _pickup_sound(item_type)
+        alike = self._world.items.where(lambda item: _pickup_sound(item) == sound)
+        if heard_at is not None:
+            alike = alike.within(_HEARD_PICKUP_REACH, heard_at)
+        alike = alike.where(lambda item: not (item.visible and self._is_present(item)))
+
+        def unlikeliness(item: Item) -> tuple[bool, float]:
+            return _is_known_away(item, now), math.dist(item.position, heard_at) if heard_at else item.returns_at_ms
+
+        item = min(alike, key=unlikeliness, default=None)
+        if item and not _is_known_away(item, now):
+            self._note_taken(item)
+        return item
+
+    def _note_taken(self, item: Item) -> None:
+        knowledge.note_taken(item, self._world.time_ms)
         if item.dropped:
             self._remove(item)
-        return item
 
     def returned(self, entity_number: int) -> None:
         if item := self._items_by_entity.get(entity_number):
@@ -143,6 +190,8 @@ class ItemWatcher:
         if now < self._next_survey_ms:
             return
         self._next_survey_ms = now + SURVEY_INTERVAL_MS
+        if self._unseen:
+            self._look_for_unseen()
         trusts_absence = self._spawns is not None
         items, omniscient = list(self._world.items_by_id.values()), senses.omniscient
         for item, place_seen in zip(items, senses.in_sight([item.position for item in items]), strict=True):
@@ -157,6 +206,12 @@ class ItemWatcher:
                 self._respawn_times.missing(item, now)
             elif not item.available and item.returns_at_ms <= now:
                 item.available = True
+
+    def _look_for_unseen(self) -> None:
+        now = self._world.time_ms
+        for entity in list(self._unseen.values()):
+            if self._digester.item_present(entity.number, now):
+                self.track(entity)
 
     def _is_present(self, item: Item | None) -> bool:
         number = self._entity_numbers.get(item) if item else None

@@ -7,6 +7,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
+from botclient.games import knowledge
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.rules.choice import RulesetChoice
 from botclient.games.quake3.rules.ruleset import StatSlots
@@ -44,9 +45,9 @@ class OwnNews:
     """The difference between two of our player states."""
 
     shots: int = 0
-    hits: int = 0
+    hits: int = 0  # at most 1 unless omniscient, as the game beeps once for all the hits of a frame
     damage_taken: int = 0
-    victim_health: int = 0  # of the last one we hit, just before that hit
+    victim_health: int = 0  # of the last one we hit, just before that hit; 0 unless omniscient
     victim_armor: int = 0
     died: bool = False
     picked_up: list[int] = field(default_factory=list)  # items, by their numbers on the wire
@@ -60,9 +61,10 @@ def powerup_names(bits: int) -> frozenset[str]:
 class Myself:
     """Keeps `world.me` current for one map. `state` is the latest player state."""
 
-    def __init__(self, world: World, rules: RulesetChoice) -> None:
+    def __init__(self, world: World, rules: RulesetChoice, omniscient: bool) -> None:
         self._world = world
         self._rules = rules
+        self._omniscient = omniscient
         self._read_stats: StatSlots | None = None
         self.state: State = ()
 
@@ -162,7 +164,10 @@ class Myself:
 
     def _read_hits(self, before: State, now: State, news: OwnNews) -> None:
         hits = (now[PERSISTANT + game.PERS_HITS] - before[PERSISTANT + game.PERS_HITS]) & _SHORT
-        if 0 < hits <= _MOST_HITS_AT_ONCE:  # it falls when we hurt a team-mate
+        if not 0 < hits <= _MOST_HITS_AT_ONCE:  # it falls when we hurt a team-mate
+            return
+        news.hits = 1
+        if self._omniscient:
             news.hits = hits
             news.victim_health, news.victim_armor = divmod(now[PERSISTANT + game.PERS_ATTACKEE_ARMOR] & _SHORT, 256)
 
@@ -203,6 +208,9 @@ class Myself:
         attacker = now[PERSISTANT + game.PERS_ATTACKER]
         direction = None
         if me.health > 0 and [yaw, pitch] != _FROM_THE_WORLD:
-            direction = -Vec3.from_angles(yaw * _DEG_PER_BYTE, -pitch * _DEG_PER_BYTE)
+            step_deg = _DEG_PER_BYTE if self._omniscient else knowledge.DAMAGE_STEP_DEG
+            yaw_deg = knowledge.to_step(yaw * _DEG_PER_BYTE, step_deg)
+            pitch_deg = knowledge.to_step(pitch * _DEG_PER_BYTE, step_deg)
+            direction = -Vec3.from_angles(yaw_deg, -pitch_deg)
         by_whom = attacker if 0 <= attacker < game.MAX_CLIENTS else None
         self._world.events.append(DamageTaken(self._world.time_ms, news.damage_taken, by_whom, direction))

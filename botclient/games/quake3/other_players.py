@@ -1,14 +1,14 @@
 """The other players, as we see and hear them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from botclient.games import knowledge
+from botclient.games import hearing, knowledge
 from botclient.games.quake3 import numbering as game
-from botclient.games.quake3.digest import NOBODY
+from botclient.games.quake3 import vitals
 from botclient.games.quake3.myself import powerup_names
-from botclient.games.quake3.senses import Noise, Sighting
-from botclient.games.quake3.tables import FULL_HEALTH, SPAWN_HEALTH, WEAPON_NAMES
+from botclient.games.quake3.senses import Noise, Senses, Sighting
+from botclient.games.quake3.tables import SPAWN_HEALTH, WEAPON_NAMES
 from botclient.world.events import Sound
 from botclient.world.state import World
 from botclient.world.things import NEVER, Player
@@ -18,13 +18,16 @@ _LONGEST_STRIDE_MS = 200  # sightings further apart tell no velocity
 _TELEPORT_SPEED = 2000.0  # anything faster did not run or fall
 _RESPAWN_DELAY_MS = 1700
 _AGEING_INTERVAL_MS = 200
+_VOICED_EVENTS = frozenset({11, 12, 13, 14, game.EV_PAIN})  # two hard landings, a jump pad, a jump and a cry
 
 
 class PlayerWatcher:
     """Keeps the players of `world.players_by_id` current for one map."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, senses: Senses, voices: Mapping[int, str]) -> None:
         self._world = world
+        self._senses = senses
+        self._voices = voices
         self._died_ms: dict[int, int] = {}
         self._in_view: list[Player] = []
         self._unaged_ms = 0
@@ -47,41 +50,67 @@ class PlayerWatcher:
         for player in self._in_view:
             player.visible = False
         self._unaged_ms += elapsed_ms
+        if self._died_ms:
+            self._revive()
         if self._unaged_ms >= _AGEING_INTERVAL_MS:
-            self._age()
+            for player in players.values():
+                vitals.note_time(player, self._unaged_ms, self._world.time_ms)
+            self._unaged_ms = 0
         self._in_view = []
         for sighting in sightings:
             if seen := players.get(sighting.number):
                 self._in_view.append(seen)
                 self._see_player(seen, sighting)
 
-    def hear(self, noises: Iterable[Noise]) -> None:
+    def hear(self, noises: Sequence[Noise]) -> None:
+        """Report each sound, and place whoever we take to have made it."""
         world, now = self._world, self._world.time_ms
+        hidden: list[Player] | None = None
         for event, parm, source, is_dead, x, y, z in noises:
-            place = new_tuple(Vec3, (x, y, z))
-            world.events.append(Sound(now, game.SOUNDS[event], place, None if source == NOBODY else source))
-            player = world.players_by_id.get(source)
-            if player is None or event == game.EV_TELEPORT_OUT or self._died_ms.get(source) == now:
+            origin = new_tuple(Vec3, (x, y, z))
+            place = self._senses.place_of_sound(origin)
+            maker = world.players_by_id.get(source)
+            is_certain = maker is not None and (maker.visible or self._senses.omniscient)
+            is_living = not is_dead and self._died_ms.get(source) != now
+            if maker and is_living and not is_certain:
+                hidden = hidden or hearing.out_of_view(world.players_by_id.values())
+                suspects = self._with_voice_of(maker, hidden) if event in _VOICED_EVENTS else hidden
+                maker = hearing.likeliest_maker(suspects, place, now) if suspects else None
+                is_certain = len(suspects) == 1
+            world.events.append(Sound(now, game.SOUNDS[event], place, maker.id if maker and is_certain else None))
+            if maker is None or not is_living or event == game.EV_TELEPORT_OUT:
                 continue
-            if event == game.EV_PAIN:
-                player.health = max(1, parm)
-            if not player.visible and not is_dead:
-                player.alive = True
-                player.position, player.velocity = place, ZERO
-                player.last_sensed_ms = now
+            if event == game.EV_PAIN and is_certain:
+                self._hear_cry(maker, parm, origin)
+            if not maker.visible:
+                maker.position, maker.velocity = place, ZERO
+                maker.last_sensed_ms = now
 
-    def _age(self) -> None:
-        """The dead come back, and what is above full health ticks away at one point a second."""
-        decay = self._unaged_ms / 1000
-        self._unaged_ms = 0
-        for player in self._world.players_by_id.values():
-            if not player.alive and self._world.time_ms - self._died_ms.get(player.id, NEVER) < _RESPAWN_DELAY_MS:
-                continue
-            player.alive = True
-            if player.health > FULL_HEALTH:
-                player.health = max(FULL_HEALTH, player.health - decay)
-            if player.armor > FULL_HEALTH:
-                player.armor = max(FULL_HEALTH, player.armor - decay)
+    def taker_of(self, source: int) -> Player | None:
+        """Return the player behind a pickup that we noticed, if we can tell."""
+        taker = self._world.players_by_id.get(source)
+        if taker and (taker.visible or self._senses.omniscient):
+            return taker
+        suspects = hearing.out_of_view(self._world.players_by_id.values())
+        return suspects[0] if len(suspects) == 1 else None
+
+    def _with_voice_of(self, maker: Player, players: Iterable[Player]) -> list[Player]:
+        voice = self._voices.get(maker.id)
+        return [player for player in players if self._voices.get(player.id) == voice]
+
+    def _hear_cry(self, player: Player, health: int, origin: Vec3) -> None:
+        if self._senses.omniscient:
+            player.health = max(1, health)
+        elif not self._world.terrain.is_swimming(origin):  # where all four cries are one gurgle
+            vitals.note_cry(player, vitals.cry_at(health))
+
+    def _revive(self) -> None:
+        """Nobody's return is announced, so the dead count as back as soon as they can be."""
+        for number, died_ms in list(self._died_ms.items()):
+            if self._world.time_ms - died_ms >= _RESPAWN_DELAY_MS:
+                del self._died_ms[number]
+                if player := self._world.players_by_id.get(number):
+                    player.alive = True
 
     def _see_player(self, player: Player, sighting: Sighting) -> None:
         now = self._world.time_ms
@@ -97,8 +126,10 @@ class PlayerWatcher:
             player.velocity = self._velocity_after_stride(player, position, stride_ms)
         player.alive = True
         player.position = position
-        player.pitch_deg = -math.remainder(sighting.pitch_deg, 360.0)
-        player.yaw_deg = sighting.yaw_deg
+        player.yaw_deg, player.pitch_deg = sighting.yaw_deg, -math.remainder(sighting.pitch_deg, 360.0)
+        if not self._senses.omniscient:
+            player.yaw_deg = knowledge.to_step(player.yaw_deg, knowledge.POSE_STEP_DEG)
+            player.pitch_deg = knowledge.to_step(player.pitch_deg, knowledge.POSE_STEP_DEG)
         player.weapon = WEAPON_NAMES.get(sighting.weapon, "")
         player.powerups = powerup_names(sighting.powerups)
         knowledge.note_sighting(player, now)

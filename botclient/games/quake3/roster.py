@@ -23,6 +23,8 @@ class Roster:
         self._world = world
         self._score_header_words = ruleset.score_header_words
         self.everyone: dict[int, Player] = {}
+        self.voices: dict[int, str] = {}
+        """The model of each slot, which decides how its player sounds."""
         self._own_id = -1
 
     def read_configstring(self, number: int, value: str) -> None:
@@ -63,6 +65,7 @@ class Roster:
             world.events.append(PlayerJoined(world.time_ms, number, name))
         player = self.everyone[number]
         player.name, player.is_bot = name, "skill" in info
+        self.voices[number] = info.get("model", "").partition("/")[0].lower()  # the skin follows the slash
         player.team = game.TEAMS.get(to_int(info.get("t")), Team.FREE)
 
     def _read_chat(self, line: str, team_only: bool) -> None:

@@ -5,28 +5,29 @@ from typing import NamedTuple
 
 from botclient.games import knowledge
 from botclient.games.quake3 import numbering as game
-from botclient.games.quake3.digest import ITEM_EVENTS, NOBODY, Digester, Entity
+from botclient.games.quake3.digest import ITEM_EVENTS, Digester, Entity
 from botclient.games.quake3.flags import FlagWatcher
 from botclient.games.quake3.items import ItemRules, ItemWatcher
 from botclient.games.quake3.maps.level import Level
+from botclient.games.quake3.missiles import MissileWatcher
+from botclient.games.quake3.movers import MoverWatcher
 from botclient.games.quake3.myself import Myself
 from botclient.games.quake3.other_players import PlayerWatcher
 from botclient.games.quake3.roster import Roster
 from botclient.games.quake3.rules.choice import RulesetChoice
 from botclient.games.quake3.senses import Senses
 from botclient.games.quake3.shots import ShotTracker
-from botclient.games.quake3.tables import WEAPON_NAMES, weapon_of_means
+from botclient.games.quake3.tables import weapon_of_means
 from botclient.games.respawn_times import RespawnTimes
 from botclient.world.events import Kill, MapStarted, Pickup
 from botclient.world.open_ground import OpenGround
 from botclient.world.state import World
-from botclient.world.things import Projectile, Team
+from botclient.world.things import Item, Team
 from botclient.world.vector import Vec3
-from protocol.quake3.message_kernel import Words
 from protocol.quake3.server_message import SNAPSHOT_RESTART_TOGGLE, Gamestate, Snapshot
 
-MISSILE_EARSHOT = 300.0
 _LEAST_ITEMS_IN_PLACE = 0.5
+_JUST_SEEN_MS = 100
 
 
 class SceneSetup(NamedTuple):
@@ -50,13 +51,16 @@ class Scene:
         world.terrain = self._terrain or OpenGround(floor_z=-math.inf)
         world.navigation = level.navigation() if level and level.has_graph else None
         world.trip = None
-        world.projectiles_by_id = {}
         self.roster = Roster(world, ruleset)
-        self.myself = Myself(world, setup.rules)
+        self.myself = Myself(world, setup.rules, setup.omniscient)
         self._senses = Senses(world, self._terrain, setup.omniscient)
         self._digester = Digester(ruleset)
-        self._players = PlayerWatcher(world)
-        self._shots = ShotTracker(world, names_owners=ruleset.is_unlagged)
+        self._players = PlayerWatcher(world, self._senses, self.roster.voices)
+        self._shots = ShotTracker(world, names_owners=ruleset.is_unlagged, counts_hits=setup.omniscient)
+        self._missiles = MissileWatcher(world, self._senses, self._shots, names_owners=ruleset.is_unlagged)
+        self._movers = None
+        if level and self._terrain:
+            self._movers = MoverWatcher(self._terrain, level.geometry.movers, self._senses)
         spawns = level.item_spawns if level else None
         item_rules = ItemRules(ruleset.items, spawns, setup.weapon_respawn_s, RespawnTimes())
         self._items = ItemWatcher(world, self._senses, self._digester, item_rules)
@@ -82,25 +86,24 @@ class Scene:
 
         entities = snapshot.entities
         missiles, movers, items, happenings = self._sort(self._digester.digest(entities, world.time_ms, world.me.id))
-        if self._terrain and movers:
-            self._terrain.place_movers((each.model, each.position, each.angles) for each in movers)
-        targets = self._targets(entities, happenings) if happenings and self._shots.awaits_missiles else {}
+        if self._movers and movers:
+            self._movers.see(movers)
         self._players.see(self._senses.sightings(entities), 0 if restarted else elapsed_ms)
         for entity in items:
             self._items.track(entity)
         for item_number in news.picked_up:
-            self._note_pickup(world.me.id, item_number, world.me.position)
+            self._note_pickup(world.me.id, self._items.taken(item_number, world.me.position))
 
         kills = [self._note_kill(entity) for entity in happenings if entity.event == game.EV_OBITUARY]
         if news.died:
             self._setup.rules.check_death(any(kill.victim == world.me.id for kill in kills))
-        self._shots.resolve(news, missiles, happenings, targets, kills)
+        self._shots.resolve(news, missiles, happenings, kills)
         for entity in happenings:
             if entity.event in ITEM_EVENTS:
                 self._notice_item(entity)
         self._players.hear(self._senses.noises(entities, self._digester.events))
         if missiles or world.projectiles_by_id:
-            self._see_missiles(missiles)
+            self._missiles.see(missiles, elapsed_ms)
         self._items.survey()
         self.flags.locate()
 
@@ -134,46 +137,12 @@ class Scene:
         self._items.restart(min(match_start_ms, world.time_ms))
         self._players.restart(self.roster.everyone.values())
 
-    def _targets(self, entities: Words, happenings: list[Entity]) -> dict[int, Vec3]:
-        """Return the enemies that a burst could have hurt in this frame: the living, and those who just died."""
-        if not any(entity.type == game.ET_GENERAL for entity in happenings):
-            return {}
-        sent = self._senses.sightings(entities, everyone=True)
-        places = {each.number: Vec3(each.x, each.y, each.z) for each in sent}
-        places.update((entity.other, entity.position) for entity in happenings if entity.event == game.EV_OBITUARY)
-        others, is_enemy = self._world.players_by_id, self._world.is_enemy
-        return {number: place for number, place in places.items() if number in others and is_enemy(others[number])}
-
-    def _see_missiles(self, missiles: list[Entity]) -> None:
-        world = self._world
-        known, world.projectiles_by_id = world.projectiles_by_id, {}
-        for entity in missiles:
-            if projectile := known.get(entity.number) or self._notice_missile(entity):
-                projectile.position, projectile.velocity = entity.position, entity.velocity
-                world.projectiles_by_id[entity.number] = projectile
-
-    def _notice_missile(self, entity: Entity) -> Projectile | None:
-        """Return a new projectile, if we fired it, hear it close by, or see it."""
-        weapon = WEAPON_NAMES.get(entity.weapon)
-        if weapon is None:
-            return None
-        owner: int | None
-        if self._shots.owns(entity.number):
-            owner = self._world.me.id
-        elif math.dist(self._senses.eye, entity.position) < MISSILE_EARSHOT or self._senses.sees(entity.position):
-            owner = entity.other if self._setup.rules.ruleset.is_unlagged else None
-        else:
-            return None
-        return Projectile(entity.number, weapon, entity.position, entity.velocity, owner, self._world.time_ms)
-
     def _note_kill(self, obituary: Entity) -> Kill:
         world, everyone = self._world, self.roster.everyone
         victim = obituary.other
         killer = obituary.other2 if obituary.other2 < game.MAX_CLIENTS else None
         means = self._setup.rules.ruleset.means_name(obituary.parm)
-        witnessed = world.me.id in (killer, victim) or self._senses.sees(obituary.position)
-        place = obituary.position if witnessed else None
-        kill = Kill(world.time_ms, killer, victim, means, weapon_of_means(means), place)
+        kill = Kill(world.time_ms, killer, victim, means, weapon_of_means(means), self._place_of_death(obituary))
         world.events.append(kill)
         if victim in everyone:
             self._players.died(everyone[victim])
@@ -181,22 +150,41 @@ class Scene:
             everyone[killer].kills += 1
         return kill
 
-    def _note_pickup(self, player_id: int | None, item_number: int, near: Vec3) -> None:
+    def _place_of_death(self, obituary: Entity) -> Vec3 | None:
+        world, senses = self._world, self._senses
+        if obituary.other == world.me.id or senses.sees(obituary.position):
+            return obituary.position
+        victim = world.players_by_id.get(obituary.other)
+        if victim and world.time_ms - victim.last_seen_ms <= _JUST_SEEN_MS:
+            return victim.position
+        if obituary.other2 == world.me.id and senses.hears(obituary.position):
+            return senses.place_of_sound(obituary.position)
+        return None
+
+    def _note_pickup(self, player_id: int | None, item: Item | None) -> None:
         world = self._world
-        if item := self._items.taken(item_number, near):
+        if item:
             world.events.append(Pickup(world.time_ms, player_id, item.name, item.kind, item.position))
             if player_id in world.players_by_id:
                 knowledge.note_pickup(world.players_by_id[player_id], item)
 
     def _notice_item(self, entity: Entity) -> None:
-        world, is_audible = self._world, self._senses.hears(entity.position)
+        is_audible = self._senses.hears(entity.position)
         if entity.event == game.EV_GLOBAL_ITEM_PICKUP:
-            if not is_audible:
-                self._note_pickup(None, entity.parm, entity.position)  # announced to the whole map
+            if not is_audible:  # or else we hear its taker too
+                opponent = knowledge.only_opponent(self._world)
+                self._note_pickup(opponent.id if opponent else None, self._items.heard_taken(entity.parm, None))
         elif entity.event == game.EV_ITEM_RESPAWN:
             if is_audible:
                 self._items.returned(entity.number)
-        elif entity.source != world.me.id:
-            taker = world.players_by_id.get(entity.source)
-            if is_audible or (taker and taker.visible):
-                self._note_pickup(None if entity.source == NOBODY else entity.source, entity.parm, entity.position)
+        elif entity.source != self._world.me.id:
+            self._notice_pickup(entity, is_audible)
+
+    def _notice_pickup(self, entity: Entity, is_audible: bool) -> None:
+        taker = self._players.taker_of(entity.source)
+        taker_id = taker.id if taker else None
+        if self._senses.omniscient or (taker and taker.visible):
+            self._note_pickup(taker_id, self._items.taken(entity.parm, entity.position))
+        elif is_audible:
+            heard_at = self._senses.place_of_sound(entity.position)
+            self._note_pickup(taker_id, self._items.heard_taken(entity.parm, heard_at))

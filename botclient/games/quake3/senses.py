@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from botclient.games.knowledge import FIELD_OF_VIEW_DEG
+from botclient.games import hearing
+from botclient.games.knowledge import TOUCH_RANGE, VIEW_COSINE
 from botclient.games.quake3.digest import FLAGS, NUMBER, PARM, TYPE, WEAPON, Longs, source_of
 from botclient.games.quake3.maps.collision import Solids, is_clear
 from botclient.games.quake3.maps.layout import MOVER, NODE, Floats
@@ -35,10 +36,7 @@ from protocol.quake3.fields import ENTITY, MAX_ENTITIES
 from protocol.quake3.message_kernel import Words
 
 HEARING_RANGE = 1250.0  # about where the engine's mixer fades a sound out
-HEARING_GRID = 64.0
-TOUCH_RANGE = 48.0  # anything this close is noticed, whichever way we face
 
-_VIEW_COSINE = math.cos(math.radians(FIELD_OF_VIEW_DEG / 2))
 _BODY_HEIGHTS = (8.0, 28.0, -20.0)  # chest, head and feet, from a player's origin
 _INVISIBILITY = 1 << POWERUP_NAMES.index("invisibility")
 _INVISIBLE_BEYOND = 200.0  # a player with invisibility shimmers up close, and shows when it fires
@@ -65,7 +63,7 @@ class Sighting(NamedTuple):
 
 
 class Noise(NamedTuple):
-    """An event within earshot. `source` is the player who caused it, or NOBODY."""
+    """An event within earshot, as the server tells it. `source` is the player who caused it, or NOBODY."""
 
     event: int
     parm: int
@@ -88,7 +86,7 @@ class _Eye(NamedTuple):
 @kernel
 def _is_in_view(eye: _Eye, point: Triple) -> bool:
     offset = along(point, eye.position, -1.0)
-    return norm(offset) < TOUCH_RANGE or dot(offset, eye.facing) >= _VIEW_COSINE * norm(offset)
+    return norm(offset) < TOUCH_RANGE or dot(offset, eye.facing) >= VIEW_COSINE * norm(offset)
 
 
 @kernel
@@ -149,10 +147,7 @@ def _listen(ear: Triple, reach: float, own_id: int, entities: Words, events: Lon
             whole[1] = entity[PARM]
             whole[2] = source
             whole[3] = entity[FLAGS] & EF_DEAD != 0
-            # Hearing blurs a place. The height stays, so that the point keeps to its floor.
-            real[4] = np.floor(position[0] / HEARING_GRID + 0.5) * HEARING_GRID
-            real[5] = np.floor(position[1] / HEARING_GRID + 0.5) * HEARING_GRID
-            real[6] = position[2]
+            real[4], real[5], real[6] = position
             count += 1
     return count
 
@@ -199,10 +194,16 @@ class Senses:
     def hears(self, place: Vec3) -> bool:
         return math.dist(self.eye, place) <= self._earshot
 
-    def sightings(self, entities: Words, everyone: bool = False) -> list[Sighting]:
-        """Return the players that we see, or all that were sent."""
-        sees_all, time_ms = everyone or self.omniscient, self._world.time_ms
-        count = self._look(self._shapes, self._movers, self._view, sees_all, entities, time_ms, self._sightings)
+    def place_of_sound(self, place: Vec3) -> Vec3:
+        """Return where we take a sound to be."""
+        if self.omniscient:
+            return place
+        return hearing.on_its_floor(self._world, hearing.heard_place(self._world, place))
+
+    def sightings(self, entities: Words) -> list[Sighting]:
+        """Return the players that we see."""
+        time_ms = self._world.time_ms
+        count = self._look(self._shapes, self._movers, self._view, self.omniscient, entities, time_ms, self._sightings)
         rows = _SIGHTING.iter_unpack(self._sighting_bytes[: count * _SIGHTING.size])
         return [new_tuple(Sighting, row) for row in rows]
 

@@ -1,4 +1,4 @@
-"""Shot tracking. The server only counts our hits; this works out which shot made each, and what it did."""
+"""Shot tracking. A beep tells that we hit; this works out, from what is in view, which shot did and how hard."""
 
 import itertools
 import math
@@ -20,6 +20,7 @@ from botclient.games.quake3.tables import (
 )
 from botclient.world.events import HitMade, Kill, ShotFired, ShotResolved, Situation
 from botclient.world.state import World
+from botclient.world.things import Player
 from botclient.world.vector import Vec3
 from botclient.world.weapon import Weapon
 
@@ -29,6 +30,9 @@ _HEAD_START_MS = 50  # the game moves a new missile on by this at once
 _SLOWEST_PELLET_SHARE, _FASTEST_PELLET_FACTOR = 1 / 3, 2  # nails fly at speeds of their own
 _SPREAD_ALLOWANCE = 1.5
 _OFF_THE_LINE = 48.0  # how far from a shot's line its explosion may be; the muzzle and the impact are both rounded
+_BODY_HALF_WIDTH, _BODY_HALF_HEIGHT = 19.0, 28.0  # a player's box, whose width is a mean over the ways to face it
+_BODY_CENTRE_Z = 4.0
+_UNSEEN_PELLET_SHARE = 0.25
 
 
 @dataclass(slots=True, eq=False)
@@ -40,6 +44,7 @@ class _Shot:
     strength: float  # quad damage and handicap
     origin: Vec3
     direction: Vec3
+    share_on_target: float | None  # of an instant shot's pellets, by our aim; None if no target was in view
     due_ms: float = 0.0
     entities: set[int] = field(default_factory=set)  # its missiles in flight
     missiles_seen: int = 0
@@ -49,21 +54,27 @@ class _Shot:
     victim: int | None = None
 
 
-class ShotTracker:
-    """Follows our shots on one map, from `ShotFired` to `ShotResolved`."""
+def _overlap(miss: float, half_size: float, scatter: float) -> float:
+    """Return the share of pellets, strewn evenly up to `scatter` each way, on a body that is `miss` off the aim."""
+    covered = min(scatter, miss + half_size) - max(-scatter, miss - half_size)
+    return max(0.0, covered) / (2 * scatter)
 
-    def __init__(self, world: World, names_owners: bool) -> None:
+
+class ShotTracker:
+    """Follows our shots on one map, from `ShotFired` to `ShotResolved`.
+
+    With `counts_hits`, each hit is told. Without, one beep stands for all the hits of a frame.
+    """
+
+    def __init__(self, world: World, names_owners: bool, counts_hits: bool) -> None:
         self._world = world
         self._names_owners = names_owners
+        self._counts_hits = counts_hits
         self._numbers = itertools.count()
         self._open: list[_Shot] = []
         self._weapon_in_hand = ""
-        self._hits_left = 0
+        self._hits_left = self._hits_credited = 0
         self._last_hit: tuple[int | None, float] = None, 0.0
-
-    @property
-    def awaits_missiles(self) -> bool:
-        return any(not shot.weapon.is_hitscan for shot in self._open)
 
     def owns(self, entity_number: int) -> bool:
         return any(entity_number in shot.entities for shot in self._open)
@@ -78,6 +89,7 @@ class ShotTracker:
         situation = knowledge.shot_situation(world, weapon.name)
         handicap = min(me.max_health, FULL_HEALTH) / FULL_HEALTH
         strength = handicap * (QUAD_FACTOR if "quad" in me.powerups else 1)
+        share_on_target = self._share_on_target(weapon, situation)
         for _ in range(min(count, MAX_SHOTS_IN_FLIGHT - len(self._open))):
             shot = _Shot(
                 next(self._numbers),
@@ -87,40 +99,66 @@ class ShotTracker:
                 strength=strength,
                 origin=me.eye,
                 direction=me.facing,
+                share_on_target=share_on_target,
             )
             shot.due_ms = world.time_ms + self._flight_ms(shot)
             self._open.append(shot)
             world.events.append(ShotFired(world.time_ms, shot.number, weapon.name, situation))
 
     def resolve(
-        self,
-        news: OwnNews,
-        missiles: Sequence[Entity],
-        impacts: Sequence[Entity],
-        targets: Mapping[int, Vec3],
-        kills: Sequence[Kill],
+        self, news: OwnNews, missiles: Sequence[Entity], impacts: Sequence[Entity], kills: Sequence[Kill]
     ) -> None:
-        """Share this snapshot's hits among the open shots. `targets` are the enemies alive before it."""
+        """Share this snapshot's hits among the open shots. Call it once the other players have been seen."""
         if not self._open and not news.hits:
             return
         now = self._world.time_ms
-        self._hits_left, self._last_hit = news.hits, (None, 0.0)
+        self._hits_left, self._hits_credited, self._last_hit = news.hits, 0, (None, 0.0)
         for missile in missiles:
             self._follow(missile)
+        burst = []
         for impact in impacts:
             if impact.type == game.ET_GENERAL and (shot := self._shot_behind(impact)):
-                self._explode(shot, impact, targets, news)
+                self._explode(shot, impact, self._targets(kills), news)
+                burst.append(shot)
         for shot in self._open:
+            if shot.weapon.is_hitscan and news.hits:
+                self._strike(shot, impacts, kills)
             if shot.weapon.is_hitscan:
-                self._strike(shot, impacts)
+                shot.impacts = shot.weapon.pellets
+        for shot in burst:
+            self._credit_unseen(shot, kills)
         for shot in self._open:
             if self._hits_left and shot.impacts < shot.weapon.pellets and abs(now - shot.due_ms) <= _GRACE_MS:
-                shot.impacts += 1  # out of our sight, so the damage is a guess
-                likely_damage = shot.weapon.splash_damage / 2 or shot.weapon.damage
-                self._credit(shot, shot.situation.target, likely_damage)
+                shot.impacts += 1
+                self._credit_unseen(shot, kills)
         if news.hits:
             self._report_hits(news)
         self._close(kills)
+
+    def _share_on_target(self, weapon: Weapon, situation: Situation) -> float | None:
+        world, me = self._world, self._world.me
+        if situation.target is None or not situation.target_visible or not weapon.is_hitscan:
+            return None
+        target = world.players_by_id[situation.target]
+        position = target.position + target.velocity * (world.latency.hitscan_ms / 1000)
+        offset = position.raised(_BODY_CENTRE_Z) - me.eye
+        depth = offset.dot(me.facing)
+        if not 0 < depth < weapon.reach + _BODY_HALF_WIDTH:
+            return 0.0
+        miss = offset - me.facing * depth
+        scatter = max(1.0, depth * math.tan(math.radians(weapon.spread_deg)))
+        across = _overlap(miss.flat().length, _BODY_HALF_WIDTH, scatter)
+        return across * _overlap(miss.z, _BODY_HALF_HEIGHT, scatter)
+
+    def _targets(self, kills: Sequence[Kill]) -> dict[int, Vec3]:
+        """Return the enemies that we could see a burst hurt: those in view, and those who just died."""
+        world = self._world
+        places = {enemy.id: enemy.position for enemy in world.enemies.visible()}
+        for kill in kills:
+            victim = world.players_by_id.get(kill.victim)
+            if victim and kill.position and world.is_enemy(victim):
+                places[kill.victim] = kill.position
+        return places
 
     def _flight_ms(self, shot: _Shot) -> float:
         weapon = shot.weapon
@@ -185,29 +223,62 @@ class ShotTracker:
         expected = weapon.splash_damage * falloff * shot.strength * SELF_DAMAGE_SHARE
         shot.self_damage += max(0.0, min(news.damage_taken, expected))
 
-    def _strike(self, shot: _Shot, impacts: Sequence[Entity]) -> None:
-        victim = shot.situation.target
+    def _strike(self, shot: _Shot, impacts: Sequence[Entity], kills: Sequence[Kill]) -> None:
+        """Credit an instant shot in a frame with a beep."""
+        world, pellets = self._world, shot.weapon.pellets
+        victim, share = shot.situation.target, shot.share_on_target
+        if share is None:
+            victim = self._unseen_victim(kills)
         for impact in impacts:
-            if impact.event == game.EV_BULLET_HIT_FLESH and impact.other == self._world.me.id:
-                victim = impact.parm
-        shot.impacts = shot.weapon.pellets
-        for _ in range(min(self._hits_left, shot.weapon.pellets)):
+            if impact.event == game.EV_BULLET_HIT_FLESH and impact.other == world.me.id:
+                bleeding = world.players_by_id.get(impact.parm)
+                if bleeding and bleeding.visible:
+                    victim, share = bleeding.id, 1.0
+        if self._counts_hits:
+            hits = min(self._hits_left, pellets)
+        elif self._hits_left:
+            hits = max(1, round(pellets * (_UNSEEN_PELLET_SHARE if share is None else share)))
+        else:  # another shot explains the beep, so only a good aim counts
+            hits = round(pellets * (share or 0.0))
+        for _ in range(hits):
             self._credit(shot, victim, shot.weapon.damage)
 
-    def _credit(self, shot: _Shot, victim: int | None, damage: float) -> None:
-        """Give a shot one of the hits that the server counted, if any is left."""
+    def _credit_unseen(self, shot: _Shot, kills: Sequence[Kill]) -> None:
+        """Put a beep that nothing in view explains down to a missile, and guess its damage."""
         if self._hits_left:
-            self._hits_left -= 1
-            shot.damage += damage * shot.strength
-            if shot.victim is None:
-                shot.victim = victim
-            self._last_hit = victim, damage * shot.strength
+            self._credit(shot, self._unseen_victim(kills), shot.weapon.splash_damage / 2 or shot.weapon.damage)
+
+    def _unseen_victim(self, kills: Sequence[Kill]) -> int | None:
+        """Return whom a hit must have hurt: one that we have just killed, or the only enemy alive."""
+        world = self._world
+        suspects = [kill.victim for kill in kills if kill.is_by(world.me)]
+        suspects = suspects or [enemy.id for enemy in world.enemies if enemy.alive]
+        return suspects[0] if len(suspects) == 1 else None
+
+    def _credit(self, shot: _Shot, victim_id: int | None, damage: float) -> None:
+        """Give a shot a hit, if what we were told of this frame allows one more."""
+        shares_the_beep = self._hits_credited > 0 and not self._counts_hits
+        if not self._hits_left and not shares_the_beep:
+            return
+        self._hits_left = max(0, self._hits_left - 1)
+        self._hits_credited += 1
+        damage *= shot.strength
+        shot.damage += damage
+        if shot.victim is None:
+            shot.victim = victim_id
+        self._last_hit = victim_id, damage
+        if victim := self._living(victim_id):
+            knowledge.note_damage(victim, damage, ARMOR_SHARE)
+
+    def _living(self, player_id: int | None) -> Player | None:
+        player = None if player_id is None else self._world.players_by_id.get(player_id)
+        return player if player and player.alive else None
 
     def _report_hits(self, news: OwnNews) -> None:
         victim_id, damage = self._last_hit
-        self._world.events.append(HitMade(self._world.time_ms, news.hits, victim_id))
-        victim = None if victim_id is None else self._world.players_by_id.get(victim_id)
-        if victim and victim.alive and news.victim_health:
+        self._world.events.append(HitMade(self._world.time_ms, max(news.hits, self._hits_credited), victim_id))
+        victim = self._living(victim_id)
+        if victim and news.victim_health:
             victim.health, victim.armor = news.victim_health, news.victim_armor
             knowledge.note_damage(victim, damage, ARMOR_SHARE)
 

@@ -48,16 +48,18 @@ class ItemWatcher:
 
     def see(self, seen: exports.Item) -> None:
         """Take an item that is in view."""
-        if item := self._track(seen):
+        if self._roster.is_in_view(units.vector(seen.location)) and (item := self._track(seen)):
             item.visible = True
             knowledge.note_present(item, self._world.time_ms)
 
     def see_spot(self, spot: exports.NavPoint) -> None:
         """Take an item's place that is in view, which tells whether the item is there."""
         item = self._items.get(self._spots.get(spot.id, ""))
-        if item and spot.item_spawned:
+        if item is None or not self._roster.is_in_view(item.position):
+            return
+        if spot.item_spawned:
             knowledge.note_present(item, self._world.time_ms)
-        elif item and spot.item_spawned is not None:
+        elif spot.item_spawned is not None:
             knowledge.note_missing(item, self._world.time_ms)
 
     def see_flag(self, flag: messages.Flag) -> None:
@@ -65,7 +67,9 @@ class ItemWatcher:
         if flag.team not in TEAMS:
             return
         name, state = f"{TEAMS[flag.team]}_flag", flag.state.lower()
-        location = flag.location
+        is_ours = self._roster.number_of(flag.holder) == self._world.me.id
+        is_seen = is_ours or flag.location is None or self._roster.is_in_view(units.origin(flag.location))
+        location = flag.location if is_seen else None
         if location is None and state == "home":
             location = self._flag_bases[flag.team]
         if location and flag.team not in self._flags:
@@ -75,8 +79,8 @@ class ItemWatcher:
             if location:
                 item.position = units.origin(location)
             item.available = state != "held"
-            item.visible = flag.visible and item.available
-        holder = self._roster.number_of(flag.holder) if state == "held" else None
+            item.visible = flag.visible and is_seen and item.available
+        holder = self._roster.number_of(flag.holder) if state == "held" and is_seen else None
         if holder == self._world.me.id:
             self.own_flags |= {name}
         else:
@@ -94,6 +98,7 @@ class ItemWatcher:
             return
         knowledge.note_taken(item, world.time_ms)
         taker = world.players.visible().within(_PICKUP_REACH, item.position).nearest(item.position)
+        taker = taker or knowledge.only_opponent(world)
         if taker:
             knowledge.note_pickup(taker, item)
         number = taker.id if taker else None
@@ -105,7 +110,8 @@ class ItemWatcher:
         now, here = self._world.time_ms, self._world.me.position
         for server_id, item in list(self._items.items()):
             if item.dropped and not item.visible:
-                is_gone = not item.available or math.dist(here, item.position) < _ALL_ROUND
+                would_show = math.dist(here, item.position) < _ALL_ROUND and self._roster.is_in_view(item.position)
+                is_gone = would_show or not item.available
                 if is_gone or now - item.last_checked_ms > _DROPPED_LIFETIME_MS:
                     item.available = False
                     del self._items[server_id], self._world.items_by_id[item.id]

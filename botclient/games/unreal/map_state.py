@@ -3,6 +3,7 @@
 import itertools
 import math
 
+from botclient.games import knowledge
 from botclient.games.unreal import units
 from botclient.games.unreal.inventory import Inventory
 from botclient.games.unreal.items import ItemWatcher
@@ -20,7 +21,6 @@ from protocol.gamebots import exports, messages
 from protocol.gamebots.records import Rotator, Vector
 from protocol.gamebots.stream import Batch, Handshake, Message
 
-_OWNER_REACH = 48.0
 _SAME_PLACE = 1.0
 
 
@@ -130,12 +130,12 @@ class MapState:
                 me.alive, me.health = False, 0
                 self.roster.begin_batch()
             case messages.Damaged():
-                attacker = self.roster.number_of(message.instigator)
+                attacker = self.roster.seen_number_of(message.instigator)
                 seen = None if attacker is None else world.players_by_id.get(attacker)
                 direction = (seen.position - me.position).unit() if seen and seen.located else None
                 world.events.append(DamageTaken(world.time_ms, message.damage, attacker, direction))
             case messages.Hit():
-                self._shots.hit(weapon_of(message.damage_type), self.roster.number_of(message.id), message.damage)
+                self._shots.hit(weapon_of(message.damage_type), self.roster.seen_number_of(message.id), message.damage)
             case messages.PickedUp():
                 if self.inventory.pick_up(message) and me.alive:  # the weapons that we start with come as pickups too
                     self._items.taken(message)
@@ -178,17 +178,13 @@ class MapState:
 
     def _see_projectile(self, seen: messages.Projectile, projectile: Projectile | None) -> None:
         world, weapon = self._world, weapon_of(seen.type)
-        if weapon is None:
-            return
         position, velocity = units.vector(seen.location), units.vector(seen.velocity)
-        projectile = projectile or Projectile(
-            next(self._projectile_numbers), weapon, position, velocity, noticed_ms=world.time_ms
-        )
+        if weapon is None or not self.roster.is_in_view(position):
+            return
+        if projectile is None:
+            projectile = Projectile(next(self._projectile_numbers), weapon, position, velocity)
+            is_ours = seen.origin and math.dist(units.origin(seen.origin), world.me.position) < _SAME_PLACE
+            projectile.owner = world.me.id if is_ours else knowledge.shooter_of(world, projectile)
+            projectile.noticed_ms = world.time_ms
         projectile.position, projectile.velocity = position, velocity
-        if projectile.owner is None and seen.origin:
-            shooter = units.origin(seen.origin)
-            if math.dist(shooter, world.me.position) < _SAME_PLACE:
-                projectile.owner = world.me.id
-            elif player := world.players.visible().within(_OWNER_REACH, shooter).nearest(shooter):
-                projectile.owner = player.id
         self._projectiles[seen.id] = projectile

@@ -2,7 +2,7 @@
 
 import itertools
 
-from botclient.games import knowledge
+from botclient.games import hearing, knowledge
 from botclient.games.unreal import units
 from botclient.games.unreal.tables import SPAWN_HEALTH, weapon_of
 from botclient.text import plain
@@ -21,7 +21,6 @@ TEAMS = {0: Team.RED, 1: Team.BLUE}
 NOBODY = ("", "None")
 """The ids that stand for no player."""
 
-_HEARING_GRID = 32.0
 _OWN_NOISE = 40.0
 _RESPAWN_MS = 1000
 _PRIVATE = "Private:"
@@ -58,6 +57,18 @@ class Roster:
             return self._world.me.id
         player = self._players.get(server_id)
         return player.id if player else None
+
+    def is_in_view(self, place: Vec3) -> bool:
+        """Tell whether a place that the server lists lies within our field of view, which is narrower than its own.
+
+        A control connection has no player, and sees all.
+        """
+        return not self.own_id or knowledge.is_in_view(self._world, place)
+
+    def seen_number_of(self, server_id: str) -> int | None:
+        """Return our id for ourselves or a player in view, and None for any other."""
+        player = self._players.get(server_id)
+        return None if player and not player.visible else self.number_of(server_id)
 
     def recognise_self(self, server_id: str) -> None:
         """The server announces our own arrival before it tells us our id."""
@@ -111,12 +122,14 @@ class Roster:
             player.team = TEAMS.get(seen.team, Team.FREE)
         else:
             player.team = Team.FREE
-        if seen.location is None or seen.spectator:
+        if seen.location is None or seen.spectator or not self.is_in_view(units.origin(seen.location)):
             return
         player.alive, player.position = True, units.origin(seen.location)
         player.velocity = units.vector(seen.velocity) if seen.velocity else ZERO
         if seen.rotation:
-            player.yaw_deg, player.pitch_deg = units.angles_deg(seen.rotation)
+            yaw_deg, pitch_deg = units.angles_deg(seen.rotation)
+            player.yaw_deg = knowledge.to_step(yaw_deg, knowledge.POSE_STEP_DEG)
+            player.pitch_deg = knowledge.to_step(pitch_deg, knowledge.POSE_STEP_DEG)
         player.on_ground, player.crouched = is_on_ground(player.velocity), seen.crouched
         player.firing, player.weapon = bool(seen.firing), weapon_of(seen.weapon) or ""
         knowledge.note_sighting(player, self._world.time_ms)
@@ -127,14 +140,23 @@ class Roster:
         if noise.distance is None or noise.source == self.own_id or units.length(noise.distance) < _OWN_NOISE:
             return
         exact = world.me.position + Vec3.from_angles(*units.angles_deg(noise.rotation)) * units.length(noise.distance)
-        place = Vec3(*(round(part / _HEARING_GRID) * _HEARING_GRID for part in exact))
+        place = hearing.heard_place(world, exact)
         if player := self._players.get(noise.source):
-            world.events.append(Sound(world.time_ms, SoundKind.FOOTSTEP, place, player.id))
-            if player.alive and not player.visible:
-                player.position, player.velocity, player.last_sensed_ms = place, ZERO, world.time_ms
+            world.events.append(Sound(world.time_ms, SoundKind.FOOTSTEP, place, self._place_maker(player, place)))
         elif weapon_of(noise.type):
             kind = SoundKind.EXPLOSION if "ProID" in noise.source else SoundKind.SHOT
             world.events.append(Sound(world.time_ms, kind, place))
+
+    def _place_maker(self, maker: Player, place: Vec3) -> int | None:
+        """Place whoever we take to have made a noise, and return its id if it can be no other."""
+        if maker.visible:
+            return maker.id
+        suspects = hearing.out_of_view(self._players.values())
+        if not suspects:
+            return None
+        likeliest = hearing.likeliest_maker(suspects, place, self._world.time_ms)
+        likeliest.position, likeliest.velocity, likeliest.last_sensed_ms = place, ZERO, self._world.time_ms
+        return likeliest.id if len(suspects) == 1 else None
 
     def score(self, score: messages.PlayerScore) -> None:
         """Take a player's score."""
@@ -165,6 +187,8 @@ class Roster:
         if victim:
             knows_where = victim.visible or (killer_number == world.me.id and victim.located)
             position = victim.position if knows_where else None
+            if self.own_id and not victim.visible and killer_number != world.me.id:
+                damage_type = ""  # the server tells it only within its own field of view, which would give that away
             victim.deaths += 1
             knowledge.note_death(victim, SPAWN_HEALTH)
             self._died_ms[victim] = world.time_ms

@@ -1,10 +1,11 @@
-"""Shot tracking. Ammunition tells that we fired, and HIT tells what was hurt; this ties the two together."""
+"""Shot tracking. Ammunition tells that we fired, and HIT that we hurt someone; this ties the two together."""
 
 import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from botclient.games import knowledge
+from botclient.games.unreal.tables import DOUBLE_DAMAGE
 from botclient.world.events import HitMade, Kill, ShotFired, ShotResolved, Situation
 from botclient.world.state import World
 from botclient.world.weapon import Weapon
@@ -17,12 +18,14 @@ MAX_HITS_WAITING = 256
 _INSTANT_GRACE_MS = 100
 _MISSILE_GRACE_MS = 700  # past the time to its target, in which a missile may still find a wall to burst on
 _AFTERMATH_MS = 100  # a missile's further victims, its other chunks and the kill follow its first hit within this
+_ARMOR_SHARE = 0.5
+_USUAL_SPLASH_SHARE = 0.7  # of a direct hit's damage
 
 
 class _Hit(NamedTuple):
     weapon: str | None
     victim: int | None
-    damage: int
+    self_damage: int
 
 
 @dataclass(slots=True, eq=False)
@@ -66,12 +69,12 @@ class ShotTracker:
         self._ready_ms = 0
 
     def hit(self, weapon: str | None, victim: int | None, damage: int) -> None:
-        """Take a hit of ours, on anyone."""
-        if len(self._hits) < MAX_HITS_WAITING:
-            self._hits.append(_Hit(weapon, victim, damage))
-        player = None if victim is None else self._world.players_by_id.get(victim)
-        if player:
-            knowledge.note_damage(player, damage, 0.0)  # the server has taken the armour's share off already
+        """Take a hit of ours. `victim` is None if it is out of view. Only `damage` to ourselves is shown to us."""
+        is_own = victim == self._world.me.id
+        hit = _Hit(weapon, victim, damage if is_own else 0)
+        is_unseen_again = victim is None and hit in self._hits  # nothing tells how many there were
+        if len(self._hits) < MAX_HITS_WAITING and not is_unseen_again:
+            self._hits.append(hit)
 
     def kill(self, kill: Kill) -> None:
         """Take a death, which counts if we caused it."""
@@ -108,6 +111,7 @@ class ShotTracker:
     def settle(self) -> None:
         """Credit the waiting hits, and resolve the shots that are over. Call it at the end of each batch."""
         world = self._world
+        self._hits = [hit._replace(victim=self._unseen_victim()) if hit.victim is None else hit for hit in self._hits]
         for hit in self._hits:
             self._credit(hit)
         if on_others := [hit for hit in self._hits if hit.victim != world.me.id]:
@@ -123,6 +127,11 @@ class ShotTracker:
         world.me.weapon_ready_in_ms = max(0, self._ready_ms - world.time_ms)
         self._situation = knowledge.shot_situation(world, world.me.weapon)  # for the shots that the brain fires next
 
+    def _unseen_victim(self) -> int | None:
+        """Return whom a hit must have hurt: one that we have just killed, or the only enemy alive."""
+        suspects = list(self._killed) or [enemy.id for enemy in self._world.enemies if enemy.alive]
+        return suspects[0] if len(suspects) == 1 else None
+
     def _credit(self, hit: _Hit) -> None:
         now, is_own = self._world.time_ms, hit.victim == self._world.me.id
 
@@ -137,8 +146,16 @@ class ShotTracker:
             shot.arrives_ms, shot.closes_ms = now, now + _AFTERMATH_MS
         shot.hits += 1
         if is_own:
-            shot.self_damage += hit.damage
-        else:
-            shot.damage += hit.damage
-            if shot.victim is None or hit.victim in self._killed:
-                shot.victim = hit.victim
+            shot.self_damage += hit.self_damage
+            return
+        damage = self._likely_damage(shot.weapon)
+        shot.damage += damage
+        if shot.victim is None or hit.victim in self._killed:
+            shot.victim = hit.victim
+        victim = None if hit.victim is None else self._world.players_by_id.get(hit.victim)
+        if victim and victim.alive:
+            knowledge.note_damage(victim, damage, _ARMOR_SHARE)
+
+    def _likely_damage(self, weapon: Weapon) -> float:
+        damage = weapon.splash_damage * _USUAL_SPLASH_SHARE or weapon.damage
+        return damage * 2 if DOUBLE_DAMAGE in self._world.me.powerups else damage

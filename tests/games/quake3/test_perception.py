@@ -17,8 +17,8 @@ from botclient import (
     ShotResolved,
     Sound,
 )
-from botclient.games.knowledge import FIELD_OF_VIEW_DEG
-from botclient.games.quake3.senses import HEARING_RANGE, TOUCH_RANGE
+from botclient.games.knowledge import FIELD_OF_VIEW_DEG, TOUCH_RANGE
+from botclient.games.quake3.senses import HEARING_RANGE
 from botclient.games.quake3.server.game_log import GameLog
 
 pytestmark = pytest.mark.usefixtures("game_data")
@@ -61,7 +61,7 @@ async def test_events_agree_with_the_servers_log(tmp_path):
         events.extend(world.events)
         ids.update({world.name_of(player): player for player in world.scores})
         for sound in world.events_of(Sound):
-            assert sound.position.distance_to(world.me.eye) < HEARING_RANGE + 64
+            assert sound.position.distance_to(world.me.eye) < HEARING_RANGE + 128
 
     result = await watch(keep, minutes=3, folder=tmp_path)
     log = GameLog(tmp_path / "games.log")

@@ -48,9 +48,9 @@ def test_the_dead_are_not_sighted():
 
 @pytest.mark.parametrize(
     ("number", "place", "heard_at"),
-    [(1, (-100, 30, 7), [(-128, 0, 7)]), (1, (HEARING_RANGE + 1, 0, 26), []), (0, (0, 0, 0), [])],
+    [(1, (-100, 30, 7), [(-100, 30, 7)]), (1, (HEARING_RANGE + 1, 0, 26), []), (0, (0, 0, 0), [])],
 )
-def test_a_cry_of_another_is_heard_once_within_earshot_and_blurred(number, place, heard_at):
+def test_a_cry_of_another_is_heard_once_within_earshot(number, place, heard_at):
     entities, digester = player(place, number, event=game.EV_PAIN, eventParm=40), Digester()
     for time_ms, expected in ((0, heard_at), (50, [])):
         digester.digest(entities, time_ms)

@@ -42,7 +42,7 @@ def test_flags_are_items_and_their_carriers_have_a_powerup():
 def test_a_noise_places_an_unseen_player_on_the_right():
     world = feed(started(), *batch(2, "HRN {Source foe} {Type X.GBxPawn} {Rotation 0,16384,0} {Distance 440}"))
     (foe,), (sound,) = world.enemies, world.events_of(Sound)
-    assert (foe.visible, foe.located, foe.position[:2], sound.kind) == (False, True, (0, -320), SoundKind.FOOTSTEP)
+    assert (foe.visible, foe.located, foe.position[:2], sound.kind) == (False, True, (32, -288), SoundKind.FOOTSTEP)
 
 
 def test_a_dropped_weapon_is_forgotten_when_it_is_gone():
