@@ -29,8 +29,9 @@ def is_in_view(world: World, place: Vec3) -> bool:
 
 
 def to_step(angle_deg: float, step_deg: float) -> float:
-    """Return the nearest multiple of a step."""
-    return angle_deg - math.remainder(angle_deg, step_deg)
+    """Return the nearest multiple of a step, above -180 and up to 180."""
+    nearest_deg = round(angle_deg / step_deg) * step_deg
+    return 180.0 - (180.0 - nearest_deg) % 360.0
 
 
 def only_opponent(world: World) -> Player | None:
