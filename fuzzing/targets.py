@@ -122,7 +122,8 @@ def download(data: bytes) -> None:
         for sequence, payload in enumerate(samples.split(data), start=1):
             for datagram in build_packets(sequence, payload, Framing.MODERN, 0, None):
                 if received := client.receive(datagram):
-                    taken += fetching.take(received)
+                    fetching.add(received)
+                    taken += fetching.take()
     assert len(taken) <= (fetching.file_bytes or 0)
 
 

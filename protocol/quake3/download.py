@@ -58,7 +58,7 @@ def read_blocks(payload: bytes, start_bit: int, near: int) -> Iterator[Block]:
 
 
 class Download:
-    """The client's side of fetching one file. Making it asks for the file; pass messages to `take` until `is_whole`."""
+    """The client's side of fetching one file. Making it asks for the file; `add` and `take` until `is_whole`."""
 
     def __init__(self, session: ClientSession, name: str) -> None:
         self.file_bytes: int | None = None
@@ -70,18 +70,26 @@ class Download:
         self._next_number = 0
         self._taken_bytes = 0
         self._waiting: dict[int, Block] = {}
+        self._refusal: DownloadFailed | None = None
 
-    def take(self, received: Received) -> bytes:
-        """Return the bytes that now follow on, and acknowledge them. Raises DownloadFailed."""
+    def add(self, received: Received) -> None:
+        """Keep a message's blocks for `take`."""
         message = received.message
         if not message.download_bit or message.acknowledged_command < self._request_number:  # of an earlier file
-            return b""
+            return
         try:
             for block in read_blocks(received.payload, message.download_bit, self._next_number):
                 if 0 <= block.number - self._next_number < MAX_BLOCKS_AHEAD:
                     self._waiting[block.number] = block
         except MalformedData:  # as good as lost, so the server will send it again
             self._session.rejected_datagrams += 1
+        except DownloadFailed as refusal:
+            self._refusal = refusal
+
+    def take(self) -> bytes:
+        """Return the bytes that now follow on, and acknowledge them. Raises DownloadFailed."""
+        if self._refusal:
+            raise self._refusal
         data = b""
         while self._next_number in self._waiting and self._session.has_room_for_command and not self.is_whole:
             data += self._accept(self._waiting.pop(self._next_number))

@@ -102,8 +102,12 @@ class Connection:
     _udp: ServerSocket
 
     def __init__(self, address: Address, userinfo: Mapping[str, str], options: JoinOptions) -> None:
-        self.download_listener: Callable[[Received], bool] | None = None
-        """Given each message that holds blocks of a file. It tells whether they brought the download on."""
+        self.server_time_ms: int | None = None
+        """That of the latest snapshot."""
+        self.download_listener: Callable[[Received], None] | None = None
+        """Given each message that holds blocks of a file."""
+        self.gamestate_count = 0
+        """How many have come."""
         self._address = address
         self._ports = _ports_of(options.identity)
         self._userinfo = {**userinfo, "cl_guid": options.identity}
@@ -118,7 +122,6 @@ class Connection:
         self._silent_ticks = 0
         self._queued_bytes = 0
         self._queued_gamestates = 0
-        self._server_time_ms: int | None = None
 
     async def __aenter__(self) -> Self:
         self._udp = await open_socket(self._address, self._options.source_host, self._ports.udp_port)
@@ -178,6 +181,16 @@ class Connection:
             self._recorder.sent(datagram)
             self._udp.send(datagram)
 
+    def offer_command(self, text: str) -> None:
+        """Send a command now, unless too many already await the server's acknowledgement."""
+        if self.session.has_room_for_command:
+            self.session.queue_command(text)
+            self.send()
+
+    def note_progress(self) -> None:
+        """Count the server as alive. A client that downloads gets no snapshots to tell by."""
+        self._silent_ticks = 0
+
     async def _shake_hands(self) -> ClientSession:
         options = self._options
         failure: ConnectionFailed = Unreachable(
@@ -231,9 +244,10 @@ class Connection:
     def _take_message(self, received: Received) -> bool:
         """Pass on what a message holds, and tell whether it needs no answer from the reader."""
         will_be_answered = self._take(received.updates)
-        if received.message.download_bit and self.download_listener and self.download_listener(received):
-            self._silent_ticks = 0  # a client that downloads gets no snapshots
+        if received.message.download_bit and self.download_listener:
+            self.download_listener(received)
         if received.message.gamestate is not None:
+            self.gamestate_count += 1
             self._queued_gamestates += 1
             self.send()  # Quake3e may send it anew unless this very message is acknowledged
             return True
@@ -246,8 +260,8 @@ class Connection:
         for update in updates:
             if isinstance(update, Snapshot):
                 will_be_answered = update.active
-                if update.time_ms != self._server_time_ms:  # a server whose game stands still is as good as gone
-                    self._server_time_ms, self._silent_ticks = update.time_ms, 0
+                if update.time_ms != self.server_time_ms:  # a server whose game stands still is as good as gone
+                    self.server_time_ms, self._silent_ticks = update.time_ms, 0
             elif isinstance(update, ServerCommand) and update.words[0] == "disconnect":
                 reason = self._quoted(" ".join(update.words[1:])) or "no reason given"
                 kind = Kicked if _KICK_WORDS.search(reason) else Disconnected

@@ -30,7 +30,8 @@ class Sender:
         payload = message(*parts, acknowledged=acknowledged)
         for datagram in from_server(self._sequence, payload, self._framing, self.commands[acknowledged]):
             if received := self.session.receive(datagram):
-                self.taken += self.download.take(received)
+                self.download.add(received)
+                self.taken += self.download.take()
         self.commands |= self.session._unacknowledged
 
 

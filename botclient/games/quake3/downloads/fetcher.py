@@ -41,10 +41,9 @@ class Fetcher:
     async def fetch(self, paks: Sequence[WantedPak]) -> None:
         """Try each file, as the map may do without some. Raises GameDataError for what stops them all."""
         if len(paks) > limits.MAX_FILES_FOR_A_MAP:
-            raise GameDataError(
-                f"The server wants {len(paks)} pk3 files, and we fetch {limits.MAX_FILES_FOR_A_MAP} at most; "
-                "get them by hand."
-            )
+            too_many = f"The server wants {len(paks)} pk3 files, and we fetch {limits.MAX_FILES_FOR_A_MAP} at most."
+            self.failures = dict.fromkeys(paks, too_many)
+            return
         try:
             async with asyncio.timeout(limits.MAX_S_FOR_A_MAP):
                 for pak in paks:

@@ -6,6 +6,7 @@ The lock is the system's, so it ends with its process. A file that nobody has lo
 import asyncio
 import contextlib
 import fcntl
+import io
 import os
 import zipfile
 import zlib
@@ -20,6 +21,7 @@ from protocol.quake3.download import DownloadFailed
 
 SUFFIX = ".partial"
 _LOCK_POLL_S = 0.1
+_READ_BYTES = 1 << 16
 _PK3_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the engine reads no other
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
@@ -121,20 +123,33 @@ def _discard(file: BinaryIO, path: Path) -> None:
             path.unlink()
 
 
+class _LimitedReader(io.BufferedReader):
+    """Refuses any large read. zipfile reads an archive's directory in one, and has no limit of its own."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is not None and size > limits.MAX_DIRECTORY_BYTES:
+            raise DownloadFailed("it has too many entries")
+        return super().read(size)
+
+
 def _check_pak(path: Path, checksum: int) -> None:
-    """The checksum covers only the CRCs in the archive's directory, so the entries are checked against those."""
     try:
-        if pak_checksum_of(path) != checksum:
-            raise DownloadFailed("its checksum is not that of the server's file")
-        with zipfile.ZipFile(path) as archive:
-            entries = archive.infolist()
-            if sum(entry.file_size + entry.compress_size for entry in entries) > limits.MAX_UNPACKED_BYTES:
-                raise DownloadFailed(f"it unpacks to over {limits.MAX_UNPACKED_BYTES // limits.MIB} MiB")
-            if any(entry.compress_type not in _PK3_METHODS for entry in entries):
-                raise DownloadFailed("it is packed in a way that the game does not read")
-            for entry in entries:
-                with archive.open(entry) as content:
-                    while content.read(limits.MIB):  # this raises at the end if the CRC is wrong
-                        pass
+        with _LimitedReader(io.FileIO(path)) as file, zipfile.ZipFile(file) as archive:
+            if pak_checksum_of(path) != checksum:
+                raise DownloadFailed("its checksum is not that of the server's file")
+            _check_entries(archive)
     except (GameDataError, *_ZIP_ERRORS):
         raise DownloadFailed("it is damaged, or no pk3 file") from None
+
+
+def _check_entries(archive: zipfile.ZipFile) -> None:
+    """The checksum covers only the CRCs in the archive's directory, so the entries are checked against those."""
+    entries = archive.infolist()
+    if sum(max(entry.file_size, entry.compress_size) for entry in entries) > limits.MAX_UNPACKED_BYTES:
+        raise DownloadFailed(f"it unpacks to over {limits.MAX_UNPACKED_BYTES // limits.MIB} MiB")
+    if any(entry.compress_type not in _PK3_METHODS for entry in entries):
+        raise DownloadFailed("it is packed in a way that the game does not read")
+    for entry in entries:
+        with archive.open(entry) as content:
+            while content.read(_READ_BYTES):  # this raises at the end if the CRC is wrong
+                pass

@@ -81,6 +81,7 @@ async def test_a_file_is_fetched_once_with_progress_and_what_killed_downloads_le
         (always(PAK), {"MAX_FILE_BYTES": 1000}, "larger than"),
         (always(PAK), {"MAX_CACHE_BYTES": 0}, "at its limit"),
         (always(PAK), {"MAX_UNPACKED_BYTES": 50_000}, "unpacks to over"),
+        (always(PAK), {"MAX_DIRECTORY_BYTES": 100}, "too many entries"),
         (endless, {"MAX_FILE_BYTES": 2**20}, "larger than the 1 MiB"),
         (silent, {"STALL_S": 0.05}, "nothing came"),
     ],
@@ -97,8 +98,7 @@ async def test_all_the_files_of_a_map_have_limits_together(pak, cache, monkeypat
     paks = [pak._replace(name=f"baseoa/copy{number}") for number in range(limits.MAX_FILES_FOR_A_MAP + 1)]
     monkeypatch.setattr(limits, "MAX_BYTES_FOR_A_MAP", 2 * len(PAK))
     async with serving(always(PAK)) as (url, _):
-        with pytest.raises(GameDataError, match="33 pk3 files"):
-            await fetch(url, paks)
+        assert "33 pk3 files" in await fetch(url, paks)
         assert "larger than" in await fetch(url, paks[:3])
     monkeypatch.setattr(limits, "MAX_S_FOR_A_MAP", 0.05)
     async with serving(silent) as (url, _):
