@@ -7,6 +7,7 @@ from typing import TypeVar
 Value = TypeVar("Value")
 
 _COLOUR_CODE = re.compile(r"\^[0-9A-Za-z]")
+_NOT_IN_FILE_NAMES = re.compile(r"^\.|[^\w.+-]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -18,6 +19,11 @@ def printable(text: str) -> str:
 def plain(text: str) -> str:
     """Drop Quake colour codes and control characters."""
     return printable(_COLOUR_CODE.sub("", text)).strip()
+
+
+def file_name_part(text: str) -> str:
+    """Make text, such as a map's name, fit to stand in the name of one file that is not hidden."""
+    return _NOT_IN_FILE_NAMES.sub("_", text)
 
 
 def without_passwords(settings: Mapping[str, Value]) -> dict[str, Value]:

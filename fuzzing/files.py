@@ -21,7 +21,8 @@ from botclient import (
 from botclient.arena.tournament.file import read_tournament
 from botclient.bot.registry import make_brain
 from botclient.games.quake3.files import bots
-from botclient.games.quake3.files.gamedata import GameData, pak_entries
+from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.sources import Pak
 from botclient.games.quake3.server.match_log import Quake3MatchLog
 from botclient.navigation.cache import read_graph, write_graph
 from botclient.viewer.report import Reporter
@@ -44,7 +45,7 @@ _LEARNERS = ({"weapons": "fuzzy", "tactics": "tap"}, {"weapons": "tree", "comman
 def pk3(data: bytes) -> None:
     with suppress(GameDataError):
         game = GameData(samples.as_file(data, "baseoa/pak0.pk3").parent)
-        pak_entries(game.paks[0])
+        Pak(game.paks[0])
         game.maps()
         bots.bot_files(game)
         for name in game.names():

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from botclient.cli import options, output, report, watching
+from botclient.text import file_name_part
 
 
 def match(
@@ -94,7 +95,7 @@ def match(
 
 
 def _new_folder(map_name: str) -> Path:
-    folder = Path("results", f"{time.strftime('%Y%m%d-%H%M%S')}-{map_name}")
+    folder = Path("results", f"{time.strftime('%Y%m%d-%H%M%S')}-{file_name_part(map_name)}")
     while folder.exists():
         folder = folder.with_name(folder.name + "+")
     return folder

@@ -14,6 +14,7 @@ from typing import Any
 
 from botclient.arena.plan import Entrant, MatchPlan, Native
 from botclient.errors import BotclientError, UsageError
+from botclient.text import file_name_part
 
 _MEMORY_BUSY_S = 30.0
 _HASH_DIGITS = 12
@@ -70,7 +71,7 @@ def match_keys(plans: Sequence[MatchPlan]) -> list[str]:
     keys = []
     for plan in plans:
         text = json.dumps(_describe(plan, read_once), sort_keys=True, default=str)
-        key = f"{plan.server.map}-{plan.server.mode}-{_short_hash(text.encode())}"
+        key = f"{file_name_part(plan.server.map)}-{plan.server.mode}-{_short_hash(text.encode())}"
         seen[key] += 1
         keys.append(key if seen[key] == 1 else f"{key}-{seen[key]}")
     return keys

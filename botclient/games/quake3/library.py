@@ -8,6 +8,7 @@ from botclient.errors import UsageError
 from botclient.games.library import Fixtures, GameMap, Library, MapInfo, Progress, Teleporter
 from botclient.games.quake3.files import bots
 from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.sources import fold
 from botclient.games.quake3.maps.level import Level, load_level
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.navigation.graph import NavGraph
@@ -31,9 +32,9 @@ class Quake3Library(Library):
 
     def map_info(self, name: str) -> MapInfo:
         maps = {info.name: info for info in self.maps()}
-        if name.lower() not in maps:
+        if fold(name) not in maps:
             raise UsageError(f"The map {name!r} is in no pk3 file in {self.folder}. {nearest_name(name, list(maps))}")
-        return maps[name.lower()]
+        return maps[fold(name)]
 
     def load_map(self, name: str, mode: Mode, progress: Progress | None = None) -> GameMap:
         return _Map(load_level(self._data, name, GAME_TYPES[mode], progress))

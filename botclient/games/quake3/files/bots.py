@@ -7,6 +7,7 @@ from pathlib import Path
 
 from botclient.errors import GameDataError, UsageError
 from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.sources import GameFile, fold
 from characteristics import Character
 from characteristics.quake3.folder import botfiles_root, folder_reader
 from characteristics.quake3.mapping import read_bot
@@ -16,13 +17,11 @@ from characteristics.toml_files import MAX_FILE_BYTES
 SUFFIX = ".c"
 
 _UNLISTED_BOT = re.compile(r"botfiles/(?P<file>bots/(?P<name>[\w-]+)_c\.c)")
-_NAME_LINE = re.compile(r'^[^\S\n]*name\s+"?([\w-]+)', re.MULTILINE | re.IGNORECASE)
 
 
 def built_in_bots(game: GameData) -> list[str]:
     """Return the names that the server's `addbot` takes."""
-    scripts = game.names("scripts/bots.txt") + game.names("scripts/", ".bot")
-    return sorted({name for script in scripts for name in _NAME_LINE.findall(game.read(script).decode("latin-1"))})
+    return sorted({entry["name"] for entry in game.script_entries("bots.txt", ".bot") if entry.get("name")})
 
 
 def bot_files(game: GameData) -> dict[str, str]:
@@ -71,17 +70,16 @@ def character_in_folder(file: Path, skill: float, data: Path | None) -> Characte
 
 def _pk3_reader(game: GameData) -> Read:
     """Return the same reader for as long as the files stay the same, so that what it gave is parsed once."""
-    return _reader_of(tuple((pak, pak.stat().st_mtime_ns) for pak in game.paks))
+    return _reader_of(tuple(game.files("botfiles/")))
 
 
 @lru_cache(maxsize=4)
-def _reader_of(paks: tuple[tuple[Path, int], ...]) -> Read:
-    game = GameData(*dict.fromkeys(pak.parent for pak, _ in paks))
-    present = set(game.names("botfiles/"))
+def _reader_of(files: tuple[GameFile, ...]) -> Read:
+    by_name = {fold(file.name): file for file in files}
 
     @cache
     def read(name: str) -> bytes | None:
-        path = f"botfiles/{name}"
-        return game.read(path, MAX_FILE_BYTES) if path in present else None
+        file = by_name.get(f"botfiles/{name}")
+        return file.read(MAX_FILE_BYTES) if file else None
 
     return read

@@ -71,9 +71,14 @@ class Entity(dict[str, str]):
         return bool(int(self.number("spawnflags")) & bit)
 
 
+def read_all_entities(text: str) -> list[Entity]:
+    """Return the entities of every game type, at most MAX_ENTITIES, without their `targets`."""
+    return list(itertools.islice(_parse(text), MAX_ENTITIES))
+
+
 def read_entities(text: str, game_type: int) -> list[Entity]:
     """Return the entities that exist in this game type, at most MAX_ENTITIES."""
-    entities = [entity for entity in itertools.islice(_parse(text), MAX_ENTITIES) if _spawns(entity, game_type)]
+    entities = [entity for entity in read_all_entities(text) if _spawns(entity, game_type)]
     by_name: dict[str, list[Entity]] = {}
     for entity in entities:
         by_name.setdefault(entity.get("targetname", "").lower(), []).append(entity)

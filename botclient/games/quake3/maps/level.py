@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from botclient import process_tuning
 from botclient.errors import GameDataError
 from botclient.games.library import ItemSpawn, Progress
-from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.gamedata import GameData, map_path
+from botclient.games.quake3.files.sources import GameFile
 from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.collision import Solids
 from botclient.games.quake3.maps.compiled import kernels
@@ -139,7 +140,7 @@ def _ignore(stage: str, done: float) -> None:
 
 
 _lock = threading.Lock()
-_levels: OrderedDict[tuple[object, ...], Level] = OrderedDict()
+_levels: OrderedDict[tuple[GameFile, int], Level] = OrderedDict()
 
 
 def _make_room() -> None:
@@ -163,20 +164,18 @@ def load_level(
     report = progress or _ignore
     name = name.lower()
     game_type = min(max(game_type, -1), KNOWN_GAME_TYPES)  # bounded, as each has a graph of its own on disk
-    key = (*data.paks, name, game_type)
+    file = data.file(map_path(name))
+    if file is None:
+        raise GameDataError(f"Map {name!a} is missing: put its pk3 in {data.folder}, or see `botclient list maps`")
+    key = (file, game_type)
     with _lock:
         is_new = key not in _levels
         if is_new:
-            path = f"maps/{name}.bsp"
-            if path not in data.names(path):
-                raise GameDataError(
-                    f"Map {name!a} is missing: put its pk3 in {data.folder}, or see `botclient list maps`"
-                )
             report("Compiling kernels", 0.0)
             kernels()
             report("Compiling kernels", 1.0)
             _make_room()
-            _levels[key] = Level(name, data.read(path), game_type)
+            _levels[key] = Level(name, file.read(), game_type)
         _levels.move_to_end(key)
         level = _levels[key]
     if navigation:

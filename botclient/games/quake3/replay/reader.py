@@ -6,9 +6,9 @@ from functools import partial
 
 from botclient.capture.network import udp_datagrams
 from botclient.errors import GameDataError, UsageError
-from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.server_files import map_files_for
 from botclient.games.quake3.maps.level import Level, load_level
-from botclient.games.quake3.observer import MapChoice
+from botclient.games.quake3.observer import map_of
 from botclient.games.quake3.replay.clients import Quake3Client, find_clients
 from botclient.games.quake3.replay.dump import dump
 from botclient.games.quake3.replay.messages import Entry, capture_entries, demo_entries, updates_of
@@ -20,6 +20,7 @@ from botclient.games.recordings.summary import Summary
 from botclient.logs import log
 from botclient.world.state import World
 from protocol.quake3.demo import starts_like_demo
+from protocol.quake3.server_message import Gamestate
 from protocol.quake3.stream import Update
 
 _NO_GAMESTATE = "it holds no gamestate, with which a map begins; record from before the client connects"
@@ -99,11 +100,12 @@ class _CaptureReader(_Reader):
         return super()._explain_emptiness(damage)
 
 
-def _find_level(choice: MapChoice, options: ReplayOptions) -> Level | None:
+def _find_level(gamestate: Gamestate, options: ReplayOptions) -> Level | None:
     if options.use_map is False:
         return None
+    choice = map_of(gamestate)
     try:
-        data = GameData.find(options.data)
+        data = map_files_for(options.data, gamestate.configstrings, gamestate.baselines)
         return load_level(data, choice.name, choice.game_type, options.progress, navigation=bool(options.use_map))
     except GameDataError as error:
         if options.use_map:

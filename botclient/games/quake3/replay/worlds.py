@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from botclient.games.quake3.maps.level import Level
-from botclient.games.quake3.observer import MapChoice, Observer, map_of
+from botclient.games.quake3.observer import Observer
 from botclient.games.quake3.user_commands import CommandWriter
 from botclient.world.state import World
 from protocol.quake3.server_message import Gamestate
@@ -13,7 +13,7 @@ _REAL_TIME = 1.0  # game seconds in a wall second
 
 
 def worlds(
-    updates: Iterable[Update], find_level: Callable[[MapChoice], Level | None], omniscient: bool, ruleset: str | None
+    updates: Iterable[Update], find_level: Callable[[Gamestate], Level | None], omniscient: bool, ruleset: str | None
 ) -> Iterator[World]:
     """Yield the one world at each step that falls due, and once more if events follow the last."""
     observer = Observer(omniscient, ruleset, becomes_followed=True)
@@ -21,7 +21,7 @@ def worlds(
     commands = CommandWriter(world)
     for update in updates:
         if isinstance(update, Gamestate):
-            observer.start_map(update, find_level(map_of(update)))
+            observer.start_map(update, find_level(update))
         elif observer.apply(update) and observer.scene:
             scene = observer.scene
             # With no moves on their way, this only sets the latency of a link with no lag.

@@ -10,7 +10,7 @@ from botclient.games.hosting import Hosting, Server, ServerOptions, ShotCount
 from botclient.games.library import Progress
 from botclient.games.link import GameLink
 from botclient.games.quake3.files.bots import built_in_bots
-from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.gamedata import GameData, map_path
 from botclient.games.quake3.link import Quake3Link
 from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.entities import read_entities
@@ -20,7 +20,7 @@ from botclient.games.quake3.server.install import find_server, install_server
 from botclient.games.quake3.server.live_log import Quake3LiveLog
 from botclient.games.quake3.server.lockstep import Lockstep
 from botclient.games.quake3.server.match_log import Quake3MatchLog
-from botclient.games.quake3.server.options import configuration
+from botclient.games.quake3.server.options import check_map_name, configuration, console_word, mod_of
 from botclient.games.quake3.server.process import LocalServer
 from botclient.games.quake3.warm_up import warm_up
 from botclient.world.mode import Mode
@@ -41,12 +41,8 @@ _PICKUP_MIN_X, _PICKUP_MAX_X, _PICKUP_REACH = -50.0, 44.0, 36.0
 class _Contents:
     """What an installation offers a match. Each list is read once, as a tournament checks thousands of plans."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self.data = GameData.find(folder)
-
-    @cached_property
-    def maps(self) -> list[str]:
-        return [path.removeprefix("maps/").removesuffix(".bsp") for path in self.data.names("maps/", ".bsp")]
+    def __init__(self, folder: Path | None, mod: str) -> None:
+        self.data = GameData.find(folder, mod)
 
     @cached_property
     def bots(self) -> dict[str, str]:
@@ -65,7 +61,7 @@ class Quake3Hosting(Hosting):
     limit_settings = ("fraglimit", "timelimit", "capturelimit")
 
     def __init__(self) -> None:
-        self._contents: dict[Path | None, _Contents] = {}
+        self._contents: dict[tuple[Path | None, str], _Contents] = {}
 
     def find_program(self, named: Path | None = None) -> Path:
         return find_server(named).path
@@ -80,15 +76,16 @@ class Quake3Hosting(Hosting):
         configuration(options)
 
     def check_map(self, options: ServerOptions) -> None:
-        contents = self._contents_for(options)
-        if options.map not in contents.maps:
-            advice = nearest_name(options.map, contents.maps)
-            raise UsageError(f"The map {options.map!r} is in no pk3 file in {contents.data.folder}. {advice}")
+        check_map_name(options.map)
+        data = self._contents_for(options).data
+        if data.file(map_path(options.map)) is None:
+            advice = nearest_name(options.map, data.map_names())
+            raise UsageError(f"The map {options.map!r} is in no pk3 file in {data.folder}. {advice}")
 
     def missing_objective(self, options: ServerOptions) -> str | None:
         if options.mode is not Mode.CTF:
             return None
-        bsp = read_bsp(self._contents_for(options).data.read(f"maps/{options.map}.bsp"), options.map)
+        bsp = read_bsp(self._contents_for(options).data.read(map_path(options.map)), options.map)
         classnames = {entity.classname for entity in read_entities(bsp.entities, GAME_TYPES[options.mode])}
         return None if classnames >= _FLAGS else "flags"
 
@@ -102,10 +99,11 @@ class Quake3Hosting(Hosting):
             raise UsageError(f"There is no built-in bot {bot!r}. {nearest_name(bot, list(contents.bots.values()))}")
         if not MIN_SKILL <= skill <= MAX_SKILL:
             raise UsageError(f"The skill of {bot} must be from {MIN_SKILL} to {MAX_SKILL}, not {skill:g}.")
-        if not contents.data.names(f"maps/{options.map}.aas"):
+        if not contents.data.file(f"maps/{options.map}.aas"):
             raise UsageError(
                 f"Built-in bots cannot play {options.map}, which has no .aas file; use only our own bots there."
             )
+        console_word(bot)
         return contents.bots[bot.lower()]
 
     def settings_for_guests(self, settings: Mapping[str, object], password: str) -> dict[str, object]:
@@ -117,7 +115,8 @@ class Quake3Hosting(Hosting):
 
     def prepare(self, options: ServerOptions, progress: Progress | None = None) -> None:
         warm_up()
-        load_level(self._contents_for(options).data, options.map, GAME_TYPES[options.mode], progress)
+        data = GameData.find(options.data, mod_of(options))  # anew, as a file may have changed since the checks
+        load_level(data, options.map, GAME_TYPES[options.mode], progress)
 
     def make_server(self, options: ServerOptions) -> LocalServer:
         return LocalServer(options)
@@ -126,7 +125,7 @@ class Quake3Hosting(Hosting):
         return Lockstep(server)
 
     def add_bot_command(self, bot: str, skill: float, name: str, team: Team | None) -> str:
-        return f"addbot {bot} {skill:g} {team or 'free'} 0 {name}"
+        return f"addbot {console_word(bot)} {skill:g} {team or 'free'} 0 {console_word(name)}"
 
     def restart_map(self, server: Server) -> None:
         server.command("map_restart 0")
@@ -157,6 +156,7 @@ class Quake3Hosting(Hosting):
         return _PICKUP_MIN_X <= x <= _PICKUP_MAX_X and abs(y) <= _PICKUP_REACH and abs(z) <= _PICKUP_REACH
 
     def _contents_for(self, options: ServerOptions) -> _Contents:
-        if options.data not in self._contents:
-            self._contents[options.data] = _Contents(options.data)
-        return self._contents[options.data]
+        key = (options.data, mod_of(options))
+        if key not in self._contents:
+            self._contents[key] = _Contents(*key)
+        return self._contents[key]

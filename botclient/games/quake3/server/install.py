@@ -31,7 +31,7 @@ class ServerProgram(NamedTuple):
     path: Path
     """The executable."""
     debian_base: Path | None = None
-    """The base folder of Debian's build, which finds its native game library only there."""
+    """The base folder of Debian's build, which holds the game's code as a native library."""
 
 
 def find_server(named: Path | None = None) -> ServerProgram:
@@ -43,12 +43,17 @@ def find_server(named: Path | None = None) -> ServerProgram:
         if Path(found).name != "openarena-server":
             return ServerProgram(Path(found).absolute())
         return _debian_server(Path(found).resolve().parents[2]) or ServerProgram(Path(found).absolute())
-    for root in (Path("/"), places.unpacked_game_dir()):
-        if program := _debian_server(root):
-            return program
+    if program := _installed_debian_server():
+        return program
     if found := shutil.which("oa_ded"):
         return ServerProgram(Path(found))
     raise ServerError("No game server was found: run `botclient setup`, or name one with --server.")
+
+
+def debian_base(program: ServerProgram) -> Path | None:
+    """Return the folder with Debian's game code, which any engine needs to run on Debian's pk3 files."""
+    debian = program if program.debian_base else _installed_debian_server()
+    return debian.debian_base if debian else None
 
 
 def install_server(report: Callable[[str], None]) -> Path:
@@ -70,6 +75,10 @@ def install_server(report: Callable[[str], None]) -> Path:
     except OSError as error:
         raise ServerError(f"Cannot write to {target.parent} ({error.strerror}); set BOTCLIENT_CACHE.") from None
     return target
+
+
+def _installed_debian_server() -> ServerProgram | None:
+    return _debian_server(Path("/")) or _debian_server(places.unpacked_game_dir())
 
 
 def _debian_server(root: Path) -> ServerProgram | None:

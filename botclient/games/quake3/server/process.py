@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import os
 import re
-import shutil
 import socket
 import subprocess
 import tempfile
@@ -18,8 +17,15 @@ from botclient.errors import ServerError, UsageError
 from botclient.games.address import Address
 from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.files.gamedata import GameData
-from botclient.games.quake3.server.install import ServerProgram, find_server
-from botclient.games.quake3.server.options import command_line, configuration
+from botclient.games.quake3.server.folders import lend_files
+from botclient.games.quake3.server.install import debian_base, find_server
+from botclient.games.quake3.server.options import (
+    CONFIGURATION_FILE,
+    check_map_name,
+    command_line,
+    configuration_file,
+    mod_of,
+)
 from botclient.text import printable
 
 START_TIMEOUT_S = 60.0
@@ -44,7 +50,7 @@ class LocalServer:
     address: Address
     """Where to join it, once it is up."""
     folder: Path
-    """Its own game folder, which holds `games.log`."""
+    """Its own game folder, or its mod's, which holds `games.log`."""
 
     def __init__(self, options: ServerOptions | None = None) -> None:
         self.options = options or ServerOptions()
@@ -129,16 +135,20 @@ class LocalServer:
     def _launch(self) -> None:
         options = self.options
         program = find_server(options.program)
-        data = GameData.find(options.data)
-        home = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="botclient-server-")))
-        self.folder = home / ("baseq3" if data.folder.name.lower() == "baseq3" else "baseoa")
-        self.folder.mkdir()
-        (self.folder / "match.cfg").write_text(configuration(options), "latin-1", "replace")
-        _lend_paks(data, program, self.folder)
+        check_map_name(options.map)
+        mod = mod_of(options)
+        data = GameData.find(options.data, mod)
+        try:
+            home = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="botclient-server-")))
+            folders = lend_files(data, home, mod, options.map, debian_base(program))
+            self.folder = home / (folders.mod or folders.base_game)
+            (self.folder / CONFIGURATION_FILE).write_bytes(configuration_file(options, folders))
+        except OSError as error:
+            raise ServerError(f"Cannot make the server's folder ({error.strerror}); set TMPDIR to another.") from None
         self.address = Address("127.0.0.1", options.port or _free_port())
         try:
             self._process = subprocess.Popen(
-                command_line(program, options, self.folder, self.address.port),
+                command_line(program, options, folders, self.address.port),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -215,15 +225,3 @@ def _free_port() -> int:
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         probe.bind(("127.0.0.1", 0))
         return int(probe.getsockname()[1])
-
-
-def _lend_paks(data: GameData, program: ServerProgram, folder: Path) -> None:
-    """Give the server the same files as the bots, custom maps included."""
-    own = {path.name for path in (program.debian_base / folder.name).glob("*.pk3")} if program.debian_base else set()
-    for pak in data.paks:
-        if pak.name not in own:
-            own.add(pak.name)
-            try:
-                (folder / pak.name).symlink_to(pak.resolve())
-            except OSError:
-                shutil.copyfile(pak, folder / pak.name)

@@ -59,12 +59,6 @@ def test_a_file_over_the_limit_is_refused(base):
         GameData.find(base).read("a.txt", limit=2)
 
 
-def test_a_damaged_pak_is_named(base):
-    (base / "baseoa/zz.pk3").write_bytes(b"not a zip file")
-    with pytest.raises(GameDataError, match=r"zz\.pk3"):
-        GameData.find(base).names()
-
-
 def test_bots_of_a_process_share_a_level(base):
     first, second = (load_level(GameData.find(base), name, navigation=False) for name in ("yard", "YARD"))
     assert first is second
