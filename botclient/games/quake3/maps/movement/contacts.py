@@ -20,15 +20,18 @@ from botclient.games.quake3.maps.triples import (
     resized,
     scaled,
 )
-from protocol.kernels import kernel
+from protocol.kernels import inlined_kernel, kernel
 
 REBOUND = 0.001  # the share of the speed into a surface with which the server lets a player come off it
-_MAX_STRETCHES = 4  # straight ones in a command; the server drops any time that is left after them
 _ROUNDING_SPEED = 1e-8
 _PARALLEL = 1e-12  # the squared sine below which two planes share no line
 
-# The normals of the support and of one contact for each stretch. A zero normal forbids nothing.
+# The normals of the support and of a path's corners. A zero normal forbids nothing.
 Normals = tuple[Triple, Triple, Triple, Triple, Triple]
+# The normals at a path's corners, oldest first, after a zero for each corner that it does not have. A path has a
+# straight segment before each corner, and the server drops any time that is left when the last place is taken.
+Corners = tuple[Triple, Triple, Triple, Triple]
+_NO_CORNERS = (NOTHING, NOTHING, NOTHING, NOTHING)
 
 
 class Course(NamedTuple):
@@ -55,6 +58,19 @@ class Arrival(NamedTuple):
     """Of the player's origin, in units."""
     velocity: Triple
     """In units a second."""
+
+
+class _Path(NamedTuple):
+    """The polyline that a player's box follows in a command, as far as it is known."""
+
+    end: Triple
+    """Of the player's origin, in units."""
+    corners: Corners
+    """What it has touched."""
+    seconds_left: float
+    """The part of the command that it does not cover."""
+    is_embedded: bool
+    """Whether it ends wholly inside a solid."""
 
 
 @kernel
@@ -114,22 +130,54 @@ def deflected(velocity: Triple, normals: Normals) -> Triple:
     return rebounding if _is_allowed(rebounding, normals) else allowed
 
 
+@inlined_kernel
+def _with_corner(corners: Corners, normal: Triple) -> Corners:
+    return corners[1], corners[2], corners[3], normal
+
+
+@inlined_kernel
+def _past_corners(velocity: Triple, support: Triple, corners: Corners) -> Triple:
+    """Return what is left of a velocity after each of these corners in turn."""
+    passed = _NO_CORNERS
+    for normal in corners:
+        if normal != NOTHING:
+            passed = _with_corner(passed, normal)
+            velocity = deflected(velocity, (support, passed[0], passed[1], passed[2], passed[3]))
+    return velocity
+
+
+@inlined_kernel
+def _can_grow(path: _Path) -> bool:
+    has_room = path.corners[0] == NOTHING
+    return has_room and path.seconds_left > 0.0 and not path.is_embedded
+
+
+@inlined_kernel
+def _grown(solids: Solids, path: _Path, course: Course) -> _Path:
+    """Return a path with one more segment, whose direction follows from the corners so far."""
+    velocity = _past_corners(course.mean_velocity, course.support, path.corners)
+    hit = sweep_player(solids, path.end, along(path.end, velocity, path.seconds_left), course.top)
+    return _Path(
+        end=hit.end,
+        corners=_with_corner(path.corners, hit.normal) if hit.fraction < 1.0 else path.corners,
+        seconds_left=path.seconds_left * (1.0 - hit.fraction),
+        is_embedded=hit.surface == TRAPPED,
+    )
+
+
+@inlined_kernel
+def _final_velocity(path: _Path, course: Course) -> Triple:
+    if path.is_embedded:
+        return flat(course.final_velocity)
+    if course.keeps_velocity:
+        return course.final_velocity
+    return _past_corners(course.final_velocity, course.support, path.corners)
+
+
 @kernel
 def slide(solids: Solids, position: Triple, course: Course) -> Arrival:
-    """Follow a course from a position, along whatever is in the way."""
-    velocity, final_velocity = course.mean_velocity, course.final_velocity
-    touched = (course.support, NOTHING, NOTHING, NOTHING, NOTHING)
-    seconds_left = course.seconds
-    for _ in range(_MAX_STRETCHES):
-        hit = sweep_player(solids, position, along(position, velocity, seconds_left), course.top)
-        if hit.surface == TRAPPED:
-            return Arrival(position, flat(course.final_velocity))
-        position = hit.end
-        if hit.fraction == 1.0:
-            break
-        seconds_left *= 1.0 - hit.fraction
-        touched = (hit.normal, touched[0], touched[1], touched[2], touched[3])
-        velocity = deflected(velocity, touched)
-        if not course.keeps_velocity:
-            final_velocity = deflected(final_velocity, touched)
-    return Arrival(position, final_velocity)
+    """Follow a course along whatever is in the way. The path is found first, and the velocity is read from it."""
+    path = _Path(end=position, corners=_NO_CORNERS, seconds_left=course.seconds, is_embedded=False)
+    while _can_grow(path):
+        path = _grown(solids, path, course)
+    return Arrival(path.end, _final_velocity(path, course))

@@ -1,4 +1,8 @@
-"""What bears a player, and how it climbs steps."""
+"""What bears a player, and how it climbs steps.
+
+Steps are not looked for. An obstructed move is given a lane, a height above its start at which all of it is made, and
+so passes over whatever is lower than that.
+"""
 
 from typing import NamedTuple
 
@@ -7,7 +11,7 @@ from botclient.games.quake3.maps.convex import TRAPPED
 from botclient.games.quake3.maps.layout import SLICK
 from botclient.games.quake3.maps.movement.contacts import Arrival, Course, laid_on, slide
 from botclient.games.quake3.maps.triples import NOTHING, Triple, along, dot, raised
-from protocol.kernels import kernel
+from protocol.kernels import inlined_kernel, kernel
 
 STEP_HEIGHT = 18.0
 _MIN_FLOOR_NORMAL_Z = 0.7
@@ -50,29 +54,36 @@ def support_of(underfoot: Underfoot, velocity: Triple) -> Triple:
     return underfoot.normal
 
 
+@inlined_kernel
+def _may_climb(solids: Solids, start: Triple, course: Course) -> bool:
+    """Tell whether a player may take a raised lane. All may but one who is far from a floor and would go on rising."""
+    if is_floor(course.support):
+        return True
+    below = sweep_player(solids, start, raised(start, -STEP_HEIGHT), course.top)
+    return is_floor(below.normal) or slide(solids, start, course).velocity[2] <= 0.0
+
+
+@inlined_kernel
+def _lane_height(solids: Solids, start: Triple, course: Course) -> float:
+    """Return how far above its start an obstructed move is made, in units."""
+    if not _may_climb(solids, start, course):
+        return 0.0
+    headroom = sweep_player(solids, start, raised(start, STEP_HEIGHT), course.top)
+    return STEP_HEIGHT * headroom.fraction
+
+
+@inlined_kernel
+def _move_in_lane(solids: Solids, start: Triple, course: Course, height: float) -> Arrival:
+    """Follow a course this much above its start, and give back as much of that height as there is room for."""
+    in_lane = slide(solids, raised(start, height), course)
+    landing = sweep_player(solids, in_lane.position, raised(in_lane.position, -height), course.top)
+    return Arrival(landing.end, laid_on(in_lane.velocity, landing.normal))
+
+
 @kernel
 def slide_or_climb(solids: Solids, start: Triple, course: Course) -> Arrival:
-    """Follow a course. If anything is in the way, take it a step higher instead, and come down at the end."""
-    direct = sweep_player(solids, start, along(start, course.mean_velocity, course.seconds), course.top)
-    if direct.fraction == 1.0:
-        return Arrival(direct.end, course.final_velocity)
-    if not is_floor(course.support):
-        # A player on its way up gets no step out of thin air.
-        low = slide(solids, start, course)
-        if low.velocity[2] > 0.0 and not _has_floor_within_a_step(solids, start, course.top):
-            return low
-    return _over_a_step(solids, start, course)
-
-
-@kernel
-def _has_floor_within_a_step(solids: Solids, position: Triple, top: float) -> bool:
-    return is_floor(sweep_player(solids, position, raised(position, -STEP_HEIGHT), top).normal)
-
-
-@kernel
-def _over_a_step(solids: Solids, start: Triple, course: Course) -> Arrival:
-    above = sweep_player(solids, start, raised(start, STEP_HEIGHT), course.top).end
-    across = slide(solids, above, course)
-    height_gained = above[2] - start[2]
-    down = sweep_player(solids, across.position, raised(across.position, -height_gained), course.top)
-    return Arrival(down.end, laid_on(across.velocity, down.normal))
+    """Follow a course over what is no higher than a step, and along the rest of what is in the way."""
+    straight = sweep_player(solids, start, along(start, course.mean_velocity, course.seconds), course.top)
+    if straight.fraction == 1.0:
+        return Arrival(straight.end, course.final_velocity)
+    return _move_in_lane(solids, start, course, _lane_height(solids, start, course))
