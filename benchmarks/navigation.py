@@ -10,6 +10,7 @@ from scipy.stats import chi2
 
 from benchmarks.wandering import DEVELOPMENT_MAPS, share
 from botclient.arena.tour import TourResult, tour
+from botclient.cli.options import parse_pairs
 from botclient.games.hosting import ServerOptions, parse_speed
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.maps.level import load_level
@@ -45,7 +46,9 @@ def main() -> None:
     parser.add_argument("--all", action="store_true", help="every map that lists deathmatch or duel")
     parser.add_argument("--speed", default="max")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--cvar", action="append", metavar="NAME=VALUE", help="a server setting; repeatable")
     arguments = parser.parse_args()
+    speed, cvars = parse_speed(arguments.speed), parse_pairs(arguments.cvar)
     data = GameData.find()
     names = (
         [info.name for info in data.maps() if {"ffa", "duel"} & set(info.modes)] if arguments.all else arguments.maps
@@ -54,9 +57,7 @@ def main() -> None:
     print("| Map | Points | Build s | Load s | Reached | Minutes | Deaths | Not reached |\n|-|-|-|-|-|-|-|-|")
     for name in names:
         times.append(build_and_load_seconds(data, name))
-        result = results[name] = asyncio.run(
-            tour(ServerOptions(name, speed=parse_speed(arguments.speed)), arguments.seed)
-        )
+        result = results[name] = asyncio.run(tour(ServerOptions(name, speed=speed, cvars=cvars), arguments.seed))
         missed = Counter(f"{v.classname.partition('_')[2]} ({v.outcome})" for v in result.missed if v.essential)
         cells = (
             name,

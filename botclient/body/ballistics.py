@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from botclient.world.state import World
-from botclient.world.terrain import RUN_SPEED, Motion
+from botclient.world.terrain import RUN_SPEED, SPEED_POWERUPS, Motion
 from botclient.world.things import Player
 from botclient.world.vector import Vec3
 from botclient.world.weapon import Weapon
@@ -70,10 +70,14 @@ def _exposed_part(world: World, eye: Vec3, target: Player, position: Vec3) -> So
 
 def _predict_meeting(world: World, eye: Vec3, target: Player, weapon: Weapon, lead: float) -> Motion:
     """Return where the target will be when the missile arrives, if it keeps going as it does."""
-    start = motion = Motion(target.position, target.velocity, target.on_ground, gravity=world.motion.gravity)
+    top_speed = (
+        RUN_SPEED if world.me.powerups & SPEED_POWERUPS else world.motion.speed
+    )  # the server's, if ours tells it
+    start = Motion(target.position, target.velocity, target.on_ground, speed=top_speed, gravity=world.motion.gravity)
+    motion = start
     if not lead:
         return start
-    move = target.velocity.flat() / RUN_SPEED
+    move = target.velocity.flat() / top_speed
     move = move.unit() if move.length > _RUNNING_SHARE else move
     for _ in range(_LEAD_ROUNDS):
         flight_ms = math.dist(eye, motion.position) / weapon.speed * 1000

@@ -8,6 +8,7 @@ from botclient.body.aim import Aim
 from botclient.body.follower import PathFollower
 from botclient.body.moves.move import Steering
 from botclient.body.safety import is_safe, keep_safe
+from botclient.body.stranding import Stranding
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS, World
 from botclient.world.things import UNLIMITED, Player
@@ -35,12 +36,14 @@ class Body:
         self._rng = random.Random(f"body {seed}")
         self._aim = Aim(character, self._rng)
         self._follower = PathFollower()
+        self._stranding = Stranding()
 
     def drive(self, world: World, intent: Intent) -> Controls:
         """Return this step's controls, and set `world.trip`. Call it once a step."""
         me = world.me
         if not me.alive:
             self._follower.interrupt(me.position)
+            self._stranding.reset()
             world.trip = None
             return Controls(yaw_deg=me.yaw_deg, pitch_deg=me.pitch_deg)
         steering = self._steer(world, intent)
@@ -65,7 +68,7 @@ class Body:
             alt_fire=intent.alt_fire,
             dodge=leaps and intent.dodge,
             double_jump=leaps and intent.double_jump,
-            respawn=intent.respawn,
+            respawn=self._stranding.is_stranded(world) or intent.respawn,
         )
 
     def _steer(self, world: World, intent: Intent) -> Steering | None:

@@ -29,6 +29,9 @@ def show_map(
     memory: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where hotspots come from. Default: see botclient memory.")
     ] = None,
+    cvar: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A server setting for the tour; repeatable.")
+    ] = None,
     seed: options.Seed = 0,
     server: options.Server = None,
     data: options.Data = None,
@@ -42,6 +45,9 @@ def show_map(
     from botclient.memory.sqlite_memory import default_file
 
     game_mode = options.parse_mode(mode)
+    cvars = options.parse_pairs(cvar)
+    if cvars and not tour:
+        raise UsageError("--cvar sets up the server of a tour; add --tour.")
     library = default_game().library(data)
     info = library.map_info(name)
     if png and not png.parent.is_dir():
@@ -56,7 +62,7 @@ def show_map(
         facts["hotspots"] = [{"position": list(map(round, at)), "weight": round(weight, 2)} for at, weight in hotspots]
         missed = []
         if tour:
-            server_options = ServerOptions(game_map.name, game_mode, "max", program=server, data=data)
+            server_options = ServerOptions(game_map.name, game_mode, "max", cvars=cvars, program=server, data=data)
             result = output.run(touring.tour(server_options, seed, progress))
             facts["tour"] = _tour_facts(result)
             missed = [visit.position for visit in result.missed]

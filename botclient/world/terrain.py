@@ -10,6 +10,8 @@ from botclient.world.vector import Vec3
 
 RUN_SPEED = 320.0
 """A player's top speed on foot, in units a second. Each game's lengths are scaled so that this holds."""
+SPEED_POWERUPS = frozenset({"haste", "scout"})
+"""The powerups that raise a player's top speed."""
 ORIGIN_HEIGHT = 24.0
 """The height of a player's position above its feet, in game units."""
 MAX_SIMULATION_MS = 10_000
@@ -57,6 +59,8 @@ class Motion(NamedTuple):
     """In units a second squared."""
     yaw_deg: float | None = None
     """Where it looks, or None for along the move. It matters a little on slopes, and decides a leap out of water."""
+    overrun_ms: int = 0
+    """How far it has been moved past the end of its last command, on a server that moves players in fixed slices."""
 
 
 class Outcome(NamedTuple):

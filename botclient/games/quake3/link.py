@@ -54,7 +54,7 @@ class Quake3Link:
         self._map_entry = MapEntry(self._connection, options)
         self._observer = Observer(options.omniscient, options.ruleset)
         self._standing = Standing(self.world, options)
-        self._move_writer = CommandWriter(self.world)
+        self._move_writer = CommandWriter(self.world, self._observer.clock)
         self._outbox: deque[str] = deque()
         self._game_speed = 1.0
         self._in_world = False
@@ -95,6 +95,8 @@ class Quake3Link:
                 due &= update.active
             elif isinstance(update, ServerCommand):
                 self._read_command(update.words)
+            if (movement := self._observer.movement) and movement.needs_new_graph:
+                await movement.fit_graph(self._options.progress)
         if scene := self._observer.scene:
             info = self._observer.server_info
             self._move_writer.predict(
@@ -131,7 +133,7 @@ class Quake3Link:
         system_info = parse_info(gamestate.configstrings.get(SYSTEM_INFO, ""))
         self._game_speed = max(1, to_int(system_info.get("timescale")))
         self._observer.start_map(gamestate, level)
-        self._move_writer = CommandWriter(self.world)
+        self._move_writer = CommandWriter(self.world, self._observer.clock)
         self._standing.start_map()
         self._last_score_ms = NEVER
         self._waiting_since = time.monotonic()

@@ -3,16 +3,19 @@
 from typing import NamedTuple
 
 from botclient.games.quake3.maps.level import Level
+from botclient.games.quake3.maps.terrain import MapTerrain
+from botclient.games.quake3.movement_settings import MovementSettings
 from botclient.games.quake3.rules.choice import RulesetChoice
 from botclient.games.quake3.scene import Scene, SceneSetup
+from botclient.games.quake3.step_clock import StepClock
 from botclient.text import printable
-from botclient.world.state import STEP_MS, World
+from botclient.world.state import World
+from protocol.quake3.fields import PLAYER
 from protocol.quake3.server_message import Gamestate, Snapshot
-from protocol.quake3.stream import SERVER_INFO, ConfigstringChanged, ServerCommand
+from protocol.quake3.stream import SERVER_INFO, SYSTEM_INFO, ConfigstringChanged, ServerCommand
 from protocol.quake3.text import parse_info, to_int
 
 _CS_MATCH_START = 21
-_STEP_SLACK_MS = 5  # servers whose frames do not divide the step
 
 
 class MapChoice(NamedTuple):
@@ -33,12 +36,13 @@ class Observer:
         self.world = World(game="quake3", playing=False)
         self.server_info: dict[str, str] = {}
         self.scene: Scene | None = None
+        self.clock = StepClock()
+        self.movement: MovementSettings | None = None
         self.rules = RulesetChoice(ruleset)
         self._omniscient = omniscient
         self._becomes_followed = becomes_followed
         self._game_type = self._match_start_ms = 0
         self._map_load_id = ""
-        self._last_step_ms: int | None = None
 
     def start_map(self, gamestate: Gamestate, level: Level | None) -> None:
         """Without the level nothing blocks the view, so all that is sent and lies ahead counts as seen."""
@@ -58,7 +62,10 @@ class Observer:
         weapon_respawn_s = ruleset.weapon_respawn_s(game_type, self.server_info)
         setup = SceneSetup(self.rules, self._omniscient, self._becomes_followed, weapon_respawn_s)
         self.scene = Scene(world, gamestate, level, setup)
-        self._last_step_ms = None
+        self.clock.restart()
+        self.movement = None
+        if level and isinstance(world.terrain, MapTerrain):
+            self.movement = MovementSettings(world, level, world.terrain, gamestate.baselines)
         earlier_events = len(world.events)
         for number, value in gamestate.configstrings.items():
             self.apply(ConfigstringChanged(number, value))
@@ -72,15 +79,17 @@ class Observer:
             if not update.active:
                 return False
             self.scene.see(update, self._match_start_ms)
-            if self._last_step_ms is not None and 0 <= update.time_ms - self._last_step_ms < STEP_MS - _STEP_SLACK_MS:
-                return False
-            self._last_step_ms = update.time_ms
-            return True
+            state = self.scene.myself.state
+            if self.movement:
+                self.movement.read_state(state)
+            return self.clock.tick(update.time_ms, state[PLAYER["commandTime"]])
         if isinstance(update, ServerCommand):
             self.scene.roster.read_command(update.words)
             self.scene.flags.read_command(update.words)
         elif update.number == SERVER_INFO:
             self._read_server_info(update.value)
+        elif update.number == SYSTEM_INFO and self.movement:
+            self.movement.read_system_info(parse_info(update.value))
         elif update.number == _CS_MATCH_START:
             self._match_start_ms = to_int(update.value)
             self.world.match_id = f"{self._map_load_id}-{self._match_start_ms}"

@@ -4,9 +4,11 @@ import math
 from collections import deque
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.myself import State
+from botclient.games.quake3.step_clock import StepClock
 from botclient.games.quake3.tables import WEAPON_NUMBERS
 from botclient.world.intent import Controls
 from botclient.world.state import STEP_MS, Latency, World
@@ -21,14 +23,24 @@ _FULL = 127
 _LEAST_JUMP = 10  # more would take speed from the horizontal move
 _LAG_SAMPLES = 9
 _MAX_FILLERS = 6
+_BEAM_HANDICAP_MS = 50  # the lightning gun's targets are rewound by this much less
+
+
+class _Sent(NamedTuple):
+    """A command that no snapshot shows yet."""
+
+    command: UserCommand
+    controls: Controls
+    sent_ms: int  # the time of the snapshot that it answers
 
 
 class CommandWriter:
-    """Flies one player through one map."""
+    """Writes one player's commands on one map, one for each line of the clock's grid."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, clock: StepClock | None = None) -> None:
         self._world = world
-        self._in_flight: deque[tuple[UserCommand, Controls]] = deque(maxlen=MAX_PREDICTED_COMMANDS)
+        self._clock = clock or StepClock()
+        self._in_flight: deque[_Sent] = deque(maxlen=MAX_PREDICTED_COMMANDS)
         self._previous: UserCommand | None = None
         self._previous_controls = Controls()
         self._to_repeat: list[UserCommand] = []
@@ -38,16 +50,19 @@ class CommandWriter:
         """Move `world.me` on by the commands that the snapshot does not show yet, and set `world.latency`."""
         world, me = self._world, self._world.me
         done_ms = state[PLAYER["commandTime"]]
-        while self._in_flight and self._in_flight[0][0].time_ms <= done_ms:
-            self._in_flight.popleft()
-        self._lags_ms.append(STEP_MS * len(self._in_flight))
-        lag_ms = sorted(self._lags_ms)[len(self._lags_ms) // 2]
-        world.latency = _latency(lag_ms, server_info.get("g_delaghitscan"), is_unlagged, game_speed)
-        self._fill_gap()
-        if not self._in_flight or not me.alive:
+        line_ms = self._clock.line_at(world.time_ms)
+        lag_ms = self._measure_lag_ms(done_ms)
+        timing = _Timing(lag_ms, self._clock.frame_ms, line_ms + STEP_MS - world.time_ms, game_speed)
+        world.latency = _latency(timing, server_info.get("g_delaghitscan"), is_unlagged)
+        self._fill_gap(line_ms)
+        if not me.alive:
+            return
+        if not self._in_flight:
+            if 0 < done_ms - line_ms < STEP_MS:  # `pmove_fixed` rounds a command's time up
+                world.exact_motion = world.motion._replace(overrun_ms=done_ms - line_ms)
             return
         motion = world.motion
-        for command, controls in self._in_flight:
+        for command, controls, _ in self._in_flight:
             duration_ms, done_ms = min(command.time_ms - done_ms, 4 * STEP_MS), command.time_ms
             motion = world.terrain.simulate(motion, controls.move, duration_ms, controls.jump, controls.crouch).motion
             me.weapon_ready_in_ms = max(0, me.weapon_ready_in_ms - duration_ms)
@@ -63,7 +78,7 @@ class CommandWriter:
         world = self._world
         pitch_deg = max(-_MAX_PITCH_DEG, min(_MAX_PITCH_DEG, controls.pitch_deg))
         command = UserCommand(
-            world.time_ms + STEP_MS,
+            self._clock.line_at(world.time_ms) + STEP_MS,
             round(-pitch_deg * _UNITS_PER_DEG) - state[PLAYER["delta_angles[0]"]] & 0xFFFF,
             round(controls.yaw_deg * _UNITS_PER_DEG) - state[PLAYER["delta_angles[1]"]] & 0xFFFF,
             -state[PLAYER["delta_angles[2]"]] & 0xFFFF,
@@ -73,24 +88,35 @@ class CommandWriter:
         )
         moves = [*self._to_repeat, command]
         self._to_repeat, self._previous, self._previous_controls = [command], command, controls
-        self._in_flight.append((command, controls))
+        self._in_flight.append(_Sent(command, controls, world.time_ms))
         return moves
 
-    def _fill_gap(self) -> None:
-        """Cover the frames that we did not answer, or the server would stretch our next command over all of them.
+    def _measure_lag_ms(self, done_ms: int) -> int:
+        """Drop the commands that have run, and return how far the server's frames get while one is on its way."""
+        newest_run = None
+        while self._in_flight and self._in_flight[0].command.time_ms <= done_ms:
+            newest_run = self._in_flight.popleft()
+        if self._clock.frame_ms == STEP_MS:
+            self._lags_ms.append(STEP_MS * len(self._in_flight))
+        elif newest_run:
+            self._lags_ms.append(max(0, self._clock.command_frame_ms - newest_run.sent_ms))
+        return sorted(self._lags_ms)[len(self._lags_ms) // 2] if self._lags_ms else 0
+
+    def _fill_gap(self, line_ms: int) -> None:
+        """Cover the steps that we did not answer, or the server would stretch our next command over all of them.
 
         The last move holds for one more step, which the body allows for; after that we stop, unless in the air.
         """
-        last, now_ms = self._previous, self._world.time_ms
-        if last is None or last.time_ms + STEP_MS > now_ms:
+        last = self._previous
+        if last is None or last.time_ms + STEP_MS > line_ms:
             return
         controls = self._previous_controls._replace(fire=False)
-        for time_ms in range(last.time_ms + STEP_MS, now_ms + 1, STEP_MS)[-_MAX_FILLERS:]:
+        for time_ms in range(last.time_ms + STEP_MS, line_ms + 1, STEP_MS)[-_MAX_FILLERS:]:
             filler = last._replace(time_ms=time_ms, buttons=0)
             if time_ms > last.time_ms + STEP_MS and self._world.me.on_ground:
                 filler, controls = filler._replace(forward=0, right=0, up=0), Controls()
             self._to_repeat.append(filler)
-            self._in_flight.append((filler, controls))
+            self._in_flight.append(_Sent(filler, controls, self._world.time_ms))
             self._previous = filler
         del self._to_repeat[: -_MAX_FILLERS - 1]
 
@@ -120,14 +146,22 @@ def _movement(controls: Controls, pitch_deg: float) -> tuple[int, int, int]:
     return round(forward * scale), round(right * scale), lift
 
 
-@lru_cache(maxsize=64)
-def _latency(lag_ms: int, delag_setting: str | None, is_unlagged: bool, game_speed: float) -> Latency:
+class _Timing(NamedTuple):
+    lag_ms: int
+    frame_ms: int
+    command_ahead_ms: int  # of the next command's time over the snapshot's
+    game_speed: float
+
+
+@lru_cache(maxsize=256)
+def _latency(timing: _Timing, delag_setting: str | None, is_unlagged: bool) -> Latency:
     """Work out where the server will put the targets of an instant shot (`G_DoTimeShiftFor`)."""
+    lag_ms, frame_ms, command_ahead_ms, game_speed = timing
     if not is_unlagged:
         return Latency(lag_ms, lag_ms, lag_ms)
     if to_int(delag_setting):
         # They stand at our command's time, or at the latest frame if that is yet to come.
-        return Latency(lag_ms, min(lag_ms, STEP_MS), min(lag_ms, 2 * STEP_MS))
+        return Latency(lag_ms, min(lag_ms, command_ahead_ms), min(lag_ms, command_ahead_ms + _BEAM_HANDICAP_MS))
     # They stand a frame back, plus the wall time since the latest frame: on a slow link, half a frame on average.
-    lead_ms = lag_ms - STEP_MS + (round(STEP_MS / 2 / game_speed) if lag_ms else 0)
+    lead_ms = lag_ms - frame_ms + (round(frame_ms / 2 / game_speed) if lag_ms else 0)
     return Latency(lag_ms, lead_ms, lead_ms)

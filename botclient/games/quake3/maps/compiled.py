@@ -14,7 +14,7 @@ _REAL, _INT = 0.0, 0
 _VECTOR, _TABLE, _TABLES = np.zeros(2), np.zeros((2, 2)), np.zeros((2, 2, 2))
 _TRIPLE = (_REAL, _REAL, _REAL)
 _SOLIDS = collision.Solids(_VECTOR, _TABLE)
-_MOVING = (_SOLIDS, Player(_TRIPLE, _TRIPLE, _INT, _REAL, _INT), Rules(_REAL, _REAL, _REAL))
+_MOVING = (_SOLIDS, Player(_TRIPLE, _TRIPLE, _INT, _REAL, _INT, _INT), Rules(_REAL, _REAL, _REAL, _INT, False))
 _KEYS = simulation.Keys(_REAL, _INT)
 
 

@@ -39,6 +39,8 @@ class Trigger(NamedTuple):
     """What it gives a player, in units a second, or None if it hurts."""
     destination: Vec3 | None = None
     """Where it puts a player, in units, or None unless it teleports."""
+    is_aimed: bool = False
+    """Whether it throws a player up to a target, so that its velocity depends on the gravity."""
 
 
 class Mover(NamedTuple):
@@ -135,7 +137,7 @@ def _with_effect(trigger: Trigger, cause: Entity, targets: list[Entity], gravity
             to_apex = targets[0].origin - launch
             if to_apex.z > 0:
                 seconds = math.sqrt(2 * to_apex.z / gravity)
-                return trigger._replace(velocity=(to_apex.flat() / seconds).raised(seconds * gravity))
+                return trigger._replace(velocity=(to_apex.flat() / seconds).raised(seconds * gravity), is_aimed=True)
         case "target_push":
             return trigger._replace(velocity=cause.direction * (cause.number("speed") or _PUSH_SPEED))
         case "trigger_teleport" | "target_teleporter" if targets:

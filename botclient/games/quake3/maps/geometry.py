@@ -1,6 +1,8 @@
 """Turns a map's brushes, patches, triggers and movers into the arrays that `layout` describes."""
 
+import copy
 import math
+from typing import Self
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from botclient.errors import GameDataError
 from botclient.games.quake3.maps import patches
 from botclient.games.quake3.maps.boxtree import Pieces, pack
 from botclient.games.quake3.maps.bsp import PATCH_SURFACE, Bsp, spread
+from botclient.games.quake3.maps.conditions import Conditions
 from botclient.games.quake3.maps.entities import Entity
 from botclient.games.quake3.maps.fixtures import Mover, Trigger, find_movers, find_triggers
 from botclient.games.quake3.maps.layout import (
@@ -21,8 +24,10 @@ from botclient.games.quake3.maps.layout import (
     MOVER,
     ORIGIN,
     ROOT,
+    TELEPORTS,
     Floats,
 )
+from botclient.world.terrain import RUN_SPEED
 from botclient.world.vector import ZERO, Vec3
 
 MAX_PATCH_CELLS = 200_000
@@ -39,9 +44,10 @@ class Geometry:
 
     def __init__(self, bsp: Bsp, entities: list[Entity], name: str) -> None:
         world = next((entity for entity in entities if entity.classname == "worldspawn"), Entity())
-        self.gravity = max(_MIN_GRAVITY, world.number("gravity", _DEFAULT_GRAVITY))
-        """In units a second squared."""
-        triggers = list(find_triggers(bsp.models, entities, self.gravity))
+        gravity = max(_MIN_GRAVITY, world.number("gravity", _DEFAULT_GRAVITY))
+        self.conditions = Conditions(RUN_SPEED, gravity, pad_gravity=gravity)
+        """How players move here: at first as the map and the game's defaults have it."""
+        triggers = list(find_triggers(bsp.models, entities, gravity))
         movers = list(find_movers(bsp.models, entities))
         models = [_WORLD_MODEL, *(mover.model for mover in movers)]
         parts = [_brushes(bsp, model) for model in models]
@@ -62,6 +68,21 @@ class Geometry:
         """By the offset of their effect in `shapes`."""
         self.movers = [mover for mover in movers if mover.model in self._roots]
         """Those with anything solid in them, in the order of the rows of a `movers` array."""
+
+    def under(self, conditions: Conditions) -> Self:
+        """Return the same map under other conditions."""
+        other = copy.copy(self)
+        other.conditions = conditions
+        if conditions.pad_gravity == self.conditions.pad_gravity:
+            return other
+        factor = math.sqrt(conditions.pad_gravity / self.conditions.pad_gravity)  # which keeps the apex in its place
+        other.shapes, other.triggers = self.shapes.copy(), dict(self.triggers)
+        for effect, trigger in self.triggers.items():
+            if trigger.velocity and trigger.is_aimed:
+                velocity = trigger.velocity * factor
+                other.triggers[effect] = trigger._replace(velocity=velocity)
+                other.shapes[effect : effect + TELEPORTS] = velocity
+        return other
 
     def movers_at_rest(self) -> Floats:
         """Return a new `movers` array."""

@@ -89,11 +89,12 @@ class Level:
                 write_graph(path, self._graph)
             return self._graph
 
-    def build_graph(self, progress: Progress | None = None) -> NavGraph:
-        """Build the nav graph anew, whatever is cached."""
-        machinery = Machinery(self._models, self.entities, self.geometry)
+    def build_graph(self, progress: Progress | None = None, geometry: Geometry | None = None) -> NavGraph:
+        """Build the nav graph anew, whatever is cached. `geometry` is this map's under other conditions."""
+        geometry = geometry or self.geometry
+        machinery = Machinery(self._models, self.entities, geometry)
         items = [item.position for item in self.item_spawns]
-        graph = build_graph(self.geometry, machinery, self.spawn_points, items, self._timed(progress or _ignore))
+        graph = build_graph(geometry, machinery, self.spawn_points, items, self._timed(progress or _ignore))
         if graph is None:
             raise GameDataError(f"Map {self.name!a} has no spawn point over a floor in this mode: choose another mode")
         return graph

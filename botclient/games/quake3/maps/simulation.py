@@ -26,7 +26,7 @@ _SETTLED_UPWARD_SPEED = 100.0
 _FULL_BRAKING_SPEED = 240.0  # a slower player brakes more gently, so as not to turn back
 
 # The fields of a Player. Python gets a plain tuple from a kernel much sooner than a named one.
-PlayerFields = tuple[Triple, Triple, int, float, int]
+PlayerFields = tuple[Triple, Triple, int, float, int, int]
 
 
 class Keys(NamedTuple):
@@ -81,7 +81,7 @@ def _hold(solids: Solids, player: Player, rules: Rules, move: Triple, keys: Keys
 @kernel
 def fields_of(player: Player) -> PlayerFields:
     """Return a player as a plain tuple."""
-    return player.position, player.velocity, player.flags, player.timer_seconds, player.effect
+    return player.position, player.velocity, player.flags, player.timer_seconds, player.effect, player.overrun_ms
 
 
 @kernel

@@ -4,7 +4,15 @@ import math
 
 from botclient.games.quake3.maps.collision import STANDING, Solids, sweep_player
 from botclient.games.quake3.maps.movement.ground import STEP_HEIGHT
-from botclient.games.quake3.maps.movement.player import COMMAND_SECONDS, ON_GROUND, SWIMMING, Player, Rules
+from botclient.games.quake3.maps.movement.player import (
+    COMMAND_MS,
+    COMMAND_SECONDS,
+    ON_GROUND,
+    SWIMMING,
+    Player,
+    Rules,
+    run_ms,
+)
 from botclient.games.quake3.maps.movement.triggers import touch
 from botclient.games.quake3.maps.movement.velocity import FLY, JUMP_SPEED, STOP_SPEED, SWIMMING_SHARE, WALK, Gait
 from botclient.games.quake3.maps.triples import (
@@ -48,9 +56,9 @@ _WALL_DISTANCE = 4.0
 _WALL_SECONDS = 0.2
 _EDGE_DISTANCE = 2.0  # beyond the next command's end
 _EDGE_DEPTH = 12.0
-# What one command on a floor keeps of a player's speed, and what it adds at most.
+# What one command on a floor keeps of a player's speed, and the share of the top speed that it adds at most.
 _KEPT_SHARE = 0.7
-_GAINED_SPEED = 160.0
+_GAINED_SHARE = 0.5
 
 
 @kernel
@@ -136,6 +144,7 @@ def _is_time_to_jump(solids: Solids, player: Player, to_aim: Triple, rules: Rule
     soon = along(above, heading, _WALL_DISTANCE + _WALL_SECONDS * speed)
     if sweep_player(solids, above, soon, STANDING).fraction < 1.0:
         return True
-    next_speed = min(rules.top_speed, _KEPT_SHARE * max(speed, 0.0) + _GAINED_SPEED)
-    next_place = along(above, heading, next_speed * COMMAND_SECONDS + _EDGE_DISTANCE)
+    next_speed = min(rules.top_speed, _KEPT_SHARE * max(speed, 0.0) + _GAINED_SHARE * rules.top_speed)
+    next_seconds = run_ms(player, rules, COMMAND_MS) / 1000
+    next_place = along(above, heading, next_speed * next_seconds + _EDGE_DISTANCE)
     return sweep_player(solids, next_place, raised(next_place, -STEP_HEIGHT - _EDGE_DEPTH), STANDING).fraction == 1.0

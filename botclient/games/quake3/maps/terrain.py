@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from botclient.games.quake3.maps.collision import CROUCHING, STANDING, Solids
 from botclient.games.quake3.maps.compiled import kernels
+from botclient.games.quake3.maps.conditions import Conditions
 from botclient.games.quake3.maps.geometry import Geometry
 from botclient.games.quake3.maps.movement.player import (
     COMMAND_MS,
@@ -44,6 +45,14 @@ class MapTerrain:
         self._shapes, self._movers = self.arrays
         self._rows = {mover.model: row for row, mover in enumerate(geometry.movers)}
         self._placed: dict[int, tuple[Vec3, Vec3]] = {}
+        self._slice_ms, self._rounds_velocity = geometry.conditions.slicing
+
+    def adopt(self, conditions: Conditions) -> None:
+        """Take a server's slicing and the aim of its pads. Speed and gravity come with each motion."""
+        self._slice_ms, self._rounds_velocity = conditions.slicing
+        self._geometry = self._geometry.under(conditions)
+        self._shapes = self._geometry.shapes
+        self.arrays = Solids(self._shapes, self._movers)
 
     def place_movers(self, movers: Iterable[tuple[int, Vec3, Vec3]]) -> None:
         """Put inline models at an origin, with the engine's pitch, yaw and roll. The others stay where they were."""
@@ -88,8 +97,8 @@ class MapTerrain:
             lift = -1.0
         x, y, z = move
         keys = new_tuple(Keys, (lift, min(int(duration_ms), MAX_SIMULATION_MS)))
-        after, hazard = self._kernels.run(self.arrays, _player(motion), _rules(motion), (x, y, z), keys)
-        _, _, _, _, effect = after
+        after, hazard = self._kernels.run(self.arrays, _player(motion), self._rules(motion), (x, y, z), keys)
+        _, _, _, _, effect, _ = after
         return new_tuple(Outcome, (_motion(after, motion), hazard, effect != 0))
 
     def simulate_many(
@@ -100,12 +109,12 @@ class MapTerrain:
         tracks = np.empty((len(moves), math.ceil(duration_ms / COMMAND_MS), 3))
         hazards = np.empty(len(moves))
         keys, results = new_tuple(Keys, (float(jump), duration_ms)), new_tuple(Results, (tracks, hazards))
-        self._kernels.run_many(self.arrays, _player(motion), _rules(motion), moves, keys, results)
+        self._kernels.run_many(self.arrays, _player(motion), self._rules(motion), moves, keys, results)
         return tracks, hazards != 0
 
     def settle(self, motion: Motion, air_move: Vec3) -> Outcome:
-        after = self._kernels.settle(self.arrays, _player(motion), _rules(motion), air_move)
-        _, _, flags, _, _ = after
+        after = self._kernels.settle(self.arrays, _player(motion), self._rules(motion), air_move)
+        _, _, flags, _, _, _ = after
         return new_tuple(Outcome, (_motion(after, motion), flags & HAZARD != 0, False))
 
     def is_swimming(self, position: Vec3) -> bool:
@@ -113,13 +122,17 @@ class MapTerrain:
         return flags & SWIMMING != 0
 
     def steer(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing = Footing.FLOOR) -> tuple[Vec3, bool]:
-        move, jump = self._kernels.steer(self.arrays, _player(motion), _rules(motion), aim, style, arrival)
+        move, jump = self._kernels.steer(self.arrays, _player(motion), self._rules(motion), aim, style, arrival)
         return new_tuple(Vec3, move), jump
 
     def rehearse(self, motion: Motion, aim: Vec3, style: Style, arrival: Footing) -> bool:
-        rules = new_tuple(Rules, (motion.speed, motion.gravity, math.nan))
+        rules = new_tuple(Rules, (motion.speed, motion.gravity, math.nan, self._slice_ms, self._rounds_velocity))
         cost_seconds, _ = self._kernels.rehearse(self.arrays, _player(motion), rules, aim, style, arrival)
         return cost_seconds != FAILED
+
+    def _rules(self, motion: Motion) -> Rules:
+        yaw_rad = math.nan if motion.yaw_deg is None else math.radians(motion.yaw_deg)
+        return new_tuple(Rules, (motion.speed, motion.gravity, yaw_rad, self._slice_ms, self._rounds_velocity))
 
 
 def _player(motion: Motion) -> Player:
@@ -135,16 +148,11 @@ def _player(motion: Motion) -> Player:
     if motion.water_jump_ms > 0:
         flags |= LEAVING_WATER
         timer_ms = max(timer_ms, motion.water_jump_ms)
-    return new_tuple(Player, (motion.position, motion.velocity, flags, timer_ms / 1000, 0))
-
-
-def _rules(motion: Motion) -> Rules:
-    yaw_rad = math.nan if motion.yaw_deg is None else math.radians(motion.yaw_deg)
-    return new_tuple(Rules, (motion.speed, motion.gravity, yaw_rad))
+    return new_tuple(Player, (motion.position, motion.velocity, flags, timer_ms / 1000, 0, motion.overrun_ms))
 
 
 def _motion(player: PlayerFields, before: Motion) -> Motion:
-    position, velocity, flags, timer_seconds, _ = player
+    position, velocity, flags, timer_seconds, _, overrun_ms = player
     timer_ms = round(timer_seconds * 1000)
     knockback_ms = timer_ms if flags & KNOCKED else 0
     landing_ms = 0 if flags & (KNOCKED | LEAVING_WATER) else timer_ms
@@ -161,5 +169,6 @@ def _motion(player: PlayerFields, before: Motion) -> Motion:
         before.speed,
         before.gravity,
         before.yaw_deg,
+        overrun_ms,
     )
     return new_tuple(Motion, fields)

@@ -18,7 +18,7 @@ def worlds(
     """Yield the one world at each step that falls due, and once more if events follow the last."""
     observer = Observer(omniscient, ruleset, becomes_followed=True)
     world = observer.world
-    commands = CommandWriter(world)
+    commands = CommandWriter(world, observer.clock)
     for update in updates:
         if isinstance(update, Gamestate):
             observer.start_map(update, find_level(update))

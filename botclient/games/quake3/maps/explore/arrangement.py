@@ -15,7 +15,7 @@ from botclient.games.quake3.maps.movement.player import COMMAND_MS, ON_GROUND, P
 from botclient.games.quake3.maps.simulation import Keys
 from botclient.games.quake3.maps.strides import ARRIVED, MAX_WALK_DROP, SLIDING, WARY, WalkEnd
 from botclient.games.quake3.maps.triples import NOTHING, Triple
-from botclient.world.terrain import RUN_SPEED, Footing, Style
+from botclient.world.terrain import Footing, Style
 from botclient.world.vector import Vec3, new_tuple
 
 _MAX_FLIGHT_COMMANDS = 200
@@ -25,7 +25,7 @@ _SAME_FLOOR_HEIGHT = 8.0
 
 def standing_at(position: Triple) -> Player:
     """Return a player at rest on a floor."""
-    return new_tuple(Player, (position, NOTHING, ON_GROUND, 0.0, 0))
+    return new_tuple(Player, (position, NOTHING, ON_GROUND, 0.0, 0, 0))
 
 
 class Arrangement:
@@ -37,9 +37,12 @@ class Arrangement:
     def __init__(self, geometry: Geometry, placed: Sequence[tuple[Mover, Vec3]]) -> None:
         rows = [geometry.mover_row(mover, origin) for mover, origin in placed]
         self._solids = Solids(geometry.shapes, np.array(rows, np.float64).reshape(-1, MOVER))
-        self._rules = Rules(RUN_SPEED, geometry.gravity, yaw_rad=math.nan)
+        speed, gravity, _, (slice_ms, rounds_velocity) = geometry.conditions
+        self._rules = Rules(speed, gravity, yaw_rad=math.nan, slice_ms=slice_ms, rounds_velocity=rounds_velocity)
         self._kernels = kernels()
-        self.gravity = geometry.gravity
+        self.speed = speed
+        """A player's top speed on foot, in units a second."""
+        self.gravity = gravity
         """In units a second squared."""
 
     def walk(self, start: Triple, goal: Triple, top: float = STANDING) -> WalkEnd:

@@ -10,7 +10,7 @@ from botclient.games.quake3.maps.movement.player import COMMAND_SECONDS, HAZARD,
 from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, LAUNCHER
 from botclient.games.quake3.maps.triples import NOTHING, Triple
-from botclient.world.terrain import RUN_SPEED, Footing
+from botclient.world.terrain import Footing
 from botclient.world.vector import Vec3
 
 Heading = tuple[float, float]
@@ -76,7 +76,7 @@ def stretches_ahead(arrangement: Arrangement, start: Triple, heading: Heading, f
         ending, spot, effect = arrangement.floor_below(overhead, _MAX_FALL)
         footing = _FOOTINGS.get(ending)
         stays_in_water = from_water and footing == Footing.WATER
-        if footing is None or stays_in_water or distance > _jump_length(start[2] - spot[2], arrangement.gravity):
+        if footing is None or stays_in_water or distance > _jump_length(start[2] - spot[2], arrangement):
             previous = None
             continue
         if footing == Footing.FLOOR:
@@ -122,11 +122,11 @@ def _spots_ahead(
         yield distance, (x + dx * distance, y + dy * distance, height)
 
 
-def _jump_length(fall: float, gravity: float) -> float:
+def _jump_length(fall: float, arrangement: Arrangement) -> float:
     """Return how far a running jump can get that ends this much lower, with a run before and after."""
-    landing_speed = math.sqrt(max(0.0, JUMP_SPEED**2 + 2 * gravity * fall))
-    seconds = (JUMP_SPEED + landing_speed) / gravity
-    return RUN_SPEED * seconds + 2 * RUN_UP
+    landing_speed = math.sqrt(max(0.0, JUMP_SPEED**2 + 2 * arrangement.gravity * fall))
+    seconds = (JUMP_SPEED + landing_speed) / arrangement.gravity
+    return arrangement.speed * seconds + 2 * RUN_UP
 
 
 def _is_same_floor(one: Landing, other: Landing) -> bool:
@@ -137,7 +137,7 @@ def _is_same_floor(one: Landing, other: Landing) -> bool:
 def _end_of_flight(arrangement: Arrangement, entry: Player, move: Triple, late: bool) -> Landing | None:
     before = entry
     for player in arrangement.fly(entry, move, late):
-        position, velocity, flags, _, effect = player
+        position, velocity, flags, _, effect, _ = player
         if flags & HAZARD:
             break
         if effect and effect != entry.effect:

@@ -18,7 +18,7 @@ from botclient.games.quake3.maps.rehearsal import FAILED
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, LAUNCHER, WALL
 from botclient.games.quake3.maps.triples import Triple
 from botclient.world.navigation import Way
-from botclient.world.terrain import FLIGHT_STYLES, RUN_SPEED, Footing, Style
+from botclient.world.terrain import FLIGHT_STYLES, Footing, Style
 
 LEAP_STYLES = {Way.DROP: Style.ARRIVE, Way.JUMP: Style.JUMP}
 _RISK_SECONDS = {Way.DROP: 0.1, Way.JUMP: 0.3}  # so that a leap must save something to be chosen
@@ -47,7 +47,7 @@ def leap(graph: PartialGraph, arrangement: Arrangement, place: Place, landing: L
         style = LEAP_STYLES[way]
         seconds, after = _rehearse(arrangement, standing_at(place.position), landing, style)
         if seconds != FAILED and _works_from_nearby(arrangement, place.position, landing, style):
-            seconds = max(seconds - _STARTING_SECONDS, _level_distance(place.position, landing) / RUN_SPEED)
+            seconds = max(seconds - _STARTING_SECONDS, _level_distance(place.position, landing) / arrangement.speed)
             end = _place_of(graph, arrangement, landing, after)
             graph.link(place, end, way, seconds + _RISK_SECONDS[way], landing.position)
             return True
@@ -112,7 +112,7 @@ def _leap_along(
                 break
         fall = start[2] - furthest.position[2]
         if is_main_heading and fall > _LONG_FALL:
-            reach = RUN_SPEED * math.sqrt(2 * fall / arrangement.gravity) + _FALL_REACH_MARGIN
+            reach = arrangement.speed * math.sqrt(2 * fall / arrangement.gravity) + _FALL_REACH_MARGIN
             in_reach = [landing for landing in stretch[2:] if _level_distance(start, landing) <= reach]
             if in_reach:
                 leap(graph, arrangement, place, snapped(graph, arrangement, in_reach[-1]))

@@ -100,9 +100,9 @@ class PartialGraph:
             trigger = self._triggers[effect]
             velocity = trigger.velocity or NOTHING
             if trigger.destination:
-                entry = Player(trigger.destination, velocity, KNOCKED, TELEPORT_KNOCK_SECONDS, effect=0)
+                entry = Player(trigger.destination, velocity, KNOCKED, TELEPORT_KNOCK_SECONDS, effect=0, overrun_ms=0)
             else:
-                entry = Player(contact, velocity, flags=0, timer_seconds=0.0, effect=effect)
+                entry = Player(contact, velocity, flags=0, timer_seconds=0.0, effect=effect, overrun_ms=0)
             place = self.add(entry.position, Footing.LAUNCHER, self.machinery.at_rest, entry)
             place.launch = velocity
             self._launchers[effect] = place

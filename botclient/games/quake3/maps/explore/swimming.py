@@ -9,9 +9,8 @@ from botclient.games.quake3.maps.movement.player import HAZARD, SUBMERGED, SWIMM
 from botclient.games.quake3.maps.movement.velocity import SWIMMING_SHARE
 from botclient.games.quake3.maps.triples import Triple
 from botclient.world.navigation import Way
-from botclient.world.terrain import RUN_SPEED, Footing
+from botclient.world.terrain import Footing
 
-_SWIM_SPEED = RUN_SPEED * SWIMMING_SHARE
 _DIVE = 64.0
 _MIN_SWIM = 8.0
 _SINKING_STEP = 8.0
@@ -36,7 +35,8 @@ def swim_between(
 ) -> None:
     """Link one place in water to another, if the straight way is free."""
     if arrangement.is_free(start.position, end.position):
-        graph.link(start, end, Way.SWIM, cost_factor * math.dist(start.position, end.position) / _SWIM_SPEED)
+        speed = arrangement.speed * SWIMMING_SHARE
+        graph.link(start, end, Way.SWIM, cost_factor * math.dist(start.position, end.position) / speed)
 
 
 def _swim_toward(graph: PartialGraph, arrangement: Arrangement, place: Place, aim: Triple) -> None:

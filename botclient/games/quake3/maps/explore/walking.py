@@ -8,12 +8,12 @@ from botclient.games.quake3.maps.explore.partial_graph import CELL, Cell, Partia
 from botclient.games.quake3.maps.movement.velocity import CROUCHING_SHARE
 from botclient.games.quake3.maps.strides import ARRIVED, DANGER, LEDGE, WALL
 from botclient.world.navigation import Way
-from botclient.world.terrain import RUN_SPEED, Footing
+from botclient.world.terrain import Footing
 
 STRAIGHT_HEADINGS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _DIAGONAL_HEADINGS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 _SIDESTEPS = (0.0, 8.0, -8.0, 15.0, -15.0)  # to find doorways and beams that lie between the cell centres
-_POSTURES = {STANDING: (Way.WALK, RUN_SPEED), CROUCHING: (Way.CROUCH, RUN_SPEED * CROUCHING_SHARE)}
+_POSTURES = {STANDING: (Way.WALK, 1.0), CROUCHING: (Way.CROUCH, CROUCHING_SHARE)}  # with shares of the top speed
 _AWKWARD_SECONDS = 0.3  # for a link that scrapes along a wall or crosses a crack
 _MAX_RISE = 72.0  # from one cell to the next
 _SAME_PLACE_DISTANCE = 4.0
@@ -41,8 +41,8 @@ def walk_between(graph: PartialGraph, arrangement: Arrangement, start: Place, en
 
 
 def _link(graph: PartialGraph, arrangement: Arrangement, start: Place, end: Place, top: float) -> None:
-    way, speed = _POSTURES[top]
-    seconds = math.dist(start.position, end.position) / speed
+    way, share = _POSTURES[top]
+    seconds = math.dist(start.position, end.position) / (arrangement.speed * share)
     if arrangement.walks_straight_to(start.position, end.position, top):
         graph.link(start, end, way, seconds)
     elif not graph.needs_door:  # a bot tells an open door by the straight line through it

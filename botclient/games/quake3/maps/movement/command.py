@@ -1,6 +1,8 @@
-"""One command of a player, in three stages: how it sets out, where it gets to, and what it finds there."""
+"""One command of a player. In each of its slices the player sets out and gets somewhere; then triggers act."""
 
 from typing import NamedTuple
+
+import numpy as np
 
 from botclient.games.quake3.maps.collision import CROUCHING, STANDING, Solids, fits
 from botclient.games.quake3.maps.movement.contacts import Arrival, Course, laid_on, slide
@@ -23,6 +25,7 @@ from botclient.games.quake3.maps.movement.player import (
     Player,
     Rules,
     facing,
+    run_ms,
 )
 from botclient.games.quake3.maps.movement.timer import STOPPED, Timer, timer_after
 from botclient.games.quake3.maps.movement.triggers import launched, touch
@@ -35,11 +38,12 @@ from botclient.games.quake3.maps.movement.velocity import (
 )
 from botclient.games.quake3.maps.movement.water import HOP_SECONDS, WAIST_DEEP, faces_low_bank, hop_velocity, immersion
 from botclient.games.quake3.maps.triples import NOTHING, Triple, flat, raised
-from protocol.kernels import kernel
+from protocol.kernels import inlined_kernel, kernel
 
 _HARD_LANDING_SPEED = 200.0
 _HARD_LANDING_SECONDS = 0.25
 _FALL_DAMAGE_SPEED = 620.0
+_LASTING_FLAGS = ON_GROUND | CROUCHED | JUMP_HELD | KNOCKED | LEAVING_WATER
 
 
 class _Start(NamedTuple):
@@ -57,6 +61,29 @@ def next_command(
     solids: Solids, player: Player, underfoot: Underfoot, rules: Rules, command: Command
 ) -> tuple[Player, Underfoot]:
     """Run one command. `underfoot` is what the last one returned, or UNKNOWN_UNDERFOOT, which gives the same result."""
+    slices, overrun_ms = 1, 0
+    if rules.slice_ms:
+        duration_ms = round(command.seconds * 1000)
+        sliced_ms = run_ms(player, rules, duration_ms)
+        slices, overrun_ms = sliced_ms // rules.slice_ms, player.overrun_ms + sliced_ms - duration_ms
+        command = Command(command.move, command.lift, rules.slice_ms / 1000)
+    damage = 0
+    for _ in range(slices):
+        player, underfoot = _next_slice(solids, player, underfoot, rules, command)
+        damage |= player.flags & FALL_DAMAGE
+
+    flags, effect = touch(solids.shapes, player.position, CROUCHING if player.flags & CROUCHED else STANDING)
+    flags |= damage | (player.flags & _LASTING_FLAGS)
+    after = Player(player.position, player.velocity, flags, player.timer_seconds, effect, overrun_ms)
+    if effect:
+        return launched(solids.shapes, after), UNKNOWN_UNDERFOOT
+    return after, underfoot
+
+
+@inlined_kernel
+def _next_slice(
+    solids: Solids, player: Player, underfoot: Underfoot, rules: Rules, command: Command
+) -> tuple[Player, Underfoot]:
     top = _head_height(solids, player, command)
     if underfoot.top != top:
         underfoot = find_underfoot(solids, player.position, top)
@@ -66,8 +93,7 @@ def next_command(
         underfoot = find_underfoot(solids, arrival.position, top)
 
     on_floor = is_floor(support_of(underfoot, arrival.velocity))
-    flags, effect = touch(solids.shapes, arrival.position, top)
-    flags |= _key_flags(player, start, command)
+    flags = _key_flags(player, start, command)
     timer = start.timer
     if timer.cause & LEAVING_WATER and (on_floor or arrival.velocity[2] < 0.0):
         timer = STOPPED
@@ -80,10 +106,10 @@ def next_command(
         if lands and falling_speed > _FALL_DAMAGE_SPEED:
             flags |= FALL_DAMAGE
 
-    after = Player(arrival.position, arrival.velocity, flags | timer.cause, timer.seconds, effect)
-    if effect:
-        return launched(solids.shapes, after), UNKNOWN_UNDERFOOT
-    return after, underfoot
+    velocity = arrival.velocity
+    if rules.rounds_velocity:
+        velocity = np.rint(velocity[0]), np.rint(velocity[1]), np.rint(velocity[2])
+    return Player(arrival.position, velocity, flags | timer.cause, timer.seconds, effect=0, overrun_ms=0), underfoot
 
 
 @kernel

@@ -35,6 +35,8 @@ class Player(NamedTuple):
     """What is left of a knock, a hop out of water or a hard landing."""
     effect: int
     """The offset in `shapes` of the effect of the pad or teleporter just touched, or 0."""
+    overrun_ms: int
+    """How far the last slice ran past the end of its command, by which the next command is shorter."""
 
 
 class Rules(NamedTuple):
@@ -46,6 +48,10 @@ class Rules(NamedTuple):
     """In units a second squared."""
     yaw_rad: float
     """Where the player looks, or NaN to look along the move."""
+    slice_ms: int
+    """The length of the slices that commands are run in, or 0 to run each whole."""
+    rounds_velocity: bool
+    """Whether the velocity is rounded to whole units after each slice."""
 
 
 class Command(NamedTuple):
@@ -57,6 +63,14 @@ class Command(NamedTuple):
     """Positive to jump or swim up, negative to crouch or swim down."""
     seconds: float
     """How long it is held."""
+
+
+@kernel
+def run_ms(player: Player, rules: Rules, duration_ms: int) -> int:
+    """Return for how long the server moves a player in its next command. Slices are never cut short."""
+    if not rules.slice_ms:
+        return duration_ms
+    return max(0, math.ceil((duration_ms - player.overrun_ms) / rules.slice_ms)) * rules.slice_ms
 
 
 @kernel

@@ -57,6 +57,7 @@ def launched(shapes: Floats, player: Player) -> Player:
     effect = player.effect
     velocity = triple_at(shapes, effect)
     if shapes[effect + TELEPORTS] == 0.0:
-        return Player(player.position, velocity, player.flags, player.timer_seconds, effect)
+        return Player(player.position, velocity, player.flags, player.timer_seconds, effect, player.overrun_ms)
     flags = KNOCKED | (player.flags & (CROUCHED | JUMP_HELD))
-    return Player(triple_at(shapes, effect + DESTINATION), velocity, flags, TELEPORT_KNOCK_SECONDS, effect)
+    destination = triple_at(shapes, effect + DESTINATION)
+    return Player(destination, velocity, flags, TELEPORT_KNOCK_SECONDS, effect, player.overrun_ms)
