@@ -16,7 +16,6 @@ from botclient.games.library import ItemSpawn, Progress
 from botclient.games.registry import default_game
 from botclient.world.events import Kill
 from botclient.world.intent import Intent
-from botclient.world.state import STEP_MS
 from botclient.world.things import ItemKind
 from botclient.world.vector import Vec3
 
@@ -143,5 +142,5 @@ class _Tourist:
     async def _step(self, intent: Intent) -> None:
         before_ms = self._world.time_ms
         await drive(self._match, self._body.drive(self._world, intent))
-        self.result.minutes += max(STEP_MS, self._world.time_ms - before_ms) / 60_000
+        self.result.minutes += max(0, self._world.time_ms - before_ms) / 60_000
         self.result.deaths += [kill.means for kill in self._world.events_of(Kill)]
