@@ -57,7 +57,8 @@ class Standing:
             if mode.has_teams:
                 return wanted if own.team is not wanted else None
             self._tell(f"the server's game has no team {wanted}", mode=str(mode))
-        return Team.FREE if own.team is Team.SPECTATOR and mode is not Mode.DUEL else None
+        is_spectator = Team.SPECTATOR in (own.team, self._world.me.team)  # AfterShock lists a new spectator as playing
+        return Team.FREE if is_spectator and mode is not Mode.DUEL else None
 
     def _tell(self, what: str, **details: str) -> None:
         if what not in self._told:
