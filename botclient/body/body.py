@@ -9,6 +9,7 @@ from botclient.body.follower import PathFollower
 from botclient.body.hand import Hand
 from botclient.body.moves.move import Steering
 from botclient.body.safety import is_safe, keep_safe
+from botclient.body.stranding import Stranding
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS, World
 from botclient.world.things import UNLIMITED, Player
@@ -36,6 +37,7 @@ class Body:
         self._rng = random.Random(f"body {seed}")
         self._hand = Hand(character, random.Random(f"hand {seed}"))
         self._follower = PathFollower()
+        self._stranding = Stranding()
 
     def hide_aim_error(self, world: World) -> None:
         """Show in `world.me` the view that the hand believes it has. Call it before a brain reads the world."""
@@ -47,6 +49,7 @@ class Body:
         me = world.me
         if not me.alive:
             self._follower.interrupt(me.position)
+            self._stranding.reset()
             world.trip = None
             return Controls(yaw_deg=me.yaw_deg, pitch_deg=me.pitch_deg)
         steering = self._steer(world, intent)
@@ -71,7 +74,7 @@ class Body:
             alt_fire=intent.alt_fire,
             dodge=leaps and intent.dodge,
             double_jump=leaps and intent.double_jump,
-            respawn=intent.respawn,
+            respawn=self._stranding.is_stranded(world) or intent.respawn,
         )
 
     def _steer(self, world: World, intent: Intent) -> Steering | None:

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from botclient import process_tuning
 from botclient.errors import GameDataError
 from botclient.games.library import ItemSpawn, Progress
-from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.gamedata import GameData, map_path
+from botclient.games.quake3.files.sources import GameFile
 from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.collision import Solids
 from botclient.games.quake3.maps.compiled import kernels
@@ -88,11 +89,12 @@ class Level:
                 write_graph(path, self._graph)
             return self._graph
 
-    def build_graph(self, progress: Progress | None = None) -> NavGraph:
-        """Build the nav graph anew, whatever is cached."""
-        machinery = Machinery(self._models, self.entities, self.geometry)
+    def build_graph(self, progress: Progress | None = None, geometry: Geometry | None = None) -> NavGraph:
+        """Build the nav graph anew, whatever is cached. `geometry` is this map's under other conditions."""
+        geometry = geometry or self.geometry
+        machinery = Machinery(self._models, self.entities, geometry)
         items = [item.position for item in self.item_spawns]
-        graph = build_graph(self.geometry, machinery, self.spawn_points, items, self._timed(progress or _ignore))
+        graph = build_graph(geometry, machinery, self.spawn_points, items, self._timed(progress or _ignore))
         if graph is None:
             raise GameDataError(f"Map {self.name!a} has no spawn point over a floor in this mode: choose another mode")
         return graph
@@ -139,7 +141,7 @@ def _ignore(stage: str, done: float) -> None:
 
 
 _lock = threading.Lock()
-_levels: OrderedDict[tuple[object, ...], Level] = OrderedDict()
+_levels: OrderedDict[tuple[GameFile, int], Level] = OrderedDict()
 
 
 def _make_room() -> None:
@@ -163,20 +165,18 @@ def load_level(
     report = progress or _ignore
     name = name.lower()
     game_type = min(max(game_type, -1), KNOWN_GAME_TYPES)  # bounded, as each has a graph of its own on disk
-    key = (*data.paks, name, game_type)
+    file = data.file(map_path(name))
+    if file is None:
+        raise GameDataError(f"Map {name!a} is missing: put its pk3 in {data.folder}, or see `botclient list maps`")
+    key = (file, game_type)
     with _lock:
         is_new = key not in _levels
         if is_new:
-            path = f"maps/{name}.bsp"
-            if path not in data.names(path):
-                raise GameDataError(
-                    f"Map {name!a} is missing: put its pk3 in {data.folder}, or see `botclient list maps`"
-                )
             report("Compiling kernels", 0.0)
             kernels()
             report("Compiling kernels", 1.0)
             _make_room()
-            _levels[key] = Level(name, data.read(path), game_type)
+            _levels[key] = Level(name, file.read(), game_type)
         _levels.move_to_end(key)
         level = _levels[key]
     if navigation:
