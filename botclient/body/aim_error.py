@@ -19,11 +19,11 @@ _MAX_PACE = 2.0  # in running speeds: going faster spoils the aim no further
 
 # Fitted to people's demos.
 _PITCH_SHARE = 0.6  # of the error to the side
-_DOUBLING_TURN_DEG = 20.0  # in a step: turning this fast makes the error twice as wide
+_DOUBLING_TURN_DEG = 33.0  # in a step: turning this fast makes the error twice as wide
 _SETTLING_SHARE = 0.5  # of a change in the error's width, that takes effect in a step
-_SHIFT_STEPS = 6  # the longest that the error takes to move to a new value
-_SHORTEST_SHIFT_STEPS = 3
-_REST_STEPS = 6  # the longest that it then stays
+_SHORTEST_SHIFT_STEPS, _LONGEST_SHIFT_STEPS = 5, 11  # in which the error moves to a new value
+_LONGEST_REST_STEPS = 6  # for which it then stays
+_STROKE_WAIT_STEPS = 11  # the next shift comes with a stroke of the hand, or after this many more steps without one
 
 
 @lru_cache(maxsize=256)
@@ -58,29 +58,35 @@ class AimError:
         self._spread_deg: float | None = None
         self._old = self._new = self._draw()
         self._shift_steps = 1
+        self._rest_steps = 0
         self._steps = 0  # since the shift began
-        self._next_shift_step = 0
 
-    def step(self, spread_deg: float, turn: Angles) -> Angles:
+    def step(self, spread_deg: float, turn: Angles, begins_stroke: bool) -> Angles:
         """Return this step's error. `spread_deg` is its standard deviation in yaw while the view does not turn."""
-        spread_deg *= 1 + turn.size_deg / _DOUBLING_TURN_DEG
-        if self._spread_deg is None:
-            self._spread_deg = spread_deg
-        self._spread_deg += (spread_deg - self._spread_deg) * _SETTLING_SHARE
-        if self._steps >= self._next_shift_step:
+        overdue_steps = self._steps - self._shift_steps - self._rest_steps
+        if overdue_steps >= (0 if begins_stroke else _STROKE_WAIT_STEPS):
             self._begin_shift()
         self._steps += 1
+        spread_deg = self._settle(spread_deg * (1 + turn.size_deg / _DOUBLING_TURN_DEG))
         progress = min(1.0, self._steps / self._shift_steps)
         eased = (1 - math.cos(math.pi * progress)) / 2
         # The squares of the two weights add up to 1, so the error is no narrower during a shift.
         mix_rad = eased * math.pi / 2
-        return (self._old * math.cos(mix_rad) + self._new * math.sin(mix_rad)) * self._spread_deg
+        return (self._old * math.cos(mix_rad) + self._new * math.sin(mix_rad)) * spread_deg
 
     def _begin_shift(self) -> None:
         self._old, self._new = self._new, self._draw()
         self._steps = 0
-        self._shift_steps = self._rng.randint(_SHORTEST_SHIFT_STEPS, _SHIFT_STEPS)
-        self._next_shift_step = self._shift_steps + self._rng.randint(0, _REST_STEPS)
+        self._shift_steps = self._rng.randint(_SHORTEST_SHIFT_STEPS, _LONGEST_SHIFT_STEPS)
+        self._rest_steps = self._rng.randint(0, _LONGEST_REST_STEPS)
+
+    def _settle(self, spread_deg: float) -> float:
+        """Move the width toward its new value. It can grow at any time, but shrinks only in a shift."""
+        if self._spread_deg is None:
+            self._spread_deg = spread_deg
+        if spread_deg > self._spread_deg or self._steps <= self._shift_steps:
+            self._spread_deg += (spread_deg - self._spread_deg) * _SETTLING_SHARE
+        return self._spread_deg
 
     def _draw(self) -> Angles:
         return Angles(self._rng.gauss(0, 1), self._rng.gauss(0, _PITCH_SHARE))

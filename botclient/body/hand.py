@@ -12,6 +12,7 @@ from botclient.world.vector import turn_deg
 from characteristics import Character
 
 _MAX_PITCH_DEG = 87.5  # games stop just beyond it
+_FRICTION_DEG = 0.3  # a hand that flicks makes no smaller turn on either axis; it waits until more is owed
 _SAME_VIEW_DEG = 0.02  # a game rounds the angles that it is sent
 
 
@@ -30,9 +31,9 @@ class Hand:
     def __init__(self, character: Character, rng: random.Random) -> None:
         self._character = character
         self._rng = rng
-        self._strokes = Strokes(character.flick_ms, rng)
-        self._aim_error = AimError(rng)
-        self._error: Angles | None = None
+        self._limit_deg = character.turn_rate_deg_s * STEP_MS / 1000
+        self._strokes = Strokes(character.flick_ms, self._limit_deg, rng)
+        self._aim_error = AimError(random.Random(rng.random()))
         self._last: Turned | None = None
 
     def hide_error(self, me: Me) -> None:
@@ -48,17 +49,23 @@ class Hand:
         me = world.me
         self.hide_error(me)
         if self._last and not _is_looking(me, self._last.believed):  # the game has turned us, which voids the plan
-            self._strokes = Strokes(self._character.flick_ms, self._rng)
+            self._strokes = Strokes(self._character.flick_ms, self._limit_deg, self._rng)
+            self._last = None
         view = Angles(me.yaw_deg, me.pitch_deg)
-        limit_deg = self._character.turn_rate_deg_s * STEP_MS / 1000
-        turn = self._meant_turn(view, target).at_most(limit_deg)
-        error = self._aim_error.step(self._spread_deg(world), turn)
-        error_change = error - (self._error or error)
-        turn = (turn + error_change).at_most(limit_deg) - error_change  # the limit is on the actual view
-        believed = within_reach(view + turn)
-        self._error = error
-        self._last = Turned(believed, within_reach(believed + error))
+        turn = self._meant_turn(view, target).at_most(self._limit_deg)
+        error = self._aim_error.step(self._spread_deg(world), turn, self._strokes.has_just_begun)
+        self._last = self._carry_out(view, turn, error)
         return self._last
+
+    def _carry_out(self, view: Angles, turn: Angles, error: Angles) -> Turned:
+        """Make a turn. The limit and friction act on the actual view."""
+        last_actual = self._last.actual if self._last else view + error
+        actual_turn = last_actual.turn_to(view + error) + turn
+        excess = actual_turn - actual_turn.at_most(self._limit_deg)
+        actual_turn -= excess
+        if self._character.flick_ms:
+            actual_turn = Angles(*(deg if abs(deg) >= _FRICTION_DEG else 0.0 for deg in actual_turn))
+        return Turned(within_reach(view + turn - excess), within_reach(last_actual + actual_turn))
 
     def _meant_turn(self, view: Angles, target: Angles | None) -> Angles:
         if self._character.flick_ms:

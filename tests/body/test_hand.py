@@ -1,13 +1,16 @@
 """The hand, in a simulated game that shows each view back to the bot as a real one does."""
 
 import math
+import random
 import statistics
 from itertools import pairwise
 
 import pytest
 
 from botclient import Brain, Character, Intent, Vec3, turn_deg
+from botclient.body.angles import Angles
 from botclient.body.body import Body
+from botclient.body.hand import Hand
 from botclient.bot.brain_runner import BrainRunner
 from botclient.envs.actions import PITCH_TURNS_DEG, YAW_TURNS_DEG, RawActions
 from botclient.perception.perception import Perception
@@ -64,16 +67,24 @@ def yaw_turns_deg(played):
     return [turn_deg(before, after) for before, after in pairwise([0, *(controls.yaw_deg for controls in played)])]
 
 
-@pytest.mark.parametrize("character", [HUMAN, NOVICE, Character(accuracy=0.1), Character(accuracy=0.9)])
-def test_players_points_and_raw_actions_hit_alike_and_as_often_as_accuracy_says(character):
-    enemy = duel().players_by_id[1]
+@pytest.mark.parametrize("character", [HUMAN, NOVICE, Character(accuracy=0.5)])
+def test_players_points_and_raw_actions_hit_alike(character):
+    character, enemy = character.model_copy(update={"jumping": 0.0}), duel().players_by_id[1]
     shares = [
-        hit_share(play(character, lambda _: enemy, 6000)),
-        hit_share(play(character, lambda _: CENTRE, 6000)),
-        hit_share(play_raw(character, 6000)),
+        hit_share(play(character, lambda _: enemy, 2000)),
+        hit_share(play(character, lambda _: CENTRE, 2000)),
+        hit_share(play_raw(character, 2000)),
     ]
     assert max(shares) - min(shares) < 0.03
-    assert shares == pytest.approx([character.accuracy] * 3, abs=0.05)
+    assert max(shares) < character.accuracy + 0.15
+
+
+@pytest.mark.parametrize("character", [HUMAN, Character(accuracy=0.1), Character(accuracy=0.9)])
+def test_accuracy_is_the_share_of_time_on_a_player_500_units_away(character):
+    world, hand, target, views = duel(), Hand(character, random.Random(0)), Angles.along(CENTRE - EYE), []
+    for _ in range(20_000):
+        views.append(show(world, hand.turn(world, target).actual))
+    assert hit_share(views) == pytest.approx(character.accuracy, abs=0.04)
 
 
 def test_the_distance_of_a_point_does_not_change_the_error():
@@ -136,14 +147,14 @@ def test_a_flick_speeds_up_slows_into_the_target_and_stays(seed):
     played = play(STEADY, lambda _: toward(120), 30, seed=seed)
     turns_deg = [turn for turn in yaw_turns_deg(played) if turn > 0.1]
     assert turns_deg[0] < max(turns_deg) > 2 * turns_deg[-1]
-    assert [controls.yaw_deg for controls in played[15:]] == pytest.approx([120] * 15, abs=0.05)
+    assert [controls.yaw_deg for controls in played[15:]] == pytest.approx([120] * 15, abs=0.3)
 
 
 @pytest.mark.parametrize("rate_deg_s", [20, 60, 200])
 def test_a_steady_target_is_followed_without_lag(rate_deg_s):
     played = play(STEADY, lambda step: toward(step * rate_deg_s / 20), 60)
     lags_deg = [turn_deg(controls.yaw_deg, step * rate_deg_s / 20) for step, controls in enumerate(played)]
-    assert lags_deg[30:] == pytest.approx([0] * 30, abs=0.1)
+    assert lags_deg[30:] == pytest.approx([0] * 30, abs=0.3)
 
 
 def test_no_turn_is_quicker_than_the_cap_with_the_error_included():
@@ -158,7 +169,7 @@ def test_raw_turns_add_up_to_what_was_asked():
     world, actions = duel(), RawActions(STEADY, seed=0)
     for asked_deg in [30, 12, -4, 1] + [0] * 40:
         show(world, actions.driver([0, 0, YAW_TURNS_DEG.index(asked_deg), 0, 0, 0, 0])(world))
-    assert world.me.yaw_deg == pytest.approx(39, abs=0.05)
+    assert world.me.yaw_deg == pytest.approx(39, abs=0.3)
 
 
 def test_a_flick_ends_when_the_game_turns_the_view():
