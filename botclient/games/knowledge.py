@@ -15,7 +15,8 @@ POSE_STEP_DEG = 15.0  # how finely a body shows where its player looks
 DAMAGE_STEP_DEG = 45.0  # how finely a blow tells where it came from
 _MUZZLE_SLACK = 64.0
 _FRESH_MISSILE_S = 0.25  # one that has flown longer when it is first seen could be anyone's
-_SURVIVORS_HEALTH = 20.0  # of one who outlives what we took for a killing blow
+_FULL_HEALTH = 100.0
+_SURVIVORS_HEALTH = 10.0  # of one who outlives what we took for a killing blow
 _TARGET_MEMORY_MS = 3000
 _WAITED_SHARE_WHEN_OVERDUE = 0.75
 _EARLIEST_GUESS_MS = 2000  # an item found missing is never expected back sooner
@@ -100,12 +101,14 @@ def note_damage(player: Player, damage: float, armor_share: float) -> None:
     player.health = left if left >= 1 else min(player.health, _SURVIVORS_HEALTH)
 
 
-def note_pickup(player: Player, item: Item, max_health: float = 100.0) -> None:
+def note_pickup(player: Player, item: Item, chance: float = 1.0) -> None:
+    """`chance` is how likely it is, from 0 to 1, that the player took the item in its present life."""
+    amount = item.amount * chance
     if item.kind is ItemKind.ARMOR:
-        player.armor = min(2 * max_health, player.armor + item.amount)
+        player.armor = min(2 * _FULL_HEALTH, player.armor + amount)
     elif item.kind is ItemKind.HEALTH:
-        ceiling = 2 * max_health if item.exceeds_max else max_health
-        player.health = min(ceiling, min(player.health, ceiling - 1) + item.amount)
+        ceiling = 2 * _FULL_HEALTH if item.exceeds_max else _FULL_HEALTH
+        player.health = min(ceiling, player.health + amount)
 
 
 def shot_situation(world: World, weapon: str) -> Situation:

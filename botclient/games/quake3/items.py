@@ -39,6 +39,13 @@ class ItemRules(NamedTuple):
     respawn_times: RespawnTimes
 
 
+class Loss(NamedTuple):
+    """An item that someone took unnoticed, some time after we knew it to be there."""
+
+    item: Item
+    there_ms: int
+
+
 def _pickup_sound(item: Item | ItemType) -> str:
     """All weapons sound alike, as do all ammunition, and the yellow and the red armour."""
     is_large_armor = item.kind is ItemKind.ARMOR and item.amount > _SMALL_ARMOR
@@ -184,14 +191,15 @@ class ItemWatcher:
             knowledge.note_present(item, self._world.time_ms)
             self._respawn_times.present(item, self._world.time_ms, has_just_returned=True)
 
-    def survey(self) -> None:
-        """Look at the items' places, if it is time to."""
+    def survey(self) -> list[Loss]:
+        """Look at the items' places, if it is time to, and return those that are empty against what we knew."""
         now, senses = self._world.time_ms, self._senses
         if now < self._next_survey_ms:
-            return
+            return []
         self._next_survey_ms = now + SURVEY_INTERVAL_MS
         if self._unseen:
             self._look_for_unseen()
+        losses = []
         trusts_absence = self._spawns is not None
         items, omniscient = list(self._world.items_by_id.values()), senses.omniscient
         for item, place_seen in zip(items, senses.in_sight([item.position for item in items]), strict=True):
@@ -202,10 +210,13 @@ class ItemWatcher:
             elif item.dropped and (place_seen or now - item.returns_at_ms > _DROPPED_LIFETIME_MS):
                 self._remove(item)
             elif place_seen and trusts_absence:
+                if item.available and (item.timed or item.last_checked_ms >= item.returns_at_ms):
+                    losses.append(Loss(item, there_ms=max(item.last_checked_ms, item.returns_at_ms)))
                 knowledge.note_missing(item, now)
                 self._respawn_times.missing(item, now)
             elif not item.available and item.returns_at_ms <= now:
                 item.available = True
+        return losses
 
     def _look_for_unseen(self) -> None:
         now = self._world.time_ms

@@ -11,7 +11,7 @@ from botclient.games.quake3.senses import Noise, Senses, Sighting
 from botclient.games.quake3.tables import SPAWN_HEALTH, WEAPON_NAMES
 from botclient.world.events import Sound
 from botclient.world.state import World
-from botclient.world.things import NEVER, Player
+from botclient.world.things import NEVER, Item, ItemKind, Player
 from botclient.world.vector import ZERO, Vec3, new_tuple
 
 _LONGEST_STRIDE_MS = 200  # sightings further apart tell no velocity
@@ -29,11 +29,13 @@ class PlayerWatcher:
         self._senses = senses
         self._voices = voices
         self._died_ms: dict[int, int] = {}
+        self._revived_ms: dict[int, int] = {}
         self._in_view: list[Player] = []
         self._unaged_ms = 0
 
     def restart(self, everyone: Iterable[Player]) -> None:
         self._died_ms.clear()
+        self._revived_ms.clear()
         for player in everyone:
             knowledge.note_death(player, SPAWN_HEALTH)
             player.alive = True
@@ -94,6 +96,16 @@ class PlayerWatcher:
         suspects = hearing.out_of_view(self._world.players_by_id.values())
         return suspects[0] if len(suspects) == 1 else None
 
+    def suspect_of_taking(self, item: Item, there_ms: int) -> None:
+        """An item has gone since that time. An only opponent took it, though perhaps in an earlier life."""
+        now, opponent = self._world.time_ms, knowledge.only_opponent(self._world)
+        if opponent is None or not opponent.alive:
+            return
+        if item.kind is ItemKind.HEALTH and not item.exceeds_max:  # the healing that time is given covers these
+            return
+        lived_ms = now - self._revived_ms.get(opponent.id, NEVER)
+        knowledge.note_pickup(opponent, item, chance=min(1.0, lived_ms / max(1, now - there_ms)))
+
     def _with_voice_of(self, maker: Player, players: Iterable[Player]) -> list[Player]:
         voice = self._voices.get(maker.id)
         return [player for player in players if self._voices.get(player.id) == voice]
@@ -109,6 +121,7 @@ class PlayerWatcher:
         for number, died_ms in list(self._died_ms.items()):
             if self._world.time_ms - died_ms >= _RESPAWN_DELAY_MS:
                 del self._died_ms[number]
+                self._revived_ms[number] = self._world.time_ms
                 if player := self._world.players_by_id.get(number):
                     player.alive = True
 

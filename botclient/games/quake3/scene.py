@@ -104,7 +104,8 @@ class Scene:
         self._players.hear(self._senses.noises(entities, self._digester.events))
         if missiles or world.projectiles_by_id:
             self._missiles.see(missiles, elapsed_ms)
-        self._items.survey()
+        for loss in self._items.survey():
+            self._players.suspect_of_taking(loss.item, loss.there_ms)
         self.flags.locate()
 
     def _slot_to_keep(self) -> int | None:

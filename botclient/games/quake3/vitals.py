@@ -16,11 +16,11 @@ class Cry(NamedTuple):
 
 _CRIES = (Cry(1, 24), Cry(25, 49), Cry(50, 74), Cry(75, 2 * FULL_HEALTH))
 _CRY_LIMITS = [cry.least_health for cry in _CRIES[1:]]
-_INSIDE_THE_BAND = 10  # an estimate that a cry proves wrong is unlikely to be only just wrong
-_ARMOR_PER_SPARED_HEALTH = 1.0
-_OUT_OF_SIGHT_MS = 1000
-_HEALING_PER_S = 3.0
-_ARMORING_PER_S = 1.0
+_INSIDE_THE_BAND = 3  # points; an estimate that a cry proves wrong is moved this far past the limit
+_ARMOR_PER_SPARED_HEALTH = 0.5
+_UNWATCHED_AFTER_MS = 3000
+_HEALING_PER_S = 2.0
+_ARMORING_PER_S = 0.5
 _USUAL_ARMOR = 50.0
 
 
@@ -46,7 +46,7 @@ def note_time(player: Player, elapsed_ms: int, time_ms: int) -> None:
     seconds = elapsed_ms / 1000
     if not player.alive:
         return
-    is_unwatched = time_ms - player.last_sensed_ms > _OUT_OF_SIGHT_MS
+    is_unwatched = time_ms - player.last_sensed_ms > _UNWATCHED_AFTER_MS
     if player.health > FULL_HEALTH:
         player.health = max(FULL_HEALTH, player.health - seconds)
     elif is_unwatched:

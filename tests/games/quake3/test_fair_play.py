@@ -69,12 +69,14 @@ def an_opponents_exact_view(match, secret):
 
 
 def the_victims_health(match, secret):
+    match.step(player(SEEN, IN_VIEW))
     match.fire()
     match.hit(victim_health=secret(st.integers(101, 120)), victim_armor=secret(st.integers(0, 200)))
     return [player(SEEN, IN_VIEW)]
 
 
 def how_many_pellets_hit(match, secret):
+    match.step(player(SEEN, IN_VIEW))
     match.fire()
     match.hit(times=secret(st.integers(1, 11)))
     return [player(SEEN, IN_VIEW)]

@@ -70,6 +70,15 @@ def test_an_announced_powerup_is_timed_and_went_to_the_only_opponent():
     assert [item.returns_at_ms - world.time_ms for item in world.items if item.timed] == [120_000]
 
 
+@pytest.mark.parametrize(("models", "armor"), [(["sarge"], 100), (["sarge", "major"], 0)])
+def test_armor_that_has_gone_is_on_the_only_opponent(models, armor):
+    match = ToyGame(models)
+    match.face(180)
+    for entities in [[toy.red_armor()]] * 5 + [[]] * 5:
+        world = match.step(*entities)
+    assert world.enemies[0].armor == pytest.approx(armor, abs=1)
+
+
 def test_a_blow_names_the_attacker_and_a_rough_direction():
     match = ToyGame()
     match.hurt(attacker=1, yaw_byte=5)

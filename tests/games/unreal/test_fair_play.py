@@ -4,14 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from botclient import Vec3
+from botclient import ShotResolved, Vec3
 from tests.games.everything_known import everything_known
-from tests.games.unreal.test_messages import batch, feed, started
+from tests.games.unreal.test_messages import OWN, batch, feed, started
 
 ARMOR = "INV {Id X.Shield} {Location -200,0,44} {Amount 50} {Type XPickups.ShieldPack} {NavPointId X.Spot}"
 OTHERS = "PLR {Id foe2} {Name Foe2} {Team 0}", "PLR {Id foe3} {Name Foe3} {Team 0}"
 HIDDEN = st.sampled_from(["foe2", "foe3"])
 IN_VIEW = "PLR {Id foe} {Name Foe} {Team 0} {Location 500,0,44} {Velocity 0,0,0}"
+RIFLE = "AIN {Id X.ShockRifle} {Type XWeapons.ShockRifle} {PickupType XWeapons.ShockRiflePickup}"
+A_SHOT = [f"{OWN} {{Weapon X.ShockRifle}} {{PrimaryAmmo {ammo}}}" for ammo in (20, 19)]
 
 
 @st.composite
@@ -49,15 +51,16 @@ def an_opponents_exact_view(secret):
     return [f"{IN_VIEW} {{Rotation 0,{secret(st.integers(31500, 34000))},0}}"]
 
 
+def hit(victim, damage):
+    return f"HIT {{Id {victim}}} {{Damage {damage}}} {{DamageType XWeapons.DamTypeShockBeam}}"
+
+
 def what_armor_took_from_a_hit(secret):
-    return [
-        IN_VIEW,
-        f"HIT {{Id foe}} {{Damage {secret(st.integers(10, 45))}}} {{DamageType XWeapons.DamTypeShockBeam}}",
-    ]
+    return [*A_SHOT, IN_VIEW, hit("foe", secret(st.integers(10, 45)))]
 
 
 def whom_we_hit_unseen(secret):
-    return [f"HIT {{Id {secret(HIDDEN)}}} {{Damage 45}} {{DamageType XWeapons.DamTypeShockBeam}}"]
+    return [*A_SHOT, hit(secret(HIDDEN), 45)]
 
 
 def who_hurt_us_unseen(secret):
@@ -79,6 +82,7 @@ MOMENTS = [
 
 def play(script, secret):
     observer, known = started(*OTHERS, ARMOR), []
+    feed(observer, RIFLE)
     for time_s, moment in enumerate(script, start=2):
         known.append(everything_known(feed(observer, *batch(time_s, *moment(secret)))))
     return known
@@ -101,3 +105,9 @@ def test_nor_do_secrets_in_any_order(script, data):
 def test_the_field_of_view_is_ours(location, is_seen):
     world = feed(started(), *batch(2, f"PLR {{Id foe}} {{Team 0}} {{Location {location}}}"))
     assert world.enemies[0].visible == is_seen
+
+
+def test_a_hit_takes_what_the_weapon_table_says():
+    world = feed(started(), RIFLE, *batch(2, *A_SHOT, IN_VIEW, hit("foe", 12)), *batch(3))
+    assert [shot.damage for shot in world.events_of(ShotResolved)] == [45]
+    assert world.enemies[0].health == 55
