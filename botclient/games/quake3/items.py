@@ -107,6 +107,9 @@ class ItemWatcher:
 
     def track(self, entity: Entity) -> None:
         """Take an item entity that is new or has moved."""
+        known, item_type = self._items_by_entity.get(entity.number), self._types.get(entity.model)
+        if known and item_type and known.dropped and known.name == item_type.name and known.position == entity.position:
+            return  # a dropped one at rest
         self._tie(entity, self._senses.sees(entity.position))
 
     def _tie(self, entity: Entity, is_seen: bool) -> None:

@@ -44,7 +44,7 @@ class _Shot:
     strength: float  # quad damage and handicap
     origin: Vec3
     direction: Vec3
-    share_on_target: float | None  # of an instant shot's pellets, by our aim; None if no target was in view
+    target_place: Vec3 | None  # where an instant shot finds its target; None if none was in view
     due_ms: float = 0.0
     entities: set[int] = field(default_factory=set)  # its missiles in flight
     missiles_seen: int = 0
@@ -58,6 +58,17 @@ def _overlap(miss: float, half_size: float, scatter: float) -> float:
     """Return the share of pellets, strewn evenly up to `scatter` each way, on a body that is `miss` off the aim."""
     covered = min(scatter, miss + half_size) - max(-scatter, miss - half_size)
     return max(0.0, covered) / (2 * scatter)
+
+
+def _share_on_target(shot: _Shot, target_place: Vec3) -> float:
+    """Return the share of an instant shot's pellets that its aim should put on a player."""
+    offset = target_place.raised(_BODY_CENTRE_Z) - shot.origin
+    depth = offset.dot(shot.direction)
+    if not 0 < depth < shot.weapon.reach + _BODY_HALF_WIDTH:
+        return 0.0
+    miss = offset - shot.direction * depth
+    scatter = max(1.0, depth * math.tan(math.radians(shot.weapon.spread_deg)))
+    return _overlap(miss.flat().length, _BODY_HALF_WIDTH, scatter) * _overlap(miss.z, _BODY_HALF_HEIGHT, scatter)
 
 
 class ShotTracker:
@@ -89,7 +100,7 @@ class ShotTracker:
         situation = knowledge.shot_situation(world, weapon.name)
         handicap = min(me.max_health, FULL_HEALTH) / FULL_HEALTH
         strength = handicap * (QUAD_FACTOR if "quad" in me.powerups else 1)
-        share_on_target = self._share_on_target(weapon, situation)
+        target_place = self._target_place(situation) if weapon.is_hitscan else None
         for _ in range(min(count, MAX_SHOTS_IN_FLIGHT - len(self._open))):
             shot = _Shot(
                 next(self._numbers),
@@ -99,7 +110,7 @@ class ShotTracker:
                 strength=strength,
                 origin=me.eye,
                 direction=me.facing,
-                share_on_target=share_on_target,
+                target_place=target_place,
             )
             shot.due_ms = world.time_ms + self._flight_ms(shot)
             self._open.append(shot)
@@ -135,20 +146,11 @@ class ShotTracker:
             self._report_hits(news)
         self._close(kills)
 
-    def _share_on_target(self, weapon: Weapon, situation: Situation) -> float | None:
-        world, me = self._world, self._world.me
-        if situation.target is None or not situation.target_visible or not weapon.is_hitscan:
+    def _target_place(self, situation: Situation) -> Vec3 | None:
+        if situation.target is None or not situation.target_visible:
             return None
-        target = world.players_by_id[situation.target]
-        position = target.position + target.velocity * (world.latency.hitscan_ms / 1000)
-        offset = position.raised(_BODY_CENTRE_Z) - me.eye
-        depth = offset.dot(me.facing)
-        if not 0 < depth < weapon.reach + _BODY_HALF_WIDTH:
-            return 0.0
-        miss = offset - me.facing * depth
-        scatter = max(1.0, depth * math.tan(math.radians(weapon.spread_deg)))
-        across = _overlap(miss.flat().length, _BODY_HALF_WIDTH, scatter)
-        return across * _overlap(miss.z, _BODY_HALF_HEIGHT, scatter)
+        target = self._world.players_by_id[situation.target]
+        return target.position + target.velocity * (self._world.latency.hitscan_ms / 1000)
 
     def _targets(self, kills: Sequence[Kill]) -> dict[int, Vec3]:
         """Return the enemies that we could see a burst hurt: those in view, and those who just died."""
@@ -226,9 +228,10 @@ class ShotTracker:
     def _strike(self, shot: _Shot, impacts: Sequence[Entity], kills: Sequence[Kill]) -> None:
         """Credit an instant shot in a frame with a beep."""
         world, pellets = self._world, shot.weapon.pellets
-        victim, share = shot.situation.target, shot.share_on_target
-        if share is None:
-            victim = self._unseen_victim(kills)
+        if shot.target_place is None:
+            victim, share = self._unseen_victim(kills), None
+        else:
+            victim, share = shot.situation.target, _share_on_target(shot, shot.target_place)
         for impact in impacts:
             if impact.event == game.EV_BULLET_HIT_FLESH and impact.other == world.me.id:
                 bleeding = world.players_by_id.get(impact.parm)
