@@ -167,7 +167,7 @@ class PathFollower:
         end = now.navigation.position(goal.point)
         if not goal.is_moving(now.time_ms) and not can_finish(now.terrain, end, goal.planned):
             return None
-        return Route.plan(now.position, self._destination, now.terrain, now.navigation, MOVES, swimming=swimming)
+        return Route.plan(now.motion, self._destination, now.terrain, now.navigation, MOVES, swimming=swimming)
 
     def _travel(self, now: Context, route: Route, swimming: bool) -> Steering:
         """Let a move steer if one wants to, and else run on to the waypoint."""

@@ -39,9 +39,9 @@ class LinkRules:
         return False
 
     @classmethod
-    def is_passable(cls, terrain: Terrain, start: Vec3, link: Link) -> bool:
+    def is_passable(cls, terrain: Terrain, start: Motion, link: Link) -> bool:
         """Tell whether a player at rest at a link's start could travel it now, with doors as they stand."""
-        return terrain.rehearse(Motion(start, ZERO, True), link.aim, Style.ARRIVE, link.arrival)
+        return terrain.rehearse(start, link.aim, Style.ARRIVE, link.arrival)
 
 
 Rules = Mapping[Way, type[LinkRules]]
@@ -50,7 +50,10 @@ Rules = Mapping[Way, type[LinkRules]]
 class Route:
     """The links to a goal, and the waypoint: the point that the bot heads for, as far ahead as it can go straight."""
 
-    def __init__(self, start: int, links: list[Link], navigation: Navigation, rules: Rules, leeway: float) -> None:
+    def __init__(
+        self, start: int, links: list[Link], navigation: Navigation, rules: Rules, motion: Motion, leeway: float
+    ) -> None:
+        self._motion = motion  # for its speed and gravity
         self._links = links
         self._rules = rules
         self._positions = [navigation.position(start), *(navigation.position(link.end) for link in links)]
@@ -63,9 +66,10 @@ class Route:
 
     @staticmethod
     def plan(
-        position: Vec3, goal: int, terrain: Terrain, navigation: Navigation, rules: Rules, *, swimming: bool
+        motion: Motion, goal: int, terrain: Terrain, navigation: Navigation, rules: Rules, *, swimming: bool
     ) -> Route | None:
         """Return a route that starts at the nearest point within easy reach, or None if there is none."""
+        position = motion.position
         obstructed: list[int] = []
         for point in navigation.points_near(position):
             if not _is_free(terrain, position, navigation.position(point), swimming):
@@ -74,7 +78,7 @@ class Route:
             links = navigation.route(point, goal)
             if links is None:
                 return None
-            route = Route(point, links, navigation, rules, leeway=0.0)
+            route = Route(point, links, navigation, rules, motion, leeway=0.0)
             route.advance(position, terrain, swimming)
             return route
         obstructed.sort(key=lambda point: not terrain.line_of_sight(position, navigation.position(point)))
@@ -82,7 +86,7 @@ class Route:
             links = navigation.route(point, goal)
             if links is not None:
                 leeway = math.dist(position, navigation.position(point)) + _SPARE_LEEWAY
-                route = Route(point, links, navigation, rules, leeway)
+                route = Route(point, links, navigation, rules, motion, leeway)
                 route.crouching = terrain.can_walk(position, route.waypoint, crouch=True)
                 return route
         return None
@@ -142,7 +146,8 @@ class Route:
 
     def is_open(self, link: Link, terrain: Terrain) -> bool:
         """Tell whether the door on the link out of the waypoint lets a player through now."""
-        return self._rules[link.way].is_passable(terrain, self.waypoint, link)
+        at_rest = Motion(self.waypoint, ZERO, True, speed=self._motion.speed, gravity=self._motion.gravity)
+        return self._rules[link.way].is_passable(terrain, at_rest, link)
 
     def advance(self, position: Vec3, terrain: Terrain, swimming: bool) -> bool:
         """Move the waypoint on if possible. Return False if the bot has lost the way to it."""

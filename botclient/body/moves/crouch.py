@@ -2,8 +2,7 @@
 
 from botclient.body.moves.move import Move
 from botclient.world.navigation import Link
-from botclient.world.terrain import Style, Terrain
-from botclient.world.vector import Vec3
+from botclient.world.terrain import Motion, Style, Terrain
 
 
 class Crouch(Move):
@@ -14,5 +13,5 @@ class Crouch(Move):
     approach_style = Style.RUN
 
     @classmethod
-    def is_passable(cls, terrain: Terrain, start: Vec3, link: Link) -> bool:
-        return terrain.can_walk(start, link.aim, crouch=True)
+    def is_passable(cls, terrain: Terrain, start: Motion, link: Link) -> bool:
+        return terrain.can_walk(start.position, link.aim, crouch=True)

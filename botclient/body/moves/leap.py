@@ -9,7 +9,7 @@ from botclient.body.distances import flat_distance, largest_offset
 from botclient.body.moves.move import Context, Move, Steering
 from botclient.world.navigation import Link
 from botclient.world.terrain import FLIGHT_STYLES, Footing, Motion, Style, Terrain
-from botclient.world.vector import ZERO, Vec3
+from botclient.world.vector import Vec3
 
 _TAKEOFF_RANGE = 112.0  # from the start of the link, within which a takeoff is tried
 _LONGEST_MS = 12_000
@@ -45,8 +45,8 @@ class Leap(Move):
         self._begin(0)
 
     @classmethod
-    def is_passable(cls, terrain: Terrain, start: Vec3, link: Link) -> bool:
-        return terrain.rehearse(Motion(start, ZERO, True), link.aim, cls.takeoff_styles[0], link.arrival)
+    def is_passable(cls, terrain: Terrain, start: Motion, link: Link) -> bool:
+        return terrain.rehearse(start, link.aim, cls.takeoff_styles[0], link.arrival)
 
     def start(self, now: Context) -> Steering | None:
         if flat_distance(now.position, now.navigation.position(self.link.start)) >= _TAKEOFF_RANGE:

@@ -2,8 +2,7 @@
 
 from botclient.body.moves.move import Move
 from botclient.world.navigation import Link
-from botclient.world.terrain import Style, Terrain
-from botclient.world.vector import Vec3
+from botclient.world.terrain import Motion, Style, Terrain
 
 
 class Swim(Move):
@@ -17,5 +16,5 @@ class Swim(Move):
         return swimming
 
     @classmethod
-    def is_passable(cls, terrain: Terrain, start: Vec3, link: Link) -> bool:
-        return not terrain.trace_player(start, link.aim).blocked
+    def is_passable(cls, terrain: Terrain, start: Motion, link: Link) -> bool:
+        return not terrain.trace_player(start.position, link.aim).blocked

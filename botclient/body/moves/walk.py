@@ -2,8 +2,7 @@
 
 from botclient.body.moves.move import Move
 from botclient.world.navigation import Link
-from botclient.world.terrain import Style, Terrain
-from botclient.world.vector import Vec3
+from botclient.world.terrain import Motion, Style, Terrain
 
 
 class Walk(Move):
@@ -18,5 +17,5 @@ class Walk(Move):
         return not swimming
 
     @classmethod
-    def is_passable(cls, terrain: Terrain, start: Vec3, link: Link) -> bool:
-        return terrain.can_walk(start, link.aim)
+    def is_passable(cls, terrain: Terrain, start: Motion, link: Link) -> bool:
+        return terrain.can_walk(start.position, link.aim)
