@@ -37,6 +37,7 @@ _START_POLL_S = 0.005
 _READ_BYTES = 1 << 16
 _MAX_PARTIAL_LINE_BYTES = 4096
 _READY = "botclient: the server is up"
+_QUAKE3E_BANNER = "Q3 1.32e"
 _BOUND = re.compile(r"Opening IP socket: .*:([0-9]+)")
 _FAILED = re.compile(r"(?:ERROR: |Sys_Error: |----- Server Shutdown \(Server crashed: |Can't find map )")
 
@@ -62,6 +63,7 @@ class LocalServer:
         self._failure: str | None = None
         self._ready = threading.Event()
         self._partial_line = b""
+        self._must_restart_once = False
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -217,6 +219,14 @@ class LocalServer:
             return
         elif bound := _BOUND.match(line):  # it moves on by itself if the port is taken
             self.address = Address("127.0.0.1", int(bound[1]))
+        elif line.startswith(_QUAKE3E_BANNER):
+            self._must_restart_once = True
+        elif line.startswith(_READY) and self._must_restart_once:
+            # Quake3e's first restart loads the whole map again, which in lockstep would lose the built-in bots.
+            self._must_restart_once = False
+            with contextlib.suppress(ServerError):  # `_started` reports it
+                self.command(f"wait;map_restart 0;echo {_READY}")
+                return
         if self._failure or line.startswith(_READY):
             self._ready.set()
 
