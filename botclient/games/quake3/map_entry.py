@@ -64,19 +64,31 @@ class MapEntry:
         rounds = 0
         while True:
             try:
-                return gamestate, await asyncio.to_thread(files_for, self._options.data, gamestate.configstrings)
+                return gamestate, await self._files_for(gamestate, wants_all=self._options.download)
             except MissingPaks as missing:
                 if not self._options.download or not missing.paks:
                     raise
                 paks = missing.paks
             untried = [pak for pak in paks if pak not in failures]
             if not untried:
-                raise GameDataError(f"{failures[paks[0]]} Get it by hand, and put it with the game's pk3 files.")
+                return gamestate, await self._do_without(gamestate, failures[paks[0]])
             if rounds == MAX_DOWNLOAD_ROUNDS:
                 raise GameDataError(f"The server still wants more files after {rounds} rounds of downloads.")
             rounds += 1
             failures |= await self._download(gamestate, untried)
             gamestate = await self._fresh_gamestate()
+
+    async def _files_for(self, gamestate: Gamestate, *, wants_all: bool) -> GameData:
+        return await asyncio.to_thread(
+            files_for, self._options.data, gamestate.configstrings, gamestate.baselines, wants_all=wants_all
+        )
+
+    async def _do_without(self, gamestate: Gamestate, failure: str) -> GameData:
+        """Go on if the files that did not come only might have mattered."""
+        try:
+            return await self._files_for(gamestate, wants_all=False)
+        except MissingPaks:
+            raise GameDataError(f"{failure} Get what is missing by hand, and put it with the game's files.") from None
 
     async def _download(self, gamestate: Gamestate, paks: Sequence[WantedPak]) -> dict[WantedPak, str]:
         """Return why each file that failed did so."""
@@ -103,10 +115,10 @@ class MapEntry:
             await self._connection.next_update()
 
     async def _fresh_gamestate(self) -> Gamestate:
-        """Ask for the gamestate again. That also tells the server that we download no more."""
+        """Ask for the gamestate again, as the map or its configstrings may have changed during a download."""
         connection, session = self._connection, self._connection.session
         gamestate = None
-        self._ask_for_gamestate()
+        connection.offer_command(GAMESTATE_COMMAND)
         try:
             async with asyncio.timeout(self._options.connect_timeout_s):
                 while True:
@@ -117,11 +129,6 @@ class MapEntry:
                         continue
                     if gamestate is not None:
                         return gamestate._replace(configstrings=dict(session.stream.configstrings))
-                    self._ask_for_gamestate()  # the server has our request, so its answer was lost
+                    connection.offer_command(GAMESTATE_COMMAND)  # the server has our request, so its answer was lost
         except TimeoutError:
             raise TimedOut("The server sent no gamestate after our download.") from None
-
-    def _ask_for_gamestate(self) -> None:
-        if self._connection.session.has_room_for_command:
-            self._connection.session.queue_command(GAMESTATE_COMMAND)
-            self._connection.send()
