@@ -14,8 +14,3 @@ def cache_dir() -> Path:
 def data_dir() -> Path:
     """Return the folder for what bots have learned."""
     return Path(os.environ.get("BOTCLIENT_HOME") or platformdirs.user_data_dir("botclient"))
-
-
-def unpacked_game_dir() -> Path:
-    """Return the root under which `botclient setup` unpacks Debian's packages."""
-    return cache_dir() / "openarena"

@@ -7,13 +7,11 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from botclient.cli import output
-from botclient.errors import UsageError
 
 if TYPE_CHECKING:
     from botclient.bot.bot import Bot
@@ -30,11 +28,7 @@ WatchPort = Annotated[
 
 
 def wants_viewer(watch: bool, port: int | None) -> bool:
-    """Call it early: it raises UsageError if the viewer is wanted and cannot run."""
-    wanted = watch or port is not None
-    if wanted and find_spec("aiohttp") is None:
-        raise UsageError("--watch needs aiohttp; install it with: pip install 'botclient[viewer]'")
-    return wanted
+    return watch or port is not None
 
 
 @contextmanager

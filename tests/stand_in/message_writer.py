@@ -67,10 +67,9 @@ class MessageWriter:
         if round(game.time_s * 20) % 10 == 0:
             send(*(f"PLS {{Id {p.id}}} {{Score {p.score}}} {{Deaths {p.deaths}}}" for p in game.pawns))
             send(*(f"TES {{Id {team}}} {{Team {team}}} {{Score {7 + team}}}" for team in (0, 1) if self.server.teams))
+        held = "UDamage" if me.doubled_until_s > game.time_s else None
         powerup = (
-            f"{{PowerUp {'UDamage' if me.doubled_until_s > game.time_s else None}}}"
-            if self.is_ut3
-            else f"{{UDamageTime {me.doubled_until_s:.2f}}} {{SecondaryAmmo 4}}"
+            f"{{PowerUp {held}}}" if self.is_ut3 else f"{{UDamageTime {me.doubled_until_s:.2f}}} {{SecondaryAmmo 4}}"
         )
         send(
             f"SLF {{Id SELF_{me.id}}} {{BotId {me.id}}} {{Vehicle False}} {self._body(me)} {{Health {me.health}}} "

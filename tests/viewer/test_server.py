@@ -3,13 +3,11 @@
 import http.client
 import json
 import socket
-import sys
 from urllib.parse import urlsplit
 
 import pytest
 
 from botclient import Bot, Brain, Intent, UsageError, make_world
-from botclient.cli.watching import wants_viewer
 from botclient.viewer import server
 from botclient.viewer.live import LocalSource
 from botclient.viewer.server import Viewer
@@ -82,13 +80,6 @@ def test_a_port_in_use_is_explained_and_the_default_one_gives_way(viewer, monkey
     monkeypatch.setattr(server, "DEFAULT_PORT", port)
     with Viewer(LocalSource([])) as second:
         assert second.url != viewer.url
-
-
-def test_a_missing_extra_is_explained(monkeypatch):
-    monkeypatch.setitem(sys.modules, "aiohttp", None)
-    assert not wants_viewer(False, None)
-    with pytest.raises(UsageError, match=r"botclient\[viewer\]"):
-        wants_viewer(True, None)
 
 
 def test_with_no_browser_a_brain_is_never_asked_to_show():

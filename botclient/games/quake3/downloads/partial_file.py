@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from botclient.errors import GameDataError
 from botclient.games.quake3.downloads import limits
-from botclient.games.quake3.files.server_files import pak_checksum_of
+from botclient.games.quake3.matching.server_files import pak_checksum_of
 from protocol.quake3.download import DownloadFailed
 
 SUFFIX = ".partial"

@@ -41,7 +41,7 @@ class Installation(NamedTuple):
         if named := folder or os.environ.get("BOTCLIENT_DATA"):
             return cls._in_folder(Path(named).expanduser().absolute())
         home = Path(os.path.expanduser("~"))  # noqa: PTH111 - works with no home
-        installs = [places.unpacked_game_dir() / _DEBIAN_ROOT, *map(Path, _SYSTEM_ROOTS)]
+        installs = [unpacked_game_dir() / _DEBIAN_ROOT, *map(Path, _SYSTEM_ROOTS)]
         installation = cls([home / root for root in _HOME_ROOTS], installs)
         if not installation.base_folders():
             raise GameDataError(
@@ -88,3 +88,8 @@ class Installation(NamedTuple):
 
 def _holds_game_files(folder: Path) -> bool:
     return bool(packages_in(folder)) or is_folder(folder / "maps")
+
+
+def unpacked_game_dir() -> Path:
+    """Return the root under which `botclient setup` unpacks Debian's packages."""
+    return places.cache_dir() / "openarena"

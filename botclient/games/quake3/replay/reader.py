@@ -6,8 +6,8 @@ from functools import partial
 
 from botclient.capture.network import udp_datagrams
 from botclient.errors import GameDataError, UsageError
-from botclient.games.quake3.files.server_files import map_files_for
 from botclient.games.quake3.maps.level import Level, load_level
+from botclient.games.quake3.matching.server_files import map_files_for
 from botclient.games.quake3.observer import map_of
 from botclient.games.quake3.replay.clients import Quake3Client, find_clients
 from botclient.games.quake3.replay.dump import dump

@@ -27,6 +27,7 @@ class Summariser:
         self._scanner = EventScanner(game.ET_EVENTS + game.EV_OBITUARY, game.EVENT_LINGERS_MS, _PLAYERS)
         self._rules = RulesetChoice(ruleset)
         self._configstrings: dict[int, str] = {}
+        self._loading: tuple[str, int, int] | None = None
 
     def demo_updates(self, file: IO[bytes], damage: Damage) -> Iterable[Update]:
         """Yield the updates for `take`. Those of most messages are taken on the way, in bulk."""
@@ -48,12 +49,19 @@ class Summariser:
             elif isinstance(update, ConfigstringChanged):
                 self._configstrings[update.number] = update.value
             elif isinstance(update, Gamestate):
-                summary.maps.append(map_of(update).name)
-                summary.check_size()
+                self._note_map(update)
                 self._configstrings = dict(update.configstrings)
                 self._rules.start_map(parse_info(update.configstrings.get(SERVER_INFO, "")))
                 self._scanner.start_map(self._rules.ruleset.entity_type_of(game.EV_OBITUARY))
         summary.snapshots, summary.duration_ms = self._scanner.snapshots, self._scanner.duration_ms
+
+    def _note_map(self, gamestate: Gamestate) -> None:
+        """A client that downloads is sent the same gamestate again before it has played."""
+        loading = map_of(gamestate).name, gamestate.checksum_feed, len(self._summary.rounds)
+        if loading != self._loading:
+            self._loading = loading
+            self._summary.maps.append(map_of(gamestate).name)
+            self._summary.check_size()
 
     def _record(self, finds: list[FoundEvent]) -> None:
         rounds, kills = self._summary.rounds, self._summary.kills

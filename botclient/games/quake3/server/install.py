@@ -8,8 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from botclient import places
 from botclient.errors import ServerError
+from botclient.games.quake3.files.installation import unpacked_game_dir
 
 PACKAGES = (
     "ioquake3-server", "openarena-server", "openarena-data", "openarena-081-maps", "openarena-081-misc",
@@ -60,7 +60,7 @@ def install_server(report: Callable[[str], None]) -> Path:
     """Unpack Debian's packages into the cache, and return where. No script of theirs runs, and no service starts."""
     if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
         raise ServerError(ELSEWHERE)
-    target = places.unpacked_game_dir()
+    target = unpacked_game_dir()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="download-", dir=target.parent) as folder:
@@ -78,7 +78,7 @@ def install_server(report: Callable[[str], None]) -> Path:
 
 
 def _installed_debian_server() -> ServerProgram | None:
-    return _debian_server(Path("/")) or _debian_server(places.unpacked_game_dir())
+    return _debian_server(Path("/")) or _debian_server(unpacked_game_dir())
 
 
 def _debian_server(root: Path) -> ServerProgram | None:

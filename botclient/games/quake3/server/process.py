@@ -39,6 +39,7 @@ _MAX_PARTIAL_LINE_BYTES = 4096
 _READY = "botclient: the server is up"
 _QUAKE3E_BANNER = "Q3 1.32e"
 _BOUND = re.compile(r"Opening IP socket: .*:([0-9]+)")
+_RATE_REFUSED = re.compile(r"cvar 'sv_fps' .*is out of range \(max")
 _FAILED = re.compile(r"(?:ERROR: |Sys_Error: |----- Server Shutdown \(Server crashed: |Can't find map )")
 
 
@@ -219,10 +220,12 @@ class LocalServer:
             return
         elif bound := _BOUND.match(line):  # it moves on by itself if the port is taken
             self.address = Address("127.0.0.1", int(bound[1]))
+        elif _RATE_REFUSED.search(line):  # its frames would be too long, and lockstep would not hold it
+            self._failure = "it runs at most 125 frames a wall second, so choose a speed of 5 or less"
         elif line.startswith(_QUAKE3E_BANNER):
             self._must_restart_once = True
         elif line.startswith(_READY) and self._must_restart_once:
-            # Quake3e's first restart loads the whole map again, which in lockstep would lose the built-in bots.
+            # Quake3e's first restart loads the whole map again, which would lose built-in bots that have just joined.
             self._must_restart_once = False
             with contextlib.suppress(ServerError):  # `_started` reports it
                 self.command(f"wait;map_restart 0;echo {_READY}")

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from botclient.errors import GameDataError
 from botclient.games.quake3.files.gamedata import GameData, map_path
-from botclient.games.quake3.files.map_signs import NO_MISMATCH, MapSigns, Mismatch
 from botclient.games.quake3.files.pak_lists import MissingPaks, PakLists, WantedPak, list_names
 from botclient.games.quake3.files.sources import GameFile, Pak, warn_unreadable
+from botclient.games.quake3.matching.map_signs import NO_MISMATCH, MapSigns, Mismatch
 from botclient.logs import log
 from botclient.text import printable
 from protocol.quake3.text import keying_bytes

@@ -2,18 +2,19 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from botclient import places
 from botclient.errors import GameDataError
 from botclient.games.quake3.files.gamedata import GameData, map_path
 from botclient.games.quake3.files.installation import BASE_GAMES, Installation
-from botclient.games.quake3.files.map_choice import MapChooser
-from botclient.games.quake3.files.map_signs import MapSigns
 from botclient.games.quake3.files.pak_lists import MissingPaks, PakLists, WantedPak
 from botclient.games.quake3.files.pure import find_program_paks, missing_paks_error
 from botclient.games.quake3.files.sources import Pak, children, is_pak, open_pak
+from botclient.games.quake3.matching.map_choice import MapChooser
+from botclient.games.quake3.matching.map_signs import MapSigns
 from botclient.text import printable
 from protocol.quake3.message_kernel import Words
 from protocol.quake3.stream import SERVER_INFO, SYSTEM_INFO
@@ -101,18 +102,19 @@ def _find_paks(lists: PakLists, usual_paks: list[Path], installation: Installati
 
     for path in usual_paks:
         consider(path)
-    for path in itertools.chain(_downloads_of(referenced), _installed_paks(installation)):
+    for path in itertools.chain(_downloads_of(lists.referenced or lists.loaded), _installed_paks(installation)):
         if referenced <= found.keys():
             break
         consider(path)
     return found
 
 
-def _downloads_of(checksums: set[int]) -> Iterator[Path]:
-    """The cache may hold thousands, so go by the checksums in their names."""
-    endings = tuple(_DOWNLOAD_NAME.format(file="", checksum=checksum & _UNSIGNED) for checksum in checksums)
-    for folder in children(_downloads_dir()):
-        yield from (path for path in children(folder) if path.name.endswith(endings))
+def _downloads_of(paks: Iterable[WantedPak]) -> Iterator[Path]:
+    """Go by name as well as checksum, which is the same for one map that was packed under two names."""
+    for pak in paks:
+        with suppress(GameDataError):
+            if is_pak(download_path(pak)):
+                yield download_path(pak)
 
 
 def _installed_paks(installation: Installation) -> Iterator[Path]:
