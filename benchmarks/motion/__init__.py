@@ -1,0 +1,1 @@
+"""How a bot moves and looks, beside people."""
