@@ -12,7 +12,7 @@ from botclient.body.safety import is_safe, keep_safe
 from botclient.body.stranding import Stranding
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS, World
-from botclient.world.things import UNLIMITED, Player
+from botclient.world.things import UNLIMITED, Me, Player
 from botclient.world.vector import ZERO, Vec3
 from characteristics import Character
 
@@ -58,6 +58,8 @@ class Body:
         eye = position.raised(me.eye_height)
         if steering:
             intent = _with_needs_of_the_way(world, intent, steering)
+            if steering.shoot and not _is_fighting(intent) and not _faces(me, steering.look_at):
+                self._follower.wait_for_view()
         heading = _heading(position, move, steering)
         idle_point = eye + heading.unit() * _LOOK_AHEAD if any(heading) else None
         view = aim(self._hand, world, intent, eye, idle_point)
@@ -201,6 +203,8 @@ def _with_needs_of_the_way(world: World, intent: Intent, steering: Steering) -> 
         return intent
     harmless = [name for name, weapon in world.weapons.items() if me.can_fire(name) and not weapon.splash_radius]
     weapon = max(harmless, key=lambda name: (me.ammo[name] != UNLIMITED, me.ammo[name]), default=me.weapon)
-    toward = (point - me.position.raised(me.eye_height)).unit()
-    is_facing = Vec3.from_angles(me.yaw_deg, me.pitch_deg).dot(toward) > _FACING_COSINE
-    return replace(intent, aim=point, fire=is_facing and me.weapon == weapon, weapon=weapon)
+    return replace(intent, aim=point, fire=_faces(me, point) and me.weapon == weapon, weapon=weapon)
+
+
+def _faces(me: Me, point: Vec3 | None) -> bool:
+    return point is None or me.facing.dot((point - me.eye).unit()) > _FACING_COSINE

@@ -52,6 +52,10 @@ class PathFollower:
         self._committed = None
         self._progress.headway.excuse(position)
 
+    def wait_for_view(self) -> None:
+        """Allow a step more for shooting a switch, as the view has yet to reach it."""
+        self._door.wait_for_view()
+
     def follow(self, time_ms: int, motion: Motion, terrain: Terrain, navigation: Navigation, goal: Vec3) -> Steering:
         """Return this step's move toward a goal, which may move from step to step."""
         now = Context(time_ms, motion, terrain, navigation, goal, self._progress)

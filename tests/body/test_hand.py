@@ -18,7 +18,7 @@ from characteristics import load_character
 from tests.worlds import duel
 
 HUMAN = load_character("human")
-NOVICE = load_character("novice").model_copy(update={"flick_ms": 450})
+NOVICE = load_character("novice")
 STEADY = HUMAN.model_copy(update={"accuracy": 1.0})
 EYE, CENTRE = Vec3(0, 0, 26), Vec3(500, 0, 4)
 UNITS_PER_DEG = 65536 / 360

@@ -5,6 +5,7 @@ import math
 from botclient.body.moves.move import Context, Steering
 from botclient.body.safety import brake, keep_safe
 from botclient.world.navigation import Switch
+from botclient.world.state import STEP_MS
 
 _AT_DOOR = 64.0
 _AT_SWITCH = 16.0
@@ -53,6 +54,11 @@ class DoorOpener:
         push = (switch.position - now.position).flat()
         move, _ = keep_safe(now.terrain, now.motion, push / max(push.length, _FULL_PUSH_DISTANCE))
         return Steering(trip, move, ahead=switch.position)
+
+    def wait_for_view(self) -> None:
+        """Leave this step out of the time for which the switch is worked."""
+        if self._working_since_ms is not None:
+            self._working_since_ms += STEP_MS
 
     def _end_detour(self, now: Context, switch: Switch) -> None:
         if now.time_ms < self._opens_at_ms(switch) + _RETRY_MS:
