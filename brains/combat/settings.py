@@ -67,7 +67,7 @@ class PredictiveSettings(BrainSettings):
     ledge_weight: Weight = 0.5
     """Against dropping off a ledge."""
     ranges: dict[str, Distance] = Field({
-        "gauntlet": 0, "machinegun": 600, "shotgun": 150, "grenade": 350, "rocket": 330, "lightning": 520,
+        "gauntlet": 0, "machinegun": 600, "shotgun": 150, "grenade": 350, "rocket": 260, "lightning": 300,
         "railgun": 900, "plasma": 330, "bfg": 500, "nailgun": 250, "mines": 350, "chaingun": 300,
     })  # fmt: skip
     """The distance to hold, in game units, by weapon role."""
