@@ -35,7 +35,7 @@ def usable_default() -> str | Path:
 class _MatchKey(NamedTuple):
     map_name: str
     match: str
-    has_navigation: bool
+    graph_id: int  # a server's movement settings can change the graph during a match
 
 
 class SqliteMemory:
@@ -99,7 +99,8 @@ class SqliteMemory:
 
     def _join_match(self, world: World) -> str:
         """Tell the writer of a match the first time that we meet it, and return the digest of its nav graph."""
-        key = _MatchKey(world.map_name, self._cache.match_of(world), world.navigation is not None)
+        graph_id = id(world.navigation.points) if world.navigation else 0
+        key = _MatchKey(world.map_name, self._cache.match_of(world), graph_id)
         with self._cache.lock:
             if key not in self._graph_digests:
                 digest = graph_digest(world.navigation) if world.navigation else ""

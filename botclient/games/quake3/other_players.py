@@ -15,6 +15,7 @@ from botclient.world.things import NEVER, Player
 from botclient.world.vector import ZERO, Vec3, new_tuple
 
 _LONGEST_STRIDE_MS = 200  # sightings further apart tell no velocity
+_SHORTEST_STRIDE_MS = 45  # positions are whole units, and a player's commands may come only this often
 _TELEPORT_SPEED = 2000.0  # anything faster did not run or fall
 _RESPAWN_DELAY_MS = 1700
 _AGEING_INTERVAL_MS = 200
@@ -28,6 +29,7 @@ class PlayerWatcher:
         self._died_ms: dict[int, int] = {}
         self._in_view: list[Player] = []
         self._unaged_ms = 0
+        self._stride_starts: dict[int, tuple[int, Vec3]] = {}  # a time and a position, by the player's id
 
     def restart(self, everyone: Iterable[Player]) -> None:
         self._died_ms.clear()
@@ -89,12 +91,14 @@ class PlayerWatcher:
         player.on_ground = sighting.on_ground
         player.crouched = sighting.crouched
         player.firing = sighting.firing
-        stride_ms = now - player.last_seen_ms
+        start_ms, start = self._stride_starts.get(player.id, (player.last_seen_ms, player.position))
         was_heard_since = player.last_sensed_ms != player.last_seen_ms
-        if stride_ms > _LONGEST_STRIDE_MS or was_heard_since:
+        if now - player.last_seen_ms > _LONGEST_STRIDE_MS or was_heard_since or now < start_ms:
             player.velocity = ZERO
-        elif stride_ms > 0:
-            player.velocity = self._velocity_after_stride(player, position, stride_ms)
+            self._stride_starts[player.id] = now, position
+        elif now - start_ms >= _SHORTEST_STRIDE_MS:
+            player.velocity = self._velocity_after_stride(player, start, position, now - start_ms)
+            self._stride_starts[player.id] = now, position
         player.alive = True
         player.position = position
         player.pitch_deg = -math.remainder(sighting.pitch_deg, 360.0)
@@ -103,8 +107,8 @@ class PlayerWatcher:
         player.powerups = powerup_names(sighting.powerups)
         knowledge.note_sighting(player, now)
 
-    def _velocity_after_stride(self, player: Player, position: Vec3, stride_ms: int) -> Vec3:
-        (x, y, z), (old_x, old_y, old_z) = position, player.position
+    def _velocity_after_stride(self, player: Player, start: Vec3, position: Vec3, stride_ms: int) -> Vec3:
+        (x, y, z), (old_x, old_y, old_z) = position, start
         per_second = 1000 / stride_ms
         # The mean over the stride is its velocity half a stride ago.
         fall = 0.0 if player.on_ground else self._world.motion.gravity * stride_ms / 2000

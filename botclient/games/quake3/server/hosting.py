@@ -129,6 +129,9 @@ class Quake3Hosting(Hosting):
 
     def restart_map(self, server: Server) -> None:
         server.command("map_restart 0")
+        for name, value in server.options.cvars.items():
+            if name.lower() == "g_gravity":  # which each start of a map sets to the map's own
+                server.command(f'set g_gravity "{value}"')
 
     def server_log(self, server: Server) -> Quake3LiveLog:
         return Quake3LiveLog(server)
