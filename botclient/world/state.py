@@ -114,7 +114,7 @@ class World:
 
     @property
     def projectiles(self) -> Selection[Projectile]:
-        """Missiles in flight that we have seen, heard close by, or fired."""
+        """Missiles in flight that we have seen or fired."""
         return Selection(self.projectiles_by_id.values(), self.me.position)
 
     @property

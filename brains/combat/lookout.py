@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from botclient import DamageTaken, MapStarted, Navigation, Spawned, Vec3, World, turn_deg
+from botclient import Character, DamageTaken, MapStarted, Navigation, Spawned, Vec3, World, turn_deg
 from brains.attacks import attack_direction
 from brains.contacts import Contact, Contacts
 
@@ -24,6 +24,7 @@ _LONGEST_UNWATCHED_MS = 3000  # a sector gets no more interesting after this
 _JUST_WATCHED_INTEREST_S = 0.5
 _SIDEWAYS_INTEREST = 1.5  # it is 1 more straight ahead, and 1 less behind
 _TURN_COST_PER_S = 4
+_FLICK_DEG = 90  # the turn that takes a character's `flick_ms`
 
 
 class Lookout:
@@ -36,9 +37,9 @@ class Lookout:
     _is_hurt: bool
     _watched_ms: list[int]
 
-    def __init__(self, contacts: Contacts, turn_rate_deg_s: float) -> None:
+    def __init__(self, contacts: Contacts, character: Character) -> None:
         self._contacts = contacts
-        self._turn_rate_deg_s = turn_rate_deg_s
+        self._character = character
         self._forget()
 
     def observe(self, world: World) -> None:
@@ -111,9 +112,13 @@ class Lookout:
         me, sector_deg = world.me, sector * _SECTOR_DEG
         unwatched_s = min(world.time_ms - self._watched_ms[sector], _LONGEST_UNWATCHED_MS) / 1000
         ahead = Vec3.from_angles(sector_deg).dot(me.velocity.flat().unit())
-        turn_s = abs(turn_deg(me.yaw_deg, sector_deg)) / self._turn_rate_deg_s
+        turn_s = self._turn_seconds(abs(turn_deg(me.yaw_deg, sector_deg)))
         interest = (point_count + 1) * (unwatched_s + _JUST_WATCHED_INTEREST_S) * (_SIDEWAYS_INTEREST + ahead)
         return interest / (1 + _TURN_COST_PER_S * turn_s)
+
+    def _turn_seconds(self, degrees: float) -> float:
+        character = self._character
+        return max(degrees / character.turn_rate_deg_s, character.flick_ms / 1000 * degrees / _FLICK_DEG)
 
 
 def _is_in_the_open(world: World, contact: Contact) -> bool:

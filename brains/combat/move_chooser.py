@@ -21,6 +21,7 @@ _CHEST_HEIGHT = 8  # above a player's position
 _HAZARD_PENALTY = 100.0
 _PATH_BONUS = 0.1  # for the plan's own path, which the body follows better than any straight move
 _USUAL_RANGE = 400.0  # for a weapon role that the settings do not name
+_OUTRANGED_FACTOR = 2.5
 _USABLE_REACH_SHARE = 0.9
 _FULL_CORRECTION_DISTANCE = 200  # this far from the wanted range, its weight counts in full
 _JUMP_ABOVE_DAMAGE = 20
@@ -102,7 +103,8 @@ class MoveChooser:
             strafe_weight = settings.strafe_weight
             whim_weight = settings.whim_weight * self._favoured_side(world.time_ms)
         closing_weight = self._closing_weight(world, offset.length)
-        wants_cover = settings.cover and (me.weapon_ready_in_ms >= _RELOAD_MS or urgency >= 1)
+        is_reloading = me.weapon_ready_in_ms >= _RELOAD_MS
+        wants_cover = settings.cover and (is_reloading or urgency >= 1 or self._is_outranged(world, enemy))
         sight_weight = -settings.cover_weight if wants_cover else settings.sight_weight
         ledge_weight = settings.ledge_weight * (1 - urgency)
         ledge_z = me.position.z - _LEDGE_DROP
@@ -119,6 +121,16 @@ class MoveChooser:
                 score -= ledge_weight
             scores.append(score)
         return scores
+
+    def _is_outranged(self, world: World, enemy: Player) -> bool:
+        """Tell whether the enemy's instant weapon reaches us, while we are well beyond our own weapon's distance."""
+        ours, theirs = world.weapons.get(world.me.weapon), world.weapons.get(enemy.weapon)
+        if ours is None or theirs is None or not theirs.is_hitscan:
+            return False
+        distance = world.me.position.distance_to(enemy.position)
+        our_range = self._settings.ranges.get(ours.role, _USUAL_RANGE)
+        their_range = self._settings.ranges.get(theirs.role, _USUAL_RANGE)
+        return their_range > our_range and _OUTRANGED_FACTOR * our_range < distance <= theirs.reach
 
     def _favoured_side(self, now_ms: int) -> float:
         is_in_force = 0 < self._whim_until_ms - now_ms <= _LONGEST_WHIM_MS

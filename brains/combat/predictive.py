@@ -53,7 +53,7 @@ class PredictiveFighter(Fighter):
         self.contacts = contacts
         self._expected_distance = expected_distance
         self._move_chooser = MoveChooser(settings, directive, rng)
-        self._lookout = Lookout(contacts, character.turn_rate_deg_s)
+        self._lookout = Lookout(contacts, character)
         self._target: Player | None = None
         self._move: Move | None = None
         self._move_chosen_ms = 0
