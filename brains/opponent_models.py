@@ -24,7 +24,7 @@ class OpponentModels(Generic[_Model]):
     """Keeps one model for each map and opponent, under a topic of the memory.
 
     `blend` starts a new model from the newest trained ones. `read` and `write` turn a model from and into what JSON
-    holds; `read` may raise KeyError, TypeError or ValueError.
+    holds; `read` may raise KeyError, TypeError or ValueError. Without `recall`, what the memory holds is not read.
     """
 
     def __init__(
@@ -35,6 +35,7 @@ class OpponentModels(Generic[_Model]):
         blend: Callable[[Sequence[_Model]], _Model],
         read: Callable[[dict[str, Any]], _Model],
         write: Callable[[_Model], dict[str, Any]],
+        recall: bool = True,
     ) -> None:
         self._memory = memory
         self._topic = topic
@@ -46,7 +47,8 @@ class OpponentModels(Generic[_Model]):
         self._due: list[_Key] = []
         self._unreadable: set[_Key] = set()
         self._saved_ms = 0
-        self._load(read)
+        if recall:
+            self._load(read)
 
     def model_for(self, world: World, opponent: int | None) -> _Model:
         """Return the model to go by. Until it has learned something itself, it follows the blend of the others."""

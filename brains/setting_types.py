@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from botclient import BrainSettings
+
 Share = Annotated[float, Field(ge=0, le=1)]
 """From 0 to 1."""
 Weight = Annotated[float, Field(ge=0, le=1000)]
@@ -14,3 +16,10 @@ Duration = Annotated[int, Field(ge=0, le=600_000)]
 """In milliseconds of game time."""
 Seconds = Annotated[float, Field(ge=0.01, le=600)]
 """In seconds of game time, and never 0."""
+
+
+class LearnerSettings(BrainSettings):
+    """The base of the settings of a part that learns."""
+
+    learn: bool = True
+    """If false, it stays at its prior, and neither reads nor writes the memory."""

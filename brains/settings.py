@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from botclient import BrainSettings
 from brains.combat.settings import CircleSettings, PredictiveSettings
 from brains.navigation.settings import ControlSettings, HotspotSettings
-from brains.setting_types import Distance, Duration
+from brains.setting_types import Distance, Duration, LearnerSettings
 from brains.teams.settings import Commander, FlagSettings, SapSettings, TapSettings
 from brains.weapons.settings import FuzzySettings, TreeSettings
 
@@ -15,6 +15,10 @@ from brains.weapons.settings import FuzzySettings, TreeSettings
 class AssembledSettings(BrainSettings):
     """The settings of an `AssembledBrain`. Subclass it to change defaults, or to add settings for your own parts."""
 
+    model_config = ConfigDict(validate_default=True)
+
+    learning: bool = True
+    """If false, every learner stays at its prior, as if each part had `learn=false`."""
     weapons: str = "fixed"
     """The weapon selector: "fixed", "fuzzy", "tree", or `path/to/file.py:Class`."""
     navigation: str = "items"
@@ -55,3 +59,11 @@ class AssembledSettings(BrainSettings):
     """For the chain of command."""
     flags: FlagSettings = FlagSettings()
     """For capture the flag."""
+
+    @field_validator("*")
+    @classmethod
+    def _obey_learning(cls, value: object, info: ValidationInfo) -> object:
+        """Fields are checked in order, so `learning` is known to all that follow it."""
+        if isinstance(value, LearnerSettings) and not info.data.get("learning", True):
+            return value.model_copy(update={"learn": False})
+        return value
