@@ -11,6 +11,7 @@ from brains.navigation.hotspots import HotspotPicker
 from brains.navigation.map_control import ControlWayfinder
 from brains.navigation.wanderers import HotspotWayfinder, ItemWayfinder, RoamingWayfinder
 from brains.parts import Fighter, Part, Wayfinder, WeaponSelector
+from brains.places.places import Places
 from brains.plans import Directive
 from brains.restlessness import Restlessness
 from brains.settings import AssembledSettings
@@ -48,6 +49,8 @@ class AssembledBrain(Brain):
     """The values in force."""
     contacts: Contacts
     """What the brain believes about each enemy."""
+    places: Places
+    """Where unseen enemies may be. It is kept up only for the wayfinder and the fighter that go by it."""
     directive: Directive
     """What team play asks of the parts."""
     radio: Radio
@@ -78,12 +81,15 @@ class AssembledBrain(Brain):
         """Make the parts. A subclass that overrides this must call it."""
         settings = self.settings
         self.contacts = Contacts(settings.hearing)
+        self.places = Places(settings.places, self.character, self.memory, self.contacts)
         self.directive = Directive()
         self.radio = Radio(self.contacts)
         self.selector = self._make_selector()
         self.wayfinder = self._make_wayfinder()
         self.fighter = self._make_fighter()
         self._parts: list[Part] = [self.selector, self.wayfinder, self.fighter]
+        if isinstance(self.wayfinder, ControlWayfinder) or isinstance(self.fighter, PredictiveFighter):
+            self._parts.insert(0, self.places)
         self.switcher = WeaponSwitcher(
             self.selector,
             held_bonus=settings.held_bonus,
@@ -123,7 +129,7 @@ class AssembledBrain(Brain):
     def _observe(self, world: World) -> None:
         self.contacts.observe(world)
         for kill in world.events_of(Kill):
-            if world.me.id in (kill.killer, kill.victim):
+            if self.settings.hotspots.learn and world.me.id in (kill.killer, kill.victim):
                 self.memory.record_fight(world, kill)
         if world.mode.has_teams and world.playing:
             if self.radio_network:
@@ -161,7 +167,9 @@ class AssembledBrain(Brain):
         part = _find_part("navigation", settings.navigation, WAYFINDERS, Wayfinder)  # type: ignore[type-abstract]
         hotspots = HotspotPicker(settings.hotspots, self.memory, self.rng)
         if issubclass(part, ControlWayfinder):
-            return part(settings.control, self.character, self.rng, self.contacts, self.directive, hotspots)
+            return part(
+                settings.control, self.character, self.rng, self.contacts, self.directive, hotspots, self.places
+            )
         if issubclass(part, HotspotWayfinder):
             return part(settings.hotspots, self.character, self.rng, hotspots)
         if issubclass(part, RoamingWayfinder):
@@ -175,7 +183,9 @@ class AssembledBrain(Brain):
         if issubclass(part, CircleFighter):
             return part(settings.circle, self.character, self.rng, self.contacts, self.directive, distance)
         if issubclass(part, PredictiveFighter):
-            return part(settings.predictive, self.character, self.rng, self.contacts, self.directive, distance)
+            return part(
+                settings.predictive, self.character, self.rng, self.contacts, self.directive, distance, self.places
+            )
         return part(self)
 
     def _make_command(self) -> ChainOfCommand:

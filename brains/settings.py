@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 from botclient import BrainSettings
 from brains.combat.settings import CircleSettings, PredictiveSettings
 from brains.navigation.settings import ControlSettings, HotspotSettings
+from brains.places.settings import PlaceSettings
 from brains.setting_types import Distance, Duration, LearnerSettings
 from brains.teams.settings import Commander, FlagSettings, SapSettings, TapSettings
 from brains.weapons.settings import FuzzySettings, TreeSettings
@@ -53,6 +54,8 @@ class AssembledSettings(BrainSettings):
     """For `navigation=control`."""
     predictive: PredictiveSettings = PredictiveSettings()
     """For `combat=predictive`."""
+    places: PlaceSettings = PlaceSettings()
+    """For the belief of where enemies are, which `navigation=control` and `combat=predictive` go by."""
     tap: TapSettings = TapSettings()
     """For `tactics=tap` and `tactics=temporal-tap`."""
     sap: SapSettings = SapSettings()

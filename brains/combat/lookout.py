@@ -3,10 +3,12 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from botclient import Character, DamageTaken, MapStarted, Navigation, Spawned, Vec3, World, turn_deg
 from brains.attacks import attack_direction
 from brains.contacts import Contact, Contacts
+from brains.places.places import Places
 
 _HURT_MS = 500  # how long we look to where damage came from
 _FRESH_CONTACT_MS = 500  # an enemy is taken to be still where it was this lately
@@ -37,7 +39,8 @@ class Lookout:
     _is_hurt: bool
     _watched_ms: list[int]
 
-    def __init__(self, contacts: Contacts, character: Character) -> None:
+    def __init__(self, contacts: Contacts, character: Character, places: Places) -> None:
+        self._places = places
         self._contacts = contacts
         self._character = character
         self._forget()
@@ -64,7 +67,9 @@ class Lookout:
         if contact and _is_in_the_open(world, contact):
             self._point = self.expected = contact.position
         elif navigation and contact:
-            self._point = self.expected = _way_in(world, navigation, contact.position)
+            self._point = self.expected = _way_in(
+                world, navigation, contact.position, self._places.seconds_for(navigation, contact)
+            )
         elif navigation:
             self._point = self._scan(world, navigation)
         return self._point
@@ -127,10 +132,10 @@ def _is_in_the_open(world: World, contact: Contact) -> bool:
     return is_fresh and world.terrain.line_of_sight(world.me.eye, contact.position.raised(_HEAD_HEIGHT))
 
 
-def _way_in(world: World, navigation: Navigation, enemy_at: Vec3) -> Vec3:
+def _way_in(world: World, navigation: Navigation, enemy_at: Vec3, enemy_s: NDArray[np.float32]) -> Vec3:
     """Return the visible point that the enemy can reach first, or failing that its own place."""
     visible = navigation.visible_from(navigation.nearest(world.me.position))
-    seconds = np.where(visible, navigation.seconds_from(enemy_at), np.inf)
+    seconds = np.where(visible, enemy_s, np.inf)
     point = navigation.position(int(seconds.argmin()))
     if seconds.min() < np.inf and point.distance_to(world.me.position) > _UNDERFOOT_DISTANCE:
         return point

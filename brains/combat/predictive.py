@@ -13,6 +13,7 @@ from brains.contacts import Contacts
 from brains.game_time import is_recent
 from brains.odds import effective_health
 from brains.parts import Aiming, Fighter, aiming_at, likely_aiming
+from brains.places.places import Places
 from brains.plans import Directive, Plan
 
 _RETHINK_MS = 100
@@ -47,13 +48,14 @@ class PredictiveFighter(Fighter):
         contacts: Contacts,
         directive: Directive,
         expected_distance: float,
+        places: Places,
     ) -> None:
         self.settings = settings
         self.character = character
         self.contacts = contacts
         self._expected_distance = expected_distance
         self._move_chooser = MoveChooser(settings, directive, rng)
-        self._lookout = Lookout(contacts, character)
+        self._lookout = Lookout(contacts, character, places)
         self._target: Player | None = None
         self._move: Move | None = None
         self._move_chosen_ms = 0

@@ -23,8 +23,10 @@ class HotspotPicker:
     def draw(self, world: World, navigation: Navigation, doing: str) -> Plan | None:
         """Plan a trip to one of the newest fights, or else to a place drawn by its long-term heat.
 
-        The plan's reason begins with `doing`, such as "going to".
+        The plan's reason begins with `doing`, such as "going to". Without `learn` there are no hotspots.
         """
+        if not self._settings.learn:
+            return None
         recent = self._memory.recent_hotspots(world, self._settings.newest, self._settings.recent_ms)
         if place := self._draw_from(world, navigation, recent):
             return Plan(place, f"{doing} a recent fight")

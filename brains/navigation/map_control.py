@@ -11,6 +11,7 @@ from brains.navigation.item_rating import ItemRater
 from brains.navigation.settings import ControlSettings
 from brains.odds import odds_against
 from brains.parts import Wayfinder
+from brains.places.places import Places
 from brains.plans import Directive, Plan, Stance
 
 _REPLAN_MS = 400
@@ -37,6 +38,7 @@ class ControlWayfinder(Wayfinder):
         contacts: Contacts,
         directive: Directive,
         hotspots: HotspotPicker,
+        places: Places,
     ) -> None:
         self.settings = settings
         self.character = character
@@ -44,6 +46,7 @@ class ControlWayfinder(Wayfinder):
         self.contacts = contacts
         self.directive = directive
         self._hotspots = hotspots
+        self._places = places
         self._item_rater = ItemRater(settings, character)
         self._plan = _NO_MAP
         self._planned_ms: int | None = None  # None when a new plan is due at once

@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from botclient import BrainSettings
-from brains.setting_types import Duration, Seconds, Share, Weight
+from brains.setting_types import Duration, LearnerSettings, Seconds, Share, Weight
 
 
-class HotspotSettings(BrainSettings):
+class HotspotSettings(LearnerSettings):
     """The settings for drawing hotspots, and for the detours of the wandering wayfinders."""
 
     newest: Annotated[int, Field(ge=1, le=100)] = 3
