@@ -8,10 +8,12 @@ import re
 from collections import Counter
 
 from botclient.games.hosting import LiveLog, Server
+from botclient.games.quake3.server.console import is_chat
 from botclient.games.quake3.server.game_log import GameLog
 from botclient.text import plain
 
-_CAPTURE = re.compile(r'broadcast: print "(?P<name>.*) captured the \w+ flag!')
+# Other news begins or ends with a player's name too, which may hold these words.
+_CAPTURE = re.compile(r'broadcast: print "(?!.* renamed to )(?P<name>.*) captured the \w+ flag!\\n"')
 _STATUS_RULE = re.compile(r"-+( -+){3,}")
 _STATUS_ROW = re.compile(r" *(?P<slot>[0-9]{1,2}) +(?P<score>-?[0-9]{1,9}) ")
 _NEW_GAME = "InitGame:"
@@ -39,6 +41,8 @@ class Quake3LiveLog(GameLog, LiveLog):
                 self._slots[slot].score = score
 
     def _hear(self, line: str) -> None:
+        if is_chat(line):
+            return
         if self._status is not None:
             if row := _STATUS_ROW.match(line):
                 self._status[int(row["slot"])] = int(row["score"])
@@ -47,7 +51,7 @@ class Quake3LiveLog(GameLog, LiveLog):
                 self.has_final_scores = True
         elif line.startswith(_NEW_GAME):
             self._captures, self._final_scores = Counter(), {}
-        elif capture := _CAPTURE.match(line):
+        elif capture := _CAPTURE.fullmatch(line.rstrip()):
             self._captures[plain(capture["name"])] += 1
         elif _STATUS_RULE.fullmatch(line.strip()):
             self._status = {}

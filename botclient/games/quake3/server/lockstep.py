@@ -13,6 +13,7 @@ from typing import Self
 
 from botclient.errors import ServerError
 from botclient.games.hosting import LockstepUnavailable, Server
+from botclient.games.quake3.server.console import is_chat
 from botclient.games.quake3.server.frames import frame_ms
 from botclient.world.state import STEP_MS
 
@@ -108,7 +109,7 @@ class Lockstep:
             self._parked.set()
 
     def _hear(self, line: str) -> bool:
-        is_ours = line.startswith(_PARKED)
+        is_ours = line.startswith(_PARKED) and not is_chat(line)
         if is_ours:
             self._parked.set()
         return is_ours

@@ -17,6 +17,7 @@ from botclient.errors import ServerError, UsageError
 from botclient.games.address import Address
 from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.server.console import is_chat
 from botclient.games.quake3.server.folders import lend_files
 from botclient.games.quake3.server.install import debian_base, find_server
 from botclient.games.quake3.server.options import (
@@ -214,7 +215,7 @@ class LocalServer:
         if any(answers):
             return
         self.console.append(line)
-        if _FAILED.match(line):
+        if _FAILED.match(line) and not is_chat(line):
             self._failure = self._failure or printable(line)
         elif self._ready.is_set():
             return
