@@ -54,7 +54,7 @@ class BrainRunner:
         started = time.perf_counter()
         self._body.hide_aim_error(world)
         try:
-            intent = self.brain.step(world) or Intent()
+            intent = self._step_brain(world)
             _check(intent)
             self._note_duration(time.perf_counter() - started)
             controls = self._body.drive(world, intent)
@@ -63,6 +63,16 @@ class BrainRunner:
             return Intent(reason="the brain failed"), Controls(yaw_deg=world.me.yaw_deg, pitch_deg=world.me.pitch_deg)
         self._failures_in_a_row = 0
         return intent, controls
+
+    def _step_brain(self, world: World) -> Intent:
+        """Undo what the brain writes to the fields that the hand starts from, or it could turn at once and not err."""
+        me = world.me
+        true_state = me.alive, me.yaw_deg, me.pitch_deg, me.velocity, me.weapon
+        try:
+            return self.brain.step(world) or Intent()
+        finally:
+            world.me = me
+            me.alive, me.yaw_deg, me.pitch_deg, me.velocity, me.weapon = true_state
 
     def _note_duration(self, seconds: float) -> None:
         self._steps_since_slow += 1
@@ -88,6 +98,8 @@ class BrainRunner:
 def _check(intent: object) -> None:
     if not isinstance(intent, Intent):
         raise TypeError(f"step must return an Intent or None, not {intent!r:.60}")
+    if not math.isfinite(intent.lead):
+        raise ValueError(f"an Intent's lead must be a finite number, not {intent.lead}")
     for point in (intent.goal, intent.move, intent.aim):
         if not isinstance(point, tuple | list):
             continue

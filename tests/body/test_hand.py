@@ -115,6 +115,22 @@ async def test_a_brain_is_not_shown_the_error_and_moves_truly(character):
     assert {controls.move for controls in played} == {Vec3(0, 1, 0)}
 
 
+@pytest.mark.parametrize("lie", [{"yaw_deg": 170.0}, {"yaw_deg": 170.0, "alive": False}, {"velocity": Vec3(0, 0, 0)}])
+async def test_a_brain_gains_nothing_by_writing_to_its_own_state(lie):
+    class Liar(Watchful):
+        def step(self, world):
+            for name, value in lie.items():
+                setattr(world.me, name, value)
+            return super().step(world)
+
+    async def played_by(brain):
+        world, perception, runner = duel(), Perception(HUMAN), BrainRunner(brain, "test", seed=0)
+        world.me.velocity = Vec3(0, 320, 0)
+        return [show(world, (await runner.decide(perception.perceive(world)))[1]) for _ in range(20)]
+
+    assert await played_by(Liar(HUMAN)) == await played_by(Watchful(HUMAN))
+
+
 def test_a_raw_agent_is_not_shown_the_error_and_moves_along_the_view_that_it_is_shown():
     world, actions = duel(), RawActions(HUMAN, seed=0)
     for _ in range(50):

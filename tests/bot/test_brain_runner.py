@@ -16,7 +16,13 @@ def runner_with(script):
 
 
 @pytest.mark.parametrize(
-    "script", [lambda world: 1 / 0, lambda world: "north", lambda world: Intent(move=Vec3(float("nan"), 0, 0))]
+    "script",
+    [
+        lambda world: 1 / 0,
+        lambda world: "north",
+        lambda world: Intent(move=Vec3(float("nan"), 0, 0)),
+        lambda world: Intent(lead=float("nan")),
+    ],
 )
 async def test_a_failing_step_stands_still_and_a_hopeless_brain_is_given_up(script):
     runner = runner_with(script)
