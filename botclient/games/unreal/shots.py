@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from botclient.games import knowledge
-from botclient.games.unreal.tables import DOUBLE_DAMAGE
 from botclient.world.events import HitMade, Kill, ShotFired, ShotResolved, Situation
 from botclient.world.state import World
 from botclient.world.weapon import Weapon
@@ -158,4 +157,4 @@ class ShotTracker:
 
     def _likely_damage(self, weapon: Weapon) -> float:
         damage = weapon.splash_damage * _USUAL_SPLASH_SHARE or weapon.damage
-        return damage * 2 if DOUBLE_DAMAGE in self._world.me.powerups else damage
+        return damage * weapon.damage_factor(self._world.me.powerups)

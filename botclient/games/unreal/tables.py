@@ -43,6 +43,8 @@ def _mode(
         splash_damage=damage if radius else 0,
         splash_radius=units.length(radius),
         gravity=units.GRAVITY if lobbed else 0,
+        damage_powerup=DOUBLE_DAMAGE,
+        powerup_factor=2.0,
         **traits,
     )
 
