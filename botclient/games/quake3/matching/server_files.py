@@ -1,6 +1,7 @@
 """Our files as a server sees them: its checksums decide, and what we lack is named."""
 
 import itertools
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -113,7 +114,7 @@ def _downloads_of(paks: Iterable[WantedPak]) -> Iterator[Path]:
     """Go by name as well as checksum, which is the same for one map that was packed under two names."""
     for pak in paks:
         with suppress(GameDataError):
-            if is_pak(download_path(pak)):
+            if os.path.lexists(download_path(pak)):
                 yield download_path(pak)
 
 

@@ -95,8 +95,12 @@ def test_the_servers_pak_counts_wherever_it_is_and_whatever_it_is_called(base):
 def test_another_map_of_the_same_name_is_refused(base):
     server = configstrings(base / "edge_v2.pk3")
     (base / "edge_v2.pk3").unlink()
-    with pytest.raises(MissingPaks, match=r"not the server's.*edge_v2\.pk3.*--download") as error:
+    with (
+        capture_logs() as logs,
+        pytest.raises(MissingPaks, match=r"not the server's.*edge_v2\.pk3.*--download") as error,
+    ):
         files_for(base, server)
+    assert logs == []  # nothing is said of a download that was never made
     assert [pak.name for pak in error.value.paks] == ["baseoa/edge_v2"]
 
 
