@@ -125,6 +125,8 @@ class AssembledBrain(Brain):
         self.radio.leave()
         for part in self._parts:
             part.finish()
+        if self.tactics:
+            self.tactics.finish()
 
     def _observe(self, world: World) -> None:
         self.contacts.observe(world)
@@ -142,7 +144,10 @@ class AssembledBrain(Brain):
             self.tactics.observe(world)
 
     def _act(self, world: World) -> Intent:
-        plan = self._flag_planner.plan(world, self.command.strategy, self.wayfinder.plan(world))
+        plan = self.wayfinder.plan(world)
+        if self.tactics:
+            plan = self.tactics.amend(world, plan)
+        plan = self._flag_planner.plan(world, self.command.strategy, plan)
         intent = self.fighter.act(world, plan)
         aiming = self.fighter.aiming(world, intent)
         if not intent.weapon:
@@ -206,7 +211,7 @@ class AssembledBrain(Brain):
         return PersonalityTactics(
             self.settings.tap,
             method=self.settings.tactics,
-            character_name=self.character.name,
+            character=self.character,
             rng=self.rng,
             memory=self.memory,
             contacts=self.contacts,

@@ -137,7 +137,7 @@ class ChainOfCommand:
         if self._round is None or world.time_ms - self._round.started_ms < self._settings.round_ms / 2:
             return
         self.rounds.append((self.strategy, self._round.reward))
-        if self._commander == "sap":
+        if self._commander == "sap" and self._settings.learn:
             models = self._open_models(world)
             models.model_to_train(world, None).reinforce(self._round.reward)
             models.save()
@@ -178,7 +178,9 @@ class ChainOfCommand:
     def _open_models(self, world: World) -> OpponentModels[Strategist]:
         if self._models is None:  # the topic holds our name, which only the server can tell
             topic = f"commander.sap/{self._character_name}/{world.me.name}"
-            self._models = OpponentModels(self._memory, topic, blend=self._start, read=self._read, write=_write)
+            self._models = OpponentModels(
+                self._memory, topic, blend=self._start, read=self._read, write=_write, recall=self._settings.learn
+            )
         return self._models
 
     def _start(self, known: Sequence[Strategist]) -> Strategist:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from botclient import Chat, Vec3, World
 from brains.contacts import Contact, Contacts
+from brains.game_time import is_recent
 from brains.teams.personality import Personality
 
 STRATEGIES = ("hunting attack", "critical attack", "flanking attack", "all defence", "attack and defend")
@@ -15,6 +16,7 @@ _SHORT_NAMES = dict(zip(("hunt", "attack", "flank", "defend", "split"), STRATEGI
 _NAMES = {name: name for name in STRATEGIES} | _SHORT_NAMES | {"all defense": "all defence"}
 _ORDER = re.compile(r"order:?\s+(?P<name>[a-z ]+?)(?:, squad (?P<squad>[0-9]{1,2}))?(?P<bot_mark> \(sap\))?[.!]?")
 _SILENT_MS = 1000  # a team-mate whose last report is older has left
+_NOTICED_MS = 3000
 
 
 class Order(NamedTuple):
@@ -100,6 +102,20 @@ class Radio:
             if chat.player != world.me.id and chat.player not in self.mates and (order := read_order(chat)):
                 orders.append(order)
         return orders + [report.order for report in self.mates.values() if report.order]
+
+    def sightings(self) -> list[Contact]:
+        """Return the enemies that team-mates see now."""
+        return [sighting for report in self.mates.values() for sighting in report.sightings]
+
+    def places_of_mates(self, world: World) -> dict[int, Vec3]:
+        """Return where the living team-mates are, by id: those on the radio, and others that were lately noticed."""
+        places = {}
+        for mate in world.teammates:
+            if mate.alive and mate.id in self.mates:
+                places[mate.id] = self.mates[mate.id].position
+            elif mate.alive and is_recent(world, mate.last_sensed_ms, _NOTICED_MS):
+                places[mate.id] = mate.position
+        return places
 
     def needs_chat(self, world: World) -> bool:
         """Tell whether any team-mate that could follow an order does not share our channel."""

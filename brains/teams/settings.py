@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from botclient import BrainSettings
-from brains.setting_types import Duration, Seconds, Share
+from brains.setting_types import Duration, LearnerSettings, Seconds, Share
 
 Commander = Literal[
     "none", "sap", "random", "hunting-attack", "critical-attack", "flanking-attack", "all-defence", "attack-and-defend"
@@ -13,7 +13,7 @@ Commander = Literal[
 """The values of the setting `commander`."""
 
 
-class TapSettings(BrainSettings):
+class TapSettings(LearnerSettings):
     """The settings of `tactics=tap` and `tactics=temporal-tap`."""
 
     adapt: Literal["team", "player", "none"] = "team"
@@ -42,7 +42,7 @@ class TapSettings(BrainSettings):
     """It is also learned if the round is among this best share of recent ones."""
 
 
-class SapSettings(BrainSettings):
+class SapSettings(LearnerSettings):
     """The settings of the chain of command."""
 
     round_ms: Annotated[int, Field(ge=2000, le=600_000)] = 30_000

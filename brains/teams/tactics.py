@@ -5,23 +5,24 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from botclient import Display, Memory, Player, Vec3, World
+from botclient import Character, Display, Memory, Player, Vec3, World
 from brains.contacts import Contacts
 from brains.game_time import is_recent, map_started
 from brains.opponent_models import OpponentModels
-from brains.plans import Directive, Stance
+from brains.plans import Directive, Plan, Stance
 from brains.teams.adapter import Adapter
 from brains.teams.personality import EVEN_WEIGHT, Personality, TemporalPersonality
 from brains.teams.radio import Radio
 from brains.teams.rounds import KEPT_ROUNDS, Round
 from brains.teams.settings import TapSettings
+from brains.teams.stance_planner import FIGHT_MS, StancePlanner
 
 _MATES_HEEDED = 5  # with `tap.adapt=team`
 _WATCH_INTERVAL_MS = 1000
 _KEPT_SIGHTINGS = 100
 _BRISK_SPEED = 130.0  # units a second toward or away from the enemy
 _FIGHT_DISTANCE = 1000.0
-_CALM_MS = 1000  # with no news of an enemy for this long, a fight is over
+_FRESH_CONTACT_MS = 1000
 _SEED_BITS = 32
 _STORED_DECIMALS = 3
 
@@ -29,7 +30,7 @@ _STORED_DECIMALS = 3
 class PersonalityTactics:
     """Draws the stance in a fight from a personality, which it adapts after each round.
 
-    What it learns is kept under `character_name`.
+    What it learns is kept under the character's name.
     """
 
     def __init__(
@@ -37,7 +38,7 @@ class PersonalityTactics:
         settings: TapSettings,
         *,
         method: Literal["tap", "temporal-tap"],
-        character_name: str,
+        character: Character,
         rng: random.Random,
         memory: Memory,
         contacts: Contacts,
@@ -45,12 +46,13 @@ class PersonalityTactics:
         radio: Radio,
     ) -> None:
         self._settings = settings
-        self._topic_start = f"tactics.{method}.{settings.adapt}/{character_name}"
+        self._topic_start = f"tactics.{method}.{settings.adapt}/{character.name}"
         self._rng = rng
         self._memory = memory
         self._contacts = contacts
         self._directive = directive
         self._radio = radio
+        self._planner = StancePlanner(character, contacts, radio)
         self._mates_heeded = 1 if settings.adapt == "player" else _MATES_HEEDED
         self._template = Personality(dict.fromkeys(Stance, EVEN_WEIGHT))
         if method == "temporal-tap":
@@ -79,6 +81,15 @@ class PersonalityTactics:
         if not is_recent(world, self._drawn_ms, self._settings.action_ms):
             self._draw_stance(world)
 
+    def amend(self, world: World, plan: Plan) -> Plan:
+        """Return the plan that the stance makes of the wayfinder's."""
+        return self._planner.plan(world, self._directive.stance, plan)
+
+    def finish(self) -> None:
+        """Store what is not stored yet."""
+        if self._models:
+            self._models.save()
+
     def show(self, display: Display) -> None:
         """Publish the personality."""
         display.values("Personality", self.personality.weights)
@@ -92,7 +103,7 @@ class PersonalityTactics:
         return self._template.counted(list(self._stances_seen.get(mate.id, ())))
 
     def _draw_stance(self, world: World) -> None:
-        if world.me.alive and self._contacts.latest(world, _CALM_MS):
+        if world.me.alive and self._contacts.latest(world, FIGHT_MS):
             self._directive.stance = Stance(self.personality.draw(self._rng, previous=self._directive.stance))
             self._drawn_ms = world.time_ms
         else:
@@ -132,7 +143,7 @@ class PersonalityTactics:
         if is_recent(world, self._watched_ms, _WATCH_INTERVAL_MS):
             return
         self._watched_ms = world.time_ms
-        contact = self._contacts.latest(world, _CALM_MS)
+        contact = self._contacts.latest(world, _FRESH_CONTACT_MS)
         for mate in world.teammates.visible():
             if stance := _stance_seen(world, mate, contact.position if contact else None):
                 self._stances_seen.setdefault(mate.id, deque(maxlen=_KEPT_SIGHTINGS)).append(stance)
