@@ -45,10 +45,10 @@ class Sparring(AssembledBrain):
         number = self.rng.getrandbits(_SEED_BITS) if settings.habit_seed is None else settings.habit_seed
         seed = f"{settings.habit}/{number}"
         steady: dict[str, Habit] = {
-            "camper": Camper(settings, f"{seed}/spot"),
-            "collector": Collector(settings, f"{seed}/round"),
+            "camper": Camper(settings, f"{seed}/spot", self.character),
+            "collector": Collector(settings, f"{seed}/round", self.character),
             "dodger": Dodger(settings, f"{seed}/dodge"),
-            "sniper": Sniper(settings, f"{seed}/far", self.contacts),
-            "rusher": Rusher(settings, f"{seed}/near", self.contacts),
+            "sniper": Sniper(settings, f"{seed}/far", self.contacts, self.character),
+            "rusher": Rusher(settings, f"{seed}/near", self.contacts, self.character),
         }
         return Changer(settings, seed, steady) if settings.habit == "changer" else steady[settings.habit]

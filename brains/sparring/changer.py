@@ -40,9 +40,9 @@ class Changer(Habit):
         """As the present habit does."""
         return self._habits[self.present].plan(world, navigation, usual)
 
-    def fight(self, world: World, enemy: Player, intent: Intent) -> None:
+    def fight(self, world: World, enemy: Player, plan: Plan, intent: Intent) -> None:
         """As the present habit does."""
-        self._habits[self.present].fight(world, enemy, intent)
+        self._habits[self.present].fight(world, enemy, plan, intent)
 
     def favourite_weapon(self, world: World, aiming: Aiming) -> str | None:
         """As the present habit does."""

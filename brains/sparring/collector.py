@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from botclient import Display, Item, ItemKind, Navigation, World
+from botclient import Character, Display, Item, ItemKind, Navigation, World
 from brains.destinations import trip_has_ended
 from brains.game_time import life_started, map_started
 from brains.plans import Plan
@@ -11,18 +11,19 @@ from brains.sparring.habit import Habit, must_restock
 from brains.sparring.landmarks import landmarks, lasting_items
 from brains.sparring.settings import SparringSettings
 
-_WEAPON_STOPS = 3
-_OTHER_STOPS = 2
+_WEAPON_STOPS = 2  # the character's favourite, and one more
+_OTHER_STOPS = 3
 _LEAST_STOPS = 2
 _AT_STOP_DISTANCE = 40.0
 _DETOUR_S = 0.7  # it steps aside for an item that is this near
-_URGENCY = 0.4
+_LEAST_URGENCY = 0.4
 
 
 class Collector(Habit):
     """Runs one round of items, always in the same order, whether or not they are there."""
 
-    def __init__(self, settings: SparringSettings, seed: str) -> None:
+    def __init__(self, settings: SparringSettings, seed: str, character: Character) -> None:
+        self._character = character
         self._given = settings.round
         self._seed = seed
         self.stops: list[Item] = []
@@ -47,14 +48,13 @@ class Collector(Habit):
         if not self.stops:
             return usual
         here = world.me.position
-        if must_restock(world, usual):
-            self._next = None
-            return usual
         if self._next is None:
             self._next = self.stops.index(_soonest(navigation, world, self.stops))
         place = self.stops[self._next].position
         if here.distance_to(place) < _AT_STOP_DISTANCE or trip_has_ended(world, place) or navigation.is_taboo(place):
             self._next = (self._next + 1) % len(self.stops)
+        if must_restock(world, usual, self._character):
+            return usual
         detour = usual.goal
         if (
             isinstance(detour, Item)
@@ -63,7 +63,7 @@ class Collector(Habit):
         ):
             return usual
         stop = self.stops[self._next]
-        return Plan(stop, f"on its round to {stop.name}", _URGENCY)
+        return Plan(stop, f"on its round to {stop.name}", max(usual.urgency, _LEAST_URGENCY))
 
     def show(self, world: World, display: Display) -> None:
         """Mark the stops."""
@@ -77,8 +77,15 @@ class Collector(Habit):
             return [by_name[name.lower()] for name in self._given if name.lower() in by_name]
         items = list(_one_of_each(landmarks(world, navigation), rng).values())
         weapons = [item for item in items if item.kind is ItemKind.WEAPON]
+        if weapons:
+            favourite = max(weapons, key=lambda item: self._character.preference_for(_role(world, item)))
+            weapons.sort(key=lambda item: item is not favourite)
         others = [item for item in items if item.kind is not ItemKind.WEAPON]
         return _in_walking_order(navigation, weapons[:_WEAPON_STOPS] + others[:_OTHER_STOPS])
+
+
+def _role(world: World, item: Item) -> str:
+    return world.weapons[item.weapon].role if item.weapon else ""
 
 
 def _one_of_each(items: Sequence[Item], rng: random.Random) -> dict[str, Item]:

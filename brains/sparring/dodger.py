@@ -5,6 +5,7 @@ from typing import get_args
 
 from botclient import Display, Intent, Player, World
 from brains.game_time import is_recent
+from brains.plans import Plan
 from brains.sparring.habit import Habit
 from brains.sparring.settings import Dodge, SparringSettings
 
@@ -29,7 +30,7 @@ class Dodger(Habit):
         self._began_ms = 0
         self._fought_ms: int | None = None
 
-    def fight(self, world: World, enemy: Player, intent: Intent) -> None:
+    def fight(self, world: World, enemy: Player, plan: Plan, intent: Intent) -> None:
         """Move to the side that the pattern asks for, and keep some of the usual move toward or from the enemy."""
         if self._fought_ms is None or not is_recent(world, self._fought_ms, _FIGHT_GAP_MS):
             self._began_ms = world.time_ms

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from botclient import Display, Intent, Item, Navigation, Player, World
+from botclient import Character, Display, Intent, Item, ItemKind, Navigation, Player, World, item_worth
 from brains.parts import Aiming, Fighter, Wayfinder
 from brains.plans import Plan
 
 _STARTING_ROLES = ("gauntlet", "machinegun")
 _HURT_SHARE = 0.5  # of full health
+_PRIZE_WORTH = 45  # points of health: a big armour, the mega health, or a good weapon that we lack
 
 
 class Habit:
@@ -20,7 +21,7 @@ class Habit:
         """Return where to go, given where the bot would go without the habit."""
         return usual
 
-    def fight(self, world: World, enemy: Player, intent: Intent) -> None:
+    def fight(self, world: World, enemy: Player, plan: Plan, intent: Intent) -> None:
         """Change the moves of a fight with an enemy in view."""
 
     def favourite_weapon(self, world: World, aiming: Aiming) -> str | None:
@@ -56,7 +57,7 @@ class HabitFighter(Fighter):
         intent = self._usual.act(world, plan)
         is_fleeing = plan.urgency >= 1 and (is_hurt(world) or not is_armed(world))
         if isinstance(intent.aim, Player) and not is_fleeing:
-            self._habit.fight(world, intent.aim, intent)
+            self._habit.fight(world, intent.aim, plan, intent)
         return intent
 
     def aiming(self, world: World, intent: Intent) -> Aiming:
@@ -81,6 +82,15 @@ def is_hurt(world: World) -> bool:
     return world.me.health < _HURT_SHARE * world.me.max_health
 
 
-def must_restock(world: World, usual: Plan) -> bool:
-    """Tell whether we are hurt or unarmed, and the usual plan is to fetch something."""
-    return isinstance(usual.goal, Item) and (is_hurt(world) or not is_armed(world))
+def must_restock(world: World, usual: Plan, character: Character) -> bool:
+    """Tell whether the usual plan fetches a good weapon that we lack, or anything while we are hurt or unarmed."""
+    if not isinstance(usual.goal, Item):
+        return False
+    if usual.goal.kind is ItemKind.WEAPON and is_for_a_prize(world, usual, character):
+        return True
+    return is_hurt(world) or not is_armed(world)
+
+
+def is_for_a_prize(world: World, usual: Plan, character: Character) -> bool:
+    """Tell whether the usual plan fetches one of the items that decide a duel. Who leaves those alone is no match."""
+    return isinstance(usual.goal, Item) and item_worth(world, usual.goal, character) >= _PRIZE_WORTH

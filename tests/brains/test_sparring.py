@@ -73,8 +73,9 @@ def test_the_dodger_keeps_its_pattern(dodge, sides, jumps):
 
 
 def test_at_one_distance_the_sniper_backs_off_with_the_railgun_and_the_rusher_closes_in():
-    world = make_world(ammo=ARMED, enemies=[(500, 0, 0)])
-    sniping, rushing = member("sniper").step(world), member("rusher").step(world)
+    world = make_world(ammo=ARMED, enemies=[(700, 0, 0)])
+    world.me.weapon = "railgun"
+    sniping, rushing = member("sniper", distance=900).step(world), member("rusher").step(world)
     assert sniping.move.x < -0.5 < 0.5 < rushing.move.x
     assert (sniping.weapon, rushing.weapon) == ("railgun", "lightning")
 
