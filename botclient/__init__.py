@@ -63,6 +63,7 @@ __all__ = [
     "PlayerJoined",
     "PlayerLeft",
     "Players",
+    "Program",
     "Projectile",
     "RadioNetwork",
     "Recording",

@@ -1,7 +1,7 @@
 """Where each public name lives."""
 
 from botclient.arena.match import Match
-from botclient.arena.plan import Entrant, MatchPlan, Native
+from botclient.arena.plan import Entrant, MatchPlan, Native, Program
 from botclient.arena.result import MatchResult
 from botclient.bot.bot import Bot, connect
 from botclient.bot.user_code import load_class

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from botclient.arena.judge import Judge
 from botclient.arena.local_judge import LocalJudge
-from botclient.arena.plan import Entrant, MatchPlan, Native, settle
+from botclient.arena.plan import Entrant, MatchPlan, Native, Program, settle
 from botclient.arena.result import RESULT_FILE, MatchResult, PlayerResult, make_folder
 from botclient.arena.seats.bot import BotSeat, IdleBrain
 from botclient.arena.seats.built_in import BuiltInSeat
 from botclient.arena.seats.guests import GuestSeats
+from botclient.arena.seats.program import ProgramSeat
 from botclient.arena.seats.seat import OutsideEntrant, Seat
 from botclient.bot.registry import bot_seed, make_brain
 from botclient.errors import ServerError
@@ -48,7 +49,7 @@ class Match:
     server: Server
     """The server, which runs only while the match does."""
     seats: list[BotSeat]
-    """The seats of our bots in this process, in the plan's order. With only built-in bots, one that watches."""
+    """The seats of our bots in this process, in the plan's order. If it has none, one that watches."""
 
     _log: LiveLog
 
@@ -95,10 +96,14 @@ class Match:
     async def play(self, folder: Path | None = None, record: str | Path | None = DEFAULT_RECORDING) -> MatchResult:
         """Play it, once. With a folder, leave `result.json`, the server's `games.log` and a recording there.
 
-        `record` names the recording, which holds the first bot's view; None switches it off.
+        `record` names the recording, which holds the first bot's view; None switches it off. What each outside
+        program prints goes to `NAME.output.txt`.
         """
         if folder:
             make_folder(folder)
+        for seat in self._all_seats:
+            if isinstance(seat, ProgramSeat):
+                seat.output_folder = folder
         if record and self.seats:
             self._record_to(folder, record)
         async with self.running():
@@ -167,9 +172,11 @@ class Match:
 
     def _add_planned_seats(self) -> None:
         entrants = [player for player in self.plan.players if isinstance(player, Entrant)]
-        for player in self.plan.players:
+        for place, player in enumerate(self.plan.players):
             if isinstance(player, Native):
                 self._add(BuiltInSeat(player))
+            elif isinstance(player, Program):
+                self._add(ProgramSeat(player, bot_seed(self.plan.seed, len(entrants) + place)))
             elif isinstance(player, OutsideEntrant):
                 self._add(player.make_seat(entrants.index(player), self.plan.server))
             else:
@@ -205,6 +212,8 @@ class Match:
                 await stack.enter_async_context(self.server)
         self._log = self._hosting.server_log(self.server)
         self._judge.watch(self.server, self._log)
+        for seat in self._all_seats:
+            seat.watch(self._log)
 
     async def _admit(self, seat: Seat) -> None:
         def has_entered() -> bool:

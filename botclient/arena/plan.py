@@ -1,11 +1,13 @@
 """What a match is to be: who plays, where, and for how long."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from botclient.arena.programs.command import check_command, find_executable
 from botclient.bot.registry import DEFAULT_BRAIN
 from botclient.errors import UsageError
 from botclient.games.hosting import MAX_PLAYERS, Hosting, ServerOptions
@@ -16,6 +18,9 @@ from characteristics.loader import DEFAULT_CHARACTER
 
 MAX_MINUTES = 7 * 24 * 60
 MAX_NAME_CHARS = 28
+DEFAULT_JOIN_TIMEOUT_S = 180.0  # an earlier release may have to compile its kernels first
+MAX_JOIN_TIMEOUT_S = 500.0  # a tournament gives up a match that stands still for 600
+NEEDS_FIXED_SPEED = "An outside program cannot play in lockstep; set a speed that it keeps up with, such as 1 or 2."
 
 _BRAIN_AND_CHARACTER = re.compile(r"(?P<brain>.*?\.py(?::\w+)?|[^:]+)(?::(?P<character>.+))?", re.IGNORECASE)
 _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_.-]+")
@@ -78,12 +83,55 @@ class Native:
 
 
 @dataclass(frozen=True)
+class Program:
+    """An outside program that joins as one player, such as an earlier release or somebody else's client.
+
+    It runs with our rights, and needs a server of fixed speed.
+    """
+
+    command: Sequence[str]
+    """The program and its arguments, which no shell reads.
+
+    In the arguments, `{address}`, `{host}`, `{port}`, `{name}`, `{team}` and `{seed}` stand for the match's own.
+    """
+    name: str = ""
+    """Its name in the results; by default `bot-` and its file's. A name that is taken gets a number."""
+    team: Team | None = None
+    """The team that it must join, in a mode that has teams. None leaves that to the match."""
+    folder: Path | None = None
+    """Where it runs, and where a relative path to it starts. None is the present folder."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    """Variables that it gets besides ours. Their values may hold placeholders too."""
+    join_timeout_s: float = DEFAULT_JOIN_TIMEOUT_S
+    """The wall seconds that it may take to join, at most 500."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Program":
+        """Read a command line, with quotes as a shell has them."""
+        try:
+            return cls(shlex.split(text))
+        except ValueError as error:
+            raise UsageError(f"{text!r} is not a command line ({error}); check its quotes.") from None
+
+    def check(self) -> None:
+        """Raise UsageError for a mistake that shows without running it."""
+        check_command(self.command, self.environment)
+        find_executable(self.command[0], self.folder, self.environment)
+        if not 0 < self.join_timeout_s <= MAX_JOIN_TIMEOUT_S:
+            raise UsageError(f"A program's join_timeout_s is more than 0 and at most {MAX_JOIN_TIMEOUT_S:g}.")
+
+
+PlannedPlayer = Entrant | Native | Program
+"""Any kind of player in a plan."""
+
+
+@dataclass(frozen=True)
 class MatchPlan:
     """Who plays a match, where, and for how long."""
 
-    players: Sequence[Entrant | Native]
-    """They join in this order. Where teams are needed and not given, ours are red and the built-in ones blue;
-    with only one kind, they alternate."""
+    players: Sequence[PlannedPlayer]
+    """They join in this order. Where teams are needed and not given, ours are red and the others blue;
+    with only ours or only others, they alternate."""
     minutes: float = 2.0
     """Its length in game minutes."""
     seed: int = 0
@@ -116,14 +164,18 @@ def settle(plan: MatchPlan, *, hosting: Hosting | None = None) -> MatchPlan:
     for index, player in enumerate(players):
         if isinstance(player, Native):
             players[index] = replace(player, bot=hosting.check_built_in_bot(player.bot, player.skill, server))
+        elif isinstance(player, Program):
+            player.check()
+            if server.speed == "max":
+                raise UsageError(NEEDS_FIXED_SPEED)
     return replace(plan, players=_with_teams(_with_names(players), server.mode), server=server)
 
 
-def _count_natives(players: Sequence[Entrant | Native]) -> int:
+def _count_natives(players: Sequence[PlannedPlayer]) -> int:
     return sum(isinstance(player, Native) for player in players)
 
 
-def _with_names(players: Sequence[Entrant | Native]) -> list[Entrant | Native]:
+def _with_names(players: Sequence[PlannedPlayer]) -> list[PlannedPlayer]:
     """The server renames a player whose name is taken, and our results go by name."""
     taken: set[str] = set()
     named = []
@@ -139,20 +191,22 @@ def _with_names(players: Sequence[Entrant | Native]) -> list[Entrant | Native]:
     return named
 
 
-def _default_name(player: Entrant | Native) -> str:
+def _default_name(player: PlannedPlayer) -> str:
     if isinstance(player, Native):
         return player.bot
+    if isinstance(player, Program):
+        return f"bot-{Path(player.command[0]).stem.lower()}"
     class_or_file = player.brain.rpartition(":")[2]
     return f"bot-{Path(class_or_file).stem.lower()}"
 
 
-def _with_teams(players: Sequence[Entrant | Native], mode: Mode) -> list[Entrant | Native]:
+def _with_teams(players: Sequence[PlannedPlayer], mode: Mode) -> list[PlannedPlayer]:
     if not mode.has_teams:
         return [replace(player, team=None) for player in players]
-    has_both_kinds = 0 < _count_natives(players) < len(players)
+    has_both_kinds = len({isinstance(player, Entrant) for player in players}) > 1
     placed = []
     for index, player in enumerate(players):
-        is_blue = isinstance(player, Native) if has_both_kinds else index % 2 == 1
+        is_blue = not isinstance(player, Entrant) if has_both_kinds else index % 2 == 1
         default_team = Team.BLUE if is_blue else Team.RED
         placed.append(replace(player, team=player.team or default_team))
     return placed

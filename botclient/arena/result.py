@@ -75,6 +75,8 @@ class PlayerResult(BaseModel):
     """In how many steps its brain raised."""
     error: str | None = None
     """Why it left early, if it did."""
+    program: list[str] | None = None
+    """Its command as the plan has it; None unless it is an outside program."""
 
     @classmethod
     def from_tally(cls, tally: Tally, **more: Any) -> "PlayerResult":

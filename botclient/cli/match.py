@@ -18,6 +18,9 @@ def match(
     native: Annotated[
         list[str] | None, typer.Option(metavar="NAME:SKILL", help="A built-in bot of skill 1 to 5; repeatable.")
     ] = None,
+    program: Annotated[
+        list[str] | None, typer.Option(metavar="COMMAND", help="An outside program that joins {address}; repeatable.")
+    ] = None,
     minutes: Annotated[float, typer.Option(help="Game minutes.")] = 2.0,
     speed: Annotated[
         str, typer.Option(metavar="N|max", help="1, 2, 5, 10, 25 or 50 times real time, or lockstep.")
@@ -42,11 +45,11 @@ def match(
 ) -> None:
     """Play a match on a server of our own.
 
-    With no players named, one of our bots plays three built-in ones (one in a duel). With only --native, one of ours
-    joins them; with a single --bot and no --native, it gets the default opponents.
+    With no players named, one of our bots plays three built-in ones (one in a duel). With only --native or --program,
+    one of ours joins them; a single --bot with neither gets the default opponents.
     """
     from botclient.arena.match import Match, default_recording_name
-    from botclient.arena.plan import Entrant, MatchPlan, Native
+    from botclient.arena.plan import Entrant, MatchPlan, Native, PlannedPlayer, Program
     from botclient.cli.scoreboard import final_table, play_with_scoreboard, raise_failures
     from botclient.games.hosting import ServerOptions, parse_speed
     from botclient.games.registry import default_game
@@ -60,7 +63,7 @@ def match(
     memory_file = memory or usable_default()
     named = [Entrant.parse(text) for text in bot] if bot else [Entrant()]
     ours = [replace(each, settings=brain_settings, omniscient=omniscient, memory=memory_file) for each in named]
-    if not native and len(ours) == 1:
+    if not native and not program and len(ours) == 1:
         native = list(hosting.default_opponents if game_mode is Mode.FFA else hosting.default_opponents[:1])
     server_options = ServerOptions(
         map_name or hosting.default_map(game_mode),
@@ -71,7 +74,8 @@ def match(
         data=data,
         ruleset=ruleset,
     )
-    plan = MatchPlan([*ours, *map(Native.parse, native or ())], minutes, seed, server_options)
+    players: list[PlannedPlayer] = [*ours, *map(Native.parse, native or ()), *map(Program.parse, program or ())]
+    plan = MatchPlan(players, minutes, seed, server_options)
     with output.loading_progress() as progress:
         planned = Match(plan, progress)
         folder = out or _new_folder(planned.plan.server.map)

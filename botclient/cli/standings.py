@@ -35,6 +35,29 @@ def show_tables(tables: dict[str, list[Row]]) -> None:
         output.console().print(output.table(headings, cells, f"Items taken in a match ({mode})"))
 
 
+def describe_test(test: Row) -> list[str]:
+    """Return the lines that tell how a sequential test stands, from its summary."""
+    if test["measure"] == "share":
+        measure, spec = f"the frag share of {test['entrant']} against {test['against']}", ".3g"
+    else:
+        measure, spec = f"the gain in frag share of {test['entrant']} over {test['against']}", "+.3g"
+    h0, h1 = format(test["h0"], spec), format(test["h1"], spec)
+    verdicts = {
+        "h1": f"H1 accepted: {measure} is {h1} rather than {h0}",
+        "h0": f"H0 accepted: {measure} is {h0} rather than {h1}",
+        "undecided": f"undecided whether {measure} is {h0} or {h1}",
+    }
+    return [
+        f"Sequential test: {verdicts[test['verdict']]} (alpha {test['alpha']:g}, beta {test['beta']:g}).",
+        f"{describe_ratio(test)} after {test['samples']} samples of {test['matches']} matches; mean {test['mean']}.",
+    ]
+
+
+def describe_ratio(test: Row) -> str:
+    """Return a sequential test's log-likelihood ratio and its bounds."""
+    return f"LLR {test['llr']:.2f} ({test['llr_lower']:.2f}, {test['llr_upper']:.2f})"
+
+
 def _show(rows: list[Row], columns: dict[str, tuple[str, str]], title: str) -> None:
     if rows:
         headings = [heading for heading, _ in columns.values()]

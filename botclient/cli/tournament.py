@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -12,7 +13,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from botclient.cli import options, output
-from botclient.errors import BrainError
+from botclient.errors import BrainError, UsageError
+from botclient.text import without_passwords
 
 if TYPE_CHECKING:
     from botclient.arena.tournament.pool import Outcome
@@ -31,6 +33,9 @@ def tournament(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
     check: Annotated[bool, typer.Option("--check", help="Check the file and list its matches; play none.")] = False,
+    allow_programs: Annotated[
+        bool, typer.Option("--allow-programs", help="Run the outside programs that the file names.")
+    ] = False,
     server: options.Server = None,
     data: options.Data = None,
     as_json: options.AsJson = False,
@@ -42,14 +47,17 @@ def tournament(
     from botclient.arena.tournament.jobs import MatchFailed
     from botclient.arena.tournament.pool import PoolOptions
     from botclient.arena.tournament.tournament import Tournament
-    from botclient.cli.standings import show_tables
+    from botclient.cli.standings import describe_test, show_tables
     from botclient.games.hosting import ServerOptions
     from botclient.games.registry import default_game
 
     contest = Tournament(file, out or Path("results", file.stem), ServerOptions(program=server, data=data))
+    _announce_programs(contest)
     if check:
         _show_schedule(contest, as_json)
         return
+    if contest.spec.programs and not allow_programs:
+        raise UsageError(f"{file} would run the programs above with your rights; to agree, add --allow-programs.")
     if not scheduler:
         default_game().hosting().find_program(server)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
@@ -63,6 +71,8 @@ def tournament(
         output.print_json(results)
     else:
         show_tables(contest.tables)
+        if contest.test:
+            print(*describe_test(contest.test.summary()), sep="\n")
     output.note(
         f"{results['played']} of {results['planned']} matches, results.json and the CSV files: {contest.folder}"
     )
@@ -74,6 +84,14 @@ def tournament(
     for row in results["standings"]:
         if row["brain_failures"]:
             raise BrainError(f"The brain of {row['entrant']} raised in {row['brain_failures']} steps.")
+
+
+def _announce_programs(contest: Tournament) -> None:
+    for entrant in contest.spec.programs:
+        program = entrant.as_program()
+        variables = without_passwords(program.environment)
+        words = [*(f"{name}={value}" for name, value in variables.items()), *program.command]
+        output.note(f"{entrant.name} is a program, run in {program.folder}: {shlex.join(words)}")
 
 
 def _warn(contest: Tournament, results: dict[str, Any]) -> None:
@@ -109,6 +127,8 @@ def _progress(contest: Tournament) -> Iterator[Callable[[Outcome], None]]:
     """Yield a callback that prints a line for each match that ends, above a bar if there is a terminal."""
     from rich.progress import MofNCompleteColumn, Progress
 
+    from botclient.cli.standings import describe_ratio
+
     total, done = len(contest.fixtures), 0
     bar = Progress(
         *Progress.get_default_columns(), MofNCompleteColumn(), console=output.console(stderr=True), transient=True
@@ -130,9 +150,13 @@ def _progress(contest: Tournament) -> Iterator[Callable[[Outcome], None]]:
             scores = ", ".join(f"{entrant} {score}" for entrant, score in fixture.scores(outcome.result).items())
         else:
             scores = f"failed: {outcome.error}"
-        output.note(f"{done}/{total} {server.map}, {server.mode}: {scores}")
+        ratio = f"; {describe_ratio(contest.test.summary())}" if contest.test else ""
+        output.note(f"{done}/{total} {server.map}, {server.mode}: {scores}{ratio}")
 
-    output.note(f"{total} matches of {contest.spec.minutes:g} game minutes; {len(contest.stored)} are already played.")
+    planned = f"At most {total}" if contest.spec.sequential else total
+    output.note(
+        f"{planned} matches of {contest.spec.minutes:g} game minutes; {len(contest.stored)} are already played."
+    )
     try:
         yield report
     finally:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from botclient.arena.plan import Entrant, Native
 from botclient.arena.result import PlayerResult
-from botclient.games.hosting import Lockstep, Server, ServerOptions, Tally
+from botclient.games.hosting import Lockstep, Server, ServerLog, ServerOptions, Tally
 from botclient.world.things import Team
 
 
@@ -23,6 +23,9 @@ class Seat(ABC):
     """The wall seconds that the match waits for `has_entered`."""
     entry_poll_s: float = 0.005
     """The wall seconds between two calls of `has_entered`."""
+
+    def watch(self, log: ServerLog) -> None:  # noqa: B027
+        """The server is up, and nobody has joined yet."""
 
     @abstractmethod
     def enter(self, server: Server) -> None:

@@ -4,9 +4,19 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
-from botclient.arena.plan import MAX_MINUTES
+from botclient.arena.plan import DEFAULT_JOIN_TIMEOUT_S, MAX_JOIN_TIMEOUT_S, MAX_MINUTES, NEEDS_FIXED_SPEED, Program
+from botclient.arena.tournament.gsprt import LEAST_SAMPLES
 from botclient.arena.tournament.jobs import split_file
 from botclient.errors import UsageError
 from botclient.games.hosting import MAX_PLAYERS, Speed, parse_speed
@@ -14,11 +24,16 @@ from botclient.world.mode import Mode
 from characteristics.loader import DEFAULT_CHARACTER
 from characteristics.toml_files import InvalidFile, nearest_name, read_toml, validate
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added `program` and `[sequential]`
 MAX_ENTRANTS = 64
 MAX_ROUNDS = 10_000
 _MAX_NAME_CHARS = 24  # leaves room for a team member's number
 _NAME_CHARS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789_.-")
+_KEYS_BY_KIND = {
+    "brain": {"character", "settings", "memory", "omniscient"},
+    "native": {"skill"},
+    "program": {"folder", "environment", "join_timeout_s"},
+}
 
 
 def _fold(value: object) -> object:
@@ -31,6 +46,9 @@ def _listed(value: object) -> object:
 
 Name = Annotated[str, BeforeValidator(_fold)]
 Names = Annotated[list[Name], BeforeValidator(_listed)]
+Verbatim = Annotated[str, StringConstraints(strip_whitespace=False)]
+Hypotheses = Annotated[list[Annotated[float, Field(strict=True)]], Field(min_length=2, max_length=2)]
+ErrorRate = Annotated[float, Field(ge=0.001, le=0.25, strict=True)]
 # The schema is spelt out, so that an error can suggest the nearest mode for a table's key too.
 _MODE_SCHEMA = {"type": "string", "enum": [mode.value for mode in Mode]}
 ModeName = Annotated[Mode, BeforeValidator(_fold), WithJsonSchema(_MODE_SCHEMA)]
@@ -41,10 +59,10 @@ class _Table(BaseModel):
 
 
 class EntrantSpec(_Table):
-    """One table of `[[entrants]]`: one of our bots, or a built-in one."""
+    """One table of `[[entrants]]`: one of our bots, a built-in one, or an outside program."""
 
     name: Name = ""
-    """What the results call it; by default after its brain, or its built-in bot and skill."""
+    """What the results call it; by default after its brain, its program, or its built-in bot and skill."""
     brain: str | None = Field(None, min_length=1)
     """A registered brain's name, or `FILE.py[:Class]`."""
     character: str = DEFAULT_CHARACTER
@@ -59,14 +77,47 @@ class EntrantSpec(_Table):
     """A built-in bot's name, in place of `brain`."""
     skill: float = Field(3.0, ge=1, le=5, strict=True)
     """The built-in bot's skill."""
+    program: list[Verbatim] | None = Field(None, min_length=1)
+    """An outside program and its arguments, in place of `brain`."""
+    folder: str = ""
+    """Where the program runs; by default the file's own folder."""
+    environment: Annotated[list[Verbatim], BeforeValidator(_listed)] = []
+    """The program's variables, each as `NAME=VALUE`. A table's keys would lose their letter case."""
+    join_timeout_s: float = Field(DEFAULT_JOIN_TIMEOUT_S, gt=0, le=MAX_JOIN_TIMEOUT_S, strict=True)
+    """The wall seconds that the program may take to join."""
+
+    def as_program(self) -> Program:
+        """Return the outside program that it is."""
+        variables = {name.strip(): value for name, _, value in (each.partition("=") for each in self.environment)}
+        return Program(
+            self.program or (), folder=Path(self.folder), environment=variables, join_timeout_s=self.join_timeout_s
+        )
+
+    @field_validator("program", mode="before")
+    @classmethod
+    def _refuse_one_text(cls, value: object) -> object:
+        if isinstance(value, str):
+            raise ValueError('no shell reads it, so write a list of arguments, such as ["./bot", "{address}"]')
+        return value
+
+    @field_validator("environment", mode="before")
+    @classmethod
+    def _check_variables(cls, value: object) -> object:
+        variables = value if isinstance(value, list) else [value]
+        if not all(isinstance(each, str) and "=" in each for each in variables):
+            raise ValueError('write a list of NAME=VALUE, such as ["PYTHONPATH=old"]')
+        return value
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (self.brain is None) == (self.native is None):
-            raise ValueError("give either 'brain', for one of our bots, or 'native', for a built-in one")
-        foreign = {"skill"} if self.brain else {"character", "settings", "memory", "omniscient"}
+        kinds = [kind for kind in _KEYS_BY_KIND if getattr(self, kind) is not None]
+        if len(kinds) != 1:
+            raise ValueError(
+                "give either 'brain', for one of our bots, or 'native', for a built-in one, or 'program', for another"
+            )
+        foreign = {key for kind, keys in _KEYS_BY_KIND.items() if kind != kinds[0] for key in keys}
         if misplaced := sorted(foreign & self.model_fields_set):
-            raise ValueError(f"{misplaced[0]!r} does not go with {'brain' if self.brain else 'native'!r}; remove it")
+            raise ValueError(f"{misplaced[0]!r} does not go with {kinds[0]!r}; remove it")
         if not self.name:
             self.name = self._default_name()
         elif len(self.name) > _MAX_NAME_CHARS or not set(self.name) <= _NAME_CHARS or not self.name[0].isalnum():
@@ -77,15 +128,55 @@ class EntrantSpec(_Table):
         return self
 
     def _default_name(self) -> str:
-        own = Path(self.brain.rpartition(":")[2]).stem if self.brain else f"{self.native}-{self.skill:g}"
+        if self.brain:
+            own = Path(self.brain.rpartition(":")[2]).stem
+        elif self.program:
+            own = Path(self.program[0]).stem
+        else:
+            own = f"{self.native}-{self.skill:g}"
         return "".join(each if each in _NAME_CHARS else "_" for each in own.lower())[:_MAX_NAME_CHARS]
+
+
+class SequentialSpec(_Table):
+    """The table `[sequential]`: a comparison that ends the tournament once it is decided."""
+
+    entrant: Name
+    """Who is tested."""
+    against: Name
+    """Whom it is compared with."""
+    share: Hypotheses | None = None
+    """H0 and H1 for the entrant's frag share in the matches between the two."""
+    gain: Hypotheses | None = None
+    """H0 and H1 for the entrant's frag share less the other's, where both are challengers."""
+    alpha: ErrorRate = 0.05
+    """The chance of accepting H1 when H0 is true."""
+    beta: ErrorRate = 0.05
+    """The chance of accepting H0 when H1 is true."""
+
+    @property
+    def hypotheses(self) -> tuple[float, float]:
+        """H0 and H1, of whichever measure is given."""
+        h0, h1 = self.share or self.gain or []
+        return h0, h1
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.share is None) == (self.gain is None):
+            raise ValueError("give either 'share', such as [0.5, 0.6], or for two challengers 'gain', such as [0, 0.1]")
+        h0, h1 = self.hypotheses
+        measure, least = ("share", 0) if self.share else ("gain", -1)
+        if h0 >= h1 or h0 <= least or h1 >= 1:
+            raise ValueError(f"{measure!r} takes two numbers between {least} and 1, the lower first")
+        if self.entrant == self.against:
+            raise ValueError("'entrant' and 'against' are the same; name two entrants")
+        return self
 
 
 class TournamentFile(_Table):
     """What a tournament file holds."""
 
-    version: int = Field(FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
-    """The number of the file's format."""
+    version: int = Field(1, ge=1, le=FORMAT_VERSION)
+    """The number of the file's format; by default the lowest that has all its keys."""
     modes: Annotated[list[ModeName], BeforeValidator(_listed)] = Field([Mode.DUEL], min_length=1)
     """The modes to play, which are ranked apart."""
     maps: Names = []
@@ -114,6 +205,23 @@ class TournamentFile(_Table):
     """Server settings for every match."""
     entrants: list[EntrantSpec] = Field(min_length=2, max_length=MAX_ENTRANTS)
     """Who plays."""
+    sequential: SequentialSpec | None = None
+    """The comparison that may end the tournament before `rounds` does."""
+
+    @property
+    def programs(self) -> list[EntrantSpec]:
+        """The entrants that are outside programs."""
+        return [entrant for entrant in self.entrants if entrant.program]
+
+    @property
+    def has_memory(self) -> bool:
+        """Whether any entrant keeps what it learns from match to match."""
+        return any(map(self.remembers, self.entrants))
+
+    def remembers(self, entrant: EntrantSpec) -> bool:
+        """Tell whether an entrant keeps what it learns from match to match."""
+        wanted = self.memory if entrant.memory is None else entrant.memory
+        return wanted and entrant.brain is not None
 
     @field_validator("speed", mode="before")
     @classmethod
@@ -143,7 +251,48 @@ class TournamentFile(_Table):
                 raise ValueError(f"the key 'maps' is missing, so {mode} has no map; see `botclient list maps`")
         if unused := sorted(set(self.mode_maps) - set(self.modes)):
             raise ValueError(f"mode_maps.{unused[0]}: that mode is not played; add it to 'modes'")
+        if self.programs and self.speed == "max":
+            raise ValueError(f"speed: {NEEDS_FIXED_SPEED}")
+        if self.sequential:
+            self._check_comparison(self.sequential, names)
+            self._check_samples(self.sequential)
+        self._settle_version()
         return self
+
+    def _settle_version(self) -> None:
+        needed = 2 if self.programs or self.sequential else 1
+        if "version" in self.model_fields_set and self.version < needed:
+            raise ValueError(f"version: 'program' and [sequential] came with format 2; write version = {needed}")
+        self.version = max(self.version, needed)
+
+    def _check_comparison(self, test: SequentialSpec, names: list[str]) -> None:
+        for key, name in (("entrant", test.entrant), ("against", test.against)):
+            if name not in names:
+                raise ValueError(f"sequential.{key}: there is no entrant {name!r}. {nearest_name(name, names)}")
+        if len(self.modes) > 1:
+            raise ValueError("sequential: modes are never pooled, so a test takes one; remove the others from 'modes'")
+        challengers = len({test.entrant, test.against} & set(self.challengers))
+        if test.gain and challengers < 2:
+            raise ValueError("sequential.gain: compares two entrants by the same opponents; name both in 'challengers'")
+        if test.share and self.modes == [Mode.FFA]:
+            raise ValueError("sequential.share: is for two sides; in ffa, make both challengers and use 'gain'")
+        if test.share and self.challengers and challengers != 1:
+            raise ValueError("sequential.share: the two never meet; make just one a challenger, or use 'gain'")
+
+    def _check_samples(self, test: SequentialSpec) -> None:
+        """A file that could never reach a verdict is a mistake."""
+        if self.rounds % 2:
+            raise ValueError("rounds: a sequential test takes matches in pairs of both join orders; make it even")
+        if self.has_memory and len(self.seeds) < LEAST_SAMPLES:
+            raise ValueError(f"seeds: with memory a seed is one sample, and a sequential test needs {LEAST_SAMPLES}")
+        meets_each = test.gain and self.modes != [Mode.FFA]
+        lineups = len(self.entrants) - len(self.challengers) if meets_each else 1
+        pairs = self.rounds // 2 * len(self.seeds) * len(self.maps_for(self.modes[0])) * lineups
+        if pairs < LEAST_SAMPLES:
+            raise ValueError(
+                f"rounds: that makes {pairs} pairs of matches, and a sequential test needs {LEAST_SAMPLES}; "
+                "give the most that you would play"
+            )
 
     def maps_for(self, mode: Mode) -> list[str]:
         """Return the maps that a mode is played on."""
@@ -167,6 +316,8 @@ def read_tournament(path: Path) -> TournamentFile:
             entrant.brain = _locate(entrant.brain, folder)
             entrant.character = _locate(entrant.character, folder)
             entrant.settings = {key: _locate_setting(value, folder) for key, value in entrant.settings.items()}
+        elif entrant.program:
+            entrant.folder = _beside(folder, entrant.folder)
     return spec
 
 

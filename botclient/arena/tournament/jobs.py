@@ -12,12 +12,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from botclient.arena.plan import Entrant, MatchPlan, Native
+from botclient.arena.plan import Entrant, MatchPlan, Native, Program
+from botclient.arena.programs.command import find_executable
 from botclient.errors import BotclientError, UsageError
 from botclient.text import file_name_part
 
 _MEMORY_BUSY_S = 30.0
 _HASH_DIGITS = 12
+_SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".jar", ".toml")
 _FILE = re.compile(r"(.+\.(?:py|toml|c))(:[^:/\\]*)?", re.IGNORECASE)
 
 
@@ -67,21 +69,26 @@ def copy_memory(source: Path, target: Path) -> None:
 def match_keys(plans: Sequence[MatchPlan]) -> list[str]:
     """Name each match by what it is, so that it is found again wherever it stands in the list."""
     seen: Counter[str] = Counter()
-    read_once = cache(fingerprint)
+    read_once, hash_once = cache(fingerprint), cache(_file_hash)
     keys = []
     for plan in plans:
-        text = json.dumps(_describe(plan, read_once), sort_keys=True, default=str)
+        text = json.dumps(_describe(plan, read_once, hash_once), sort_keys=True, default=str)
         key = f"{file_name_part(plan.server.map)}-{plan.server.mode}-{_short_hash(text.encode())}"
         seen[key] += 1
         keys.append(key if seen[key] == 1 else f"{key}-{seen[key]}")
     return keys
 
 
-def _describe(plan: MatchPlan, identify: Callable[[str], str]) -> dict[str, Any]:
+def _describe(
+    plan: MatchPlan, identify: Callable[[str], str], hash_file: Callable[[Path], str | None]
+) -> dict[str, Any]:
     """Return what decides a match. Files stand by their contents, and memories by their names."""
     server = plan.server
     return {
-        "players": [_describe_player(player, identify) for player in plan.players],
+        "players": [
+            _describe_program(player, hash_file) if isinstance(player, Program) else _describe_player(player, identify)
+            for player in plan.players
+        ],
         "minutes": float(plan.minutes),
         "seed": plan.seed,
         "server": [server.map, server.mode, server.speed, server.cheats, {n: str(v) for n, v in server.cvars.items()}],
@@ -111,6 +118,28 @@ def fingerprint(name_or_path: str) -> str:
 
 def _short_hash(contents: bytes) -> str:
     return hashlib.sha256(contents).hexdigest()[:_HASH_DIGITS]
+
+
+def _file_hash(path: Path) -> str | None:
+    try:
+        return _short_hash(path.read_bytes().replace(b"\r\n", b"\n")) if path.is_file() else None
+    except OSError:
+        return None
+
+
+def _describe_program(program: Program, hash_file: Callable[[Path], str | None]) -> dict[str, Any]:
+    """Its own file and its scripts count by their contents. Any other file may be one that it writes."""
+    first, *arguments = program.command
+    files = [Path(program.folder or "", each) for each in arguments if Path(each).suffix.lower() in _SCRIPT_SUFFIXES]
+    if Path(first).name != first:  # one from PATH is the system's, and changes with each update
+        files.append(find_executable(first, program.folder, program.environment))
+    return {
+        "name": program.name,
+        "team": program.team,
+        "program": list(program.command),
+        "environment": dict(program.environment),
+        "files": [hash_file(file) for file in files],
+    }
 
 
 def _describe_player(player: Entrant | Native, identify: Callable[[str], str]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from botclient.arena.plan import Entrant, MatchPlan, Native, settle
+from botclient.arena.plan import Entrant, MatchPlan, PlannedPlayer, Program, settle
 from botclient.arena.result import MatchResult
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed, match_keys, memory_paths
 from botclient.arena.tournament.store import Store
@@ -43,7 +43,7 @@ class PoolOptions:
     """Where and how a list of matches is played."""
 
     jobs: int | None = None
-    """Matches at once. By default one for each core, or all that the cluster takes."""
+    """Matches at once. By default one for each core, fewer with outside programs, or all that the cluster takes."""
     scheduler: str | None = None
     """The address of a Dask scheduler; None plays on this machine."""
     retries: int = DEFAULT_RETRIES
@@ -99,15 +99,20 @@ def check_plans(plans: Iterable[MatchPlan]) -> list[MatchPlan]:
     return checked
 
 
-def _with_memory_path(player: Entrant | Native) -> Entrant | Native:
+def _with_memory_path(player: PlannedPlayer) -> PlannedPlayer:
     """Make its memory file an absolute Path, by which the matches that share it are known."""
     if isinstance(player, Entrant) and player.memory and str(player.memory) != ":memory:":
         return replace(player, memory=Path(player.memory).expanduser().resolve())
     return player
 
 
-def run(plans: Sequence[MatchPlan], store: Store, options: PoolOptions) -> Generator[Outcome, None, None]:
-    """Yield one outcome for each checked plan: the stored ones first, then the others as they end."""
+def run(
+    plans: Sequence[MatchPlan], store: Store, options: PoolOptions, is_enough: Callable[[], bool] = lambda: False
+) -> Generator[Outcome, None, None]:
+    """Yield one outcome for each checked plan: the stored ones first, then the others as they end.
+
+    Once `is_enough` says so, the matches that are not stored are given up, running ones included.
+    """
     keys = match_keys(plans)
     waiting = []
     for index, (key, plan) in enumerate(zip(keys, plans, strict=True)):
@@ -116,17 +121,26 @@ def run(plans: Sequence[MatchPlan], store: Store, options: PoolOptions) -> Gener
             yield Outcome(index, key, result, was_stored=True)
         else:
             waiting.append(index)
-    if not waiting:
+    if not waiting or is_enough():
         return
     if options.scheduler:
         at_once = options.jobs or MAX_CLUSTER_JOBS
         workers = cluster_workers(options.scheduler)
     else:
         _prepare([plans[index] for index in waiting], options.loading)
-        at_once = options.jobs or usable_cores()
+        at_once = options.jobs or _matches_that_fit(plans)
         workers = local_workers(at_once)
     with workers as submit:
-        yield from _play(_Queue(plans, waiting), keys, store, submit, replace(options, jobs=at_once))
+        for outcome in _play(_Queue(plans, waiting), keys, store, submit, replace(options, jobs=at_once)):
+            yield outcome
+            if is_enough():
+                break
+
+
+def _matches_that_fit(plans: Sequence[MatchPlan]) -> int:
+    """No frame waits for an outside program, so each gets a core of its own."""
+    most_programs = max(sum(isinstance(player, Program) for player in plan.players) for plan in plans)
+    return max(1, usable_cores() // (1 + most_programs))
 
 
 class _Queue:

@@ -8,7 +8,7 @@ from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
-from botclient.arena.plan import Entrant, MatchPlan, Native
+from botclient.arena.plan import Entrant, MatchPlan, Native, PlannedPlayer
 from botclient.arena.result import MatchResult
 from botclient.arena.tournament.file import EntrantSpec, TournamentFile
 from botclient.arena.tournament.pool import check_plans
@@ -102,18 +102,19 @@ def _joining_order(meeting: _Meeting, round_index: int, offset: int) -> Iterator
         yield meeting.lineup[index], team if meeting.mode.has_teams else None
 
 
-def _players(spec: TournamentFile, entrant: EntrantSpec, team: Team | None, memory: Path) -> list[Entrant | Native]:
+def _players(spec: TournamentFile, entrant: EntrantSpec, team: Team | None, memory: Path) -> list[PlannedPlayer]:
     """Return the one player that an entrant is, or its whole team."""
-    remembers = spec.memory if entrant.memory is None else entrant.memory
-    player: Entrant | Native
+    player: PlannedPlayer
     if entrant.brain:
         player = Entrant(
             entrant.brain,
             entrant.character,
             entrant.settings,
             omniscient=entrant.omniscient,
-            memory=memory if remembers else None,
+            memory=memory if spec.remembers(entrant) else None,
         )
+    elif entrant.program:
+        player = entrant.as_program()
     else:
         player = Native(entrant.native or "", entrant.skill)
     if team is None:
@@ -151,6 +152,9 @@ def _check_entrant(entrant: EntrantSpec, key: str, server: ServerOptions, built_
             find_character(entrant.character, server.data)
         with _blaming(f"{key}.settings"):
             make_brain(entrant.brain, entrant.character, 0, entrant.settings, data=server.data).finish()
+    elif entrant.program:
+        with _blaming(f"{key}.program"):
+            entrant.as_program().check()
     elif entrant.native not in [name.lower() for name in built_in_bots]:
         advice = nearest_name(entrant.native or "", built_in_bots)
         raise UsageError(f"{key}.native: There is no built-in bot {entrant.native!r}. {advice}")

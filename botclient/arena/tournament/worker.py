@@ -113,5 +113,9 @@ class _Worker:
 
 
 if __name__ == "__main__":
+    # Ours has done its work. It would make an outside program, such as an earlier release, import our code.
+    del os.environ["PYTHONPATH"]
+    if users_python_path := sys.argv[2]:
+        os.environ["PYTHONPATH"] = users_python_path
     configure_logging()
     _Worker(Path(sys.argv[1])).serve()

@@ -33,8 +33,9 @@ class _Process:
 
     def __init__(self) -> None:
         self._scratch = tempfile.mkdtemp(prefix="botclient-worker-")
+        users_python_path = os.environ.get("PYTHONPATH", "")
         self.popen = subprocess.Popen(
-            [sys.executable, "-P", "-m", "botclient.arena.tournament.worker", self._scratch],
+            [sys.executable, "-P", "-m", "botclient.arena.tournament.worker", self._scratch, users_python_path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},  # the same code as ours

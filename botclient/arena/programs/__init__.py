@@ -1,0 +1,1 @@
+"""Running an outside program: its command line, its process and what it prints."""
