@@ -147,18 +147,27 @@ def test_in_a_crowd_adaptive_takes_the_weak_one():
     assert Adaptive(settings={"predictive.choose_targets": False}).step(world).aim is not weak
 
 
-@pytest.mark.parametrize(("dodging", "is_hit"), [(True, False), (False, True)])
-def test_adaptive_does_not_run_into_a_rocket_that_leads_it(dodging, is_hit):
+def run_past_a_rocket(dodging, start, velocity):
+    """Return where the bot is at each step, and the nearest that the rocket comes."""
     world = duel("lightning", (520, 0, 0))
     brain = Adaptive(character=Character(), settings={"predictive.dodging": dodging, "predictive.whim_weight": 0})
-    body, start, closest = Body(Character()), Vec3(500, 0, 20), float("inf")
+    body, path, closest = Body(Character()), [], float("inf")
     world.me.velocity = Vec3(0, 320, 0)
-    velocity = (Vec3(0, 190, -10) - start).unit() * 900
     for step in range(16):
         world.projectiles_by_id[9] = Projectile(9, "rocket", start + velocity * (step / 20), velocity, 1)
+        path.append(world.me.position)
         closest = min(closest, world.projectiles_by_id[9].position.distance_to(world.me.position))
         controls = body.drive(world, brain.step(world))
         motion = world.terrain.simulate(world.motion, controls.move, 50, controls.jump).motion
         world.me.position, world.me.velocity, world.me.on_ground = motion[:3]
         world.time_ms += 50
+    return path, closest
+
+
+@pytest.mark.parametrize(("dodging", "is_hit"), [(True, False), (False, True)])
+def test_adaptive_does_not_run_into_a_rocket_that_leads_it(dodging, is_hit):
+    start, speed = Vec3(500, 0, 20), 900
+    heedless_path, _ = run_past_a_rocket(False, start, velocity=Vec3(0, 0, speed))
+    _, meeting = min(enumerate(heedless_path), key=lambda at: abs(at[1].distance_to(start) - speed * at[0] / 20))
+    _, closest = run_past_a_rocket(dodging, start, (meeting.raised(-10) - start).unit() * speed)
     assert (closest < 30) == is_hit

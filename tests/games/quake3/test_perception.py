@@ -24,8 +24,8 @@ from botclient.games.quake3.server.game_log import GameLog
 pytestmark = pytest.mark.usefixtures("game_data")
 
 
-async def watch(listener, omniscient=False, minutes=2, folder=None):
-    players = [Entrant("breaker", omniscient=omniscient), Native("Sarge", 4), Native("Major", 4), Native("Grunt", 4)]
+async def watch(listener, entrant, minutes, folder=None):
+    players = [entrant, Native("Sarge", 4), Native("Major", 4), Native("Grunt", 4)]
     match = Match(MatchPlan(players, minutes, server=ServerOptions("aggressor", speed="max")))
     seat = match.seats[0]
     seat.bot.listeners.append(lambda world, intent: seat.started and listener(world))
@@ -49,7 +49,8 @@ async def test_only_the_omniscient_see_behind_their_backs_and_through_walls(omni
             lines = (world.terrain.line_of_sight(world.me.eye, player.position.raised(z)) for z in (-20, 8, 28))
             counts["walled"] += not any(lines)
 
-    await watch(count, omniscient, minutes=1)
+    # A character with a reaction believes for a moment that it still sees one who has left its view.
+    await watch(count, Entrant("breaker", "champion", omniscient=omniscient), minutes=1)
     assert counts["seen"] > 0
     assert (counts["behind"] > 0, counts["walled"] > 0) == (omniscient, omniscient)
 
@@ -63,7 +64,7 @@ async def test_events_agree_with_the_servers_log(tmp_path):
         for sound in world.events_of(Sound):
             assert sound.position.distance_to(world.me.eye) < HEARING_RANGE + 128
 
-    result = await watch(keep, minutes=3, folder=tmp_path)
+    result = await watch(keep, Entrant("breaker"), minutes=3, folder=tmp_path)
     log = GameLog(tmp_path / "games.log")
     log.refresh()
     kills = [event for event in events if isinstance(event, Kill)]
