@@ -29,7 +29,8 @@ class Contacts:
     """Keeps the latest news of each living enemy. Without `hearing`, only sightings count."""
 
     def __init__(self, hearing: bool) -> None:
-        self._hearing = hearing
+        self.hearing = hearing
+        """Whether sounds count."""
         self._observed_ms = -math.inf
         self.by_id: dict[int, Contact] = {}
         """By the enemy's player id."""
@@ -90,7 +91,7 @@ class Contacts:
                 self.by_id[event.player].weapons.add(event.item)
 
     def _was_just_heard(self, player: Player) -> bool:
-        if not self._hearing or player.last_sensed_ms < self._observed_ms or not player.located:
+        if not self.hearing or player.last_sensed_ms < self._observed_ms or not player.located:
             return False
         known = self.by_id.get(player.id)
         return known is None or player.last_sensed_ms > known.time_ms

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +13,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from botclient import heap
+from botclient.navigation.cells import find_cells
 from botclient.navigation.point_index import PointIndex
-from botclient.world.navigation import Link, Switch, Way
+from botclient.world.navigation import Cells, Link, Switch, Way
 from botclient.world.terrain import Footing
 from botclient.world.vector import ZERO, Vec3
 
@@ -118,6 +119,12 @@ class NavGraph:
         # Apart from the others, so that a price that keeps changing cannot push them out.
         self._priced_field = lru_cache(_PRICED_FIELDS_KEPT)(self._search_priced)
         self._priced_matrix = lru_cache(_PRICES_KEPT)(partial(self.backward_matrix, {}))
+
+    @cached_property
+    def cells(self) -> Cells:
+        """The main part of the map in coarse cells."""
+        afloat = self._main_part() & (self.point_table["footing"] == Footing.WATER)
+        return find_cells(self.points, self._forward, self.roamable | afloat)
 
     def forget_searches(self) -> None:
         """Drop what was worked out on demand, which takes several times the room of the graph."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from botclient.navigation.graph import Field, NavGraph, search_to
-from botclient.world.navigation import Link, Random
+from botclient.world.navigation import Cells, Link, Random
 from botclient.world.vector import Vec3
 
 _MARK_SECONDS = 10.0  # added to a link for each failure
@@ -39,6 +39,10 @@ class Navigator:
         self._taboo_until: dict[int, int] = {}
         self._marks: dict[tuple[int, int], _Mark] = {}  # by the link's start and end, the oldest first
         self._field_to: Callable[[int, float], Field] = graph.field_to
+
+    @property
+    def cells(self) -> Cells:
+        return self.graph.cells
 
     def nearest(self, position: Vec3) -> int:
         return self._nearest(position)

@@ -110,7 +110,7 @@ class Reporter:
     def _round(self, accounts: list[Account]) -> Data:
         fullest = max(accounts, key=lambda account: len(account.deaths))
         deaths = _placed(fullest.deaths, accounts)
-        if fullest.map not in self._plans and deaths:
+        if fullest.map not in self._plans and (deaths or any(account.heat_maps for account in accounts)):
             plan = plan_of_map(self._game, fullest.map, fullest.mode, self._data, self._progress)
             self._plans[fullest.map] = plan or plan_of_places(self._walked.get(fullest.map, WalkedPlaces()).places)
         shots: Data = {}
@@ -128,7 +128,9 @@ class Reporter:
             "shots": shots,
             "items": _item_control(fullest.pickups),
             "minds": [
-                each.model_dump(include={"player", "charts", "trees"}) for each in accounts if each.charts or each.trees
+                each.model_dump(include={"player", "charts", "trees", "heat_maps"})
+                for each in accounts
+                if each.charts or each.trees or each.heat_maps
             ],
         }
 

@@ -5,10 +5,11 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from botclient.viewer.display_reader import DisplayReader
+from botclient.viewer.heat_history import HeatHistory, Moment, StoredSpot
 from botclient.viewer.page_data import rounded
 from botclient.viewer.scorekeeper import cause_of, frag_of, team_of
 from botclient.world.brain import Brain
-from botclient.world.display import MAX_ENTRIES
+from botclient.world.display import MAX_ENTRIES, MAX_HEAT_MAPS, Display
 from botclient.world.events import Kill, MapStarted, Pickup, ShotResolved
 from botclient.world.intent import Intent
 from botclient.world.state import Mode, World
@@ -71,6 +72,13 @@ class TreeRow(Record):
     weight: float
 
 
+class HeatMap(Record):
+    """A heat map that a brain showed: its mean over the round, and some moments."""
+
+    mean: list[StoredSpot]
+    moments: list[Moment]
+
+
 class Account(Record):
     """One round as one player knew it. Times are the server's."""
 
@@ -88,6 +96,7 @@ class Account(Record):
     pickups: dict[str, dict[str, int]] = {}
     charts: list[Chart] = []
     trees: dict[str, list[TreeRow]] = {}
+    heat_maps: dict[str, HeatMap] = {}
 
 
 class SeriesFile(Record):
@@ -110,6 +119,7 @@ class SeriesRecorder:
         self._world: World | None = None
         self._interval_ms = _FIRST_INTERVAL_MS
         self._sampled_ms = 0
+        self._heat_histories: dict[str, HeatHistory] = {}
 
     def note(self, world: World, intent: Intent | None = None) -> None:
         self._world = world
@@ -139,6 +149,7 @@ class SeriesRecorder:
         """Take a last sample, and return the accounts."""
         if self._world and self.accounts and self._world.time_ms > self._sampled_ms:
             self._sample(self._world)
+        self._store_heat_maps()
         return self.accounts
 
     def _begin(self, world: World, time_ms: int) -> None:
@@ -152,6 +163,8 @@ class SeriesRecorder:
             start_ms=time_ms,
             end_ms=time_ms,
         )
+        self._store_heat_maps()
+        self._heat_histories = {}
         self.accounts.append(account)
         del self.accounts[:-MAX_ROUNDS]
         self._interval_ms = _FIRST_INTERVAL_MS
@@ -192,6 +205,7 @@ class SeriesRecorder:
         teams = {_name(world, each): team_of(world, each) for each in (world.me.id, *world.players_by_id)}
         account.teams |= {name: team for name, team in teams.items() if name and team is not Team.SPECTATOR}
         account.trees = {title: [TreeRow(**row) for row in rows] for title, rows in display.trees.items()}
+        self._sample_heat_maps(world, display)
         charts = {(chart.title, chart.panel): chart for chart in account.charts}
         for (title, panel), values in display.charts.items():
             if (title, panel) in charts:
@@ -202,6 +216,16 @@ class SeriesRecorder:
             self._interval_ms *= 2
             for chart in account.charts:
                 chart.samples = chart.samples[::2]
+
+    def _sample_heat_maps(self, world: World, display: Display) -> None:
+        x, y, z = rounded(world.me.position)
+        for title, spots in display.heat_maps.items():
+            if title in self._heat_histories or len(self._heat_histories) < MAX_HEAT_MAPS:
+                self._heat_histories.setdefault(title, HeatHistory()).add(world.time_ms, (x, y, z), spots)
+
+    def _store_heat_maps(self) -> None:
+        for title, history in self._heat_histories.items():
+            self.accounts[-1].heat_maps[title] = HeatMap(mean=history.mean(), moments=history.moments)
 
 
 def _name(world: World, player_id: int) -> str:

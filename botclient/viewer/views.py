@@ -119,6 +119,7 @@ class ViewBuilder:
             "beliefs": [_belief(world, each) for each in others if each.alive and each.located and not each.visible],
             "items": [_item(world, each) for each in world.items_by_id.values() if each.available or not each.dropped],
             "heat": self._heat(world),
+            "heat_maps": list(display.heat_maps.items()),
             "marks": display.marks,
             "tables": [[title, list(rows.items())] for title, rows in display.tables.items()],
             **(_wishes(world, intent) if intent else {}),

@@ -1,5 +1,6 @@
 """What a brain shows of itself, as plain records. The viewer and the report draw them without knowing the brain."""
 
+import heapq
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -18,9 +19,18 @@ MAX_TREE_NODES = 500
 """The most nodes of one tree."""
 MAX_TREE_DEPTH = 16
 """The most levels of one tree."""
+MAX_HEAT_MAPS = 4
+"""The most heat maps of one brain."""
+MAX_HEAT_SPOTS = 96
+"""The most spots of one heat map. The hottest are kept."""
 MAX_TEXT_CHARS = 160
 """The length at which any text is cut."""
 _SIGNIFICANT_DIGITS = 4
+_MOST_SPOTS_READ = 10_000
+_LARGEST_HEAT_NUMBER = 1e12  # so that sums of them stay finite
+
+Spot = tuple[int, int, int, float]
+"""A spot of a heat map: x, y and z in game units, and a weight above 0."""
 
 
 class Branch(NamedTuple):
@@ -51,6 +61,8 @@ class Display:
         """The present values of each chart's lines, by title and panel."""
         self.trees: dict[str, list[dict[str, Any]]] = {}
         """The nodes of each tree, depth first, by title."""
+        self.heat_maps: dict[str, list[Spot]] = {}
+        """The x, y, z and weight of each heat map's spots, the hottest first, by title."""
 
     def mark(self, position: Vec3, label: str = "", *, radius: float = 0.0, color: str = "") -> None:
         """Draw a point on the map, or a circle of `radius` game units. `color` is any of CSS."""
@@ -85,6 +97,16 @@ class Display:
             rows: list[dict[str, Any]] = []
             _flatten(branches, 0, rows)
             self.trees[_text(title)] = rows
+
+    def heat(self, title: str, spots: Iterable[tuple[Vec3, float]]) -> None:
+        """Shade the map around places, each by its weight. The report draws the mean over a round, and some moments."""
+        usable = [
+            (round(x), round(y), round(z), _number(weight))
+            for (x, y, z), weight in islice(spots, _MOST_SPOTS_READ)
+            if weight > 0 and abs(x) + abs(y) + abs(z) + weight < _LARGEST_HEAT_NUMBER
+        ]
+        if usable and len(self.heat_maps) < MAX_HEAT_MAPS:
+            self.heat_maps[_text(title)] = heapq.nlargest(MAX_HEAT_SPOTS, usable, key=lambda spot: spot[-1])
 
     def _draw(self, points: Iterable[Vec3], label: str, color: str, radius: float) -> None:
         places = [[round(x), round(y), round(z)] for x, y, z in points if math.isfinite(x + y + z)]

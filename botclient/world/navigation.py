@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from botclient.world.terrain import Footing
 from botclient.world.vector import Vec3
 
+MAX_CELLS = 400
+"""The most cells that a map is divided into."""
+
 
 class TripStatus(Enum):
     """Whether a trip is under way, over or given up."""
@@ -95,6 +98,19 @@ class Link(NamedTuple):
     """The health points that it costs, before armour: the damage of its landing."""
 
 
+class Cells(NamedTuple):
+    """A map in at most 400 patches of floor, 128 units wide or as much wider as that takes. A cell is an index."""
+
+    of_point: NDArray[np.intp]
+    """For each point, the cell whose middle it reaches soonest."""
+    middles: NDArray[np.intp]
+    """For each cell, its middle point."""
+    seconds: NDArray[np.float32]
+    """The time from each cell to each other, by way of the middles between them. Infinite where there is no path."""
+    following: NDArray[np.int16]
+    """From each cell to each other, the next cell on the way. It is the cell itself at the goal, or with no path."""
+
+
 class Random(Protocol):
     """A source of random numbers: a `random.Random` or a numpy `Generator`."""
 
@@ -120,6 +136,10 @@ class Navigation(Protocol):
     @property
     def exposure(self) -> NDArray[np.float32]:
         """For each point, the share of the map that sees it: near 0 in cover, more on open ground."""
+
+    @property
+    def cells(self) -> Cells:
+        """The map in coarse cells, for reasoning about all of it at once. They are worked out on first use."""
 
     def nearest(self, position: Vec3) -> int:
         """Return the nearest point, preferring the same floor and a clear line to it."""

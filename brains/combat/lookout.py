@@ -3,46 +3,43 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from botclient import Character, DamageTaken, MapStarted, Navigation, Spawned, Vec3, World, turn_deg
+from botclient import Character, DamageTaken, MapStarted, Spawned, Vec3, World
 from brains.attacks import attack_direction
 from brains.contacts import Contact, Contacts
+from brains.places.layout import Floats, Layout
 from brains.places.places import Places
 
 _HURT_MS = 500  # how long we look to where damage came from
 _FRESH_CONTACT_MS = 500  # an enemy is taken to be still where it was this lately
-_CONTACT_MS = 3500
 _RETHINK_MS = 250
 _LOOK_DISTANCE = 600
 _HEAD_HEIGHT = 20  # above a player's position
-_UNDERFOOT_DISTANCE = 96.0  # a nearer point gives no useful direction
+_UNDERFOOT_DISTANCE = 96.0  # a nearer point gives no steady direction
 
-_SECTORS = 8
-_SECTOR_DEG = 360 / _SECTORS
-_IN_VIEW_DEG = 50.0
-_SAMPLED_POINTS = 1000
-_LONGEST_UNWATCHED_MS = 3000  # a sector gets no more interesting after this
-_JUST_WATCHED_INTEREST_S = 0.5
-_SIDEWAYS_INTEREST = 1.5  # it is 1 more straight ahead, and 1 less behind
-_TURN_COST_PER_S = 4
+_CANDIDATES = 12  # the likeliest cells, which are tried as directions
+_ON_TARGET_DEG = 22.0  # an enemy that appears this far from the crosshair is worth about 60% of one that is on it
+_IN_VIEW_COSINE = math.cos(math.radians(55))
+_IN_VIEW_WORTH = 0.6  # for an enemy that appears anywhere in view, besides
+_WAY_AHEAD_CHANCE = 0.03  # the ground ahead is watched as if an enemy were this likely to appear there
+_EXPECTED_CHANCE = 0.15
+_TURN_COST_PER_S = 1.0
 _FLICK_DEG = 90  # the turn that takes a character's `flick_ms`
 
 
 class Lookout:
-    """Chooses where to look: at damage, else where a known enemy would appear, else at ground not lately watched."""
+    """Chooses where to look: at damage, else at an enemy just heard in the open, else where one is likeliest to appear."""
 
     expected: Vec3 | None
-    """Where a known enemy is expected to appear."""
+    """Where an enemy is expected to appear."""
     _point: Vec3 | None
     _until_ms: int
     _is_hurt: bool
-    _watched_ms: list[int]
 
     def __init__(self, contacts: Contacts, character: Character, places: Places) -> None:
-        self._places = places
         self._contacts = contacts
         self._character = character
+        self._places = places
         self._forget()
 
     def observe(self, world: World) -> None:
@@ -55,9 +52,8 @@ class Lookout:
 
     def point(self, world: World) -> Vec3 | None:
         """Return the point to look at, if there is any reason for one."""
-        now, navigation = world.time_ms, world.navigation
-        self._note_watched_sectors(world)
-        contact = self._contacts.latest(world, _CONTACT_MS)
+        now, layout = world.time_ms, self._places.layout
+        contact = self._contacts.latest(world, _FRESH_CONTACT_MS)
         is_news = contact is not None and contact.time_ms == now and not self._is_hurt
         if now < self._until_ms and not is_news:
             return self._point
@@ -66,12 +62,8 @@ class Lookout:
         self.expected = None
         if contact and _is_in_the_open(world, contact):
             self._point = self.expected = contact.position
-        elif navigation and contact:
-            self._point = self.expected = _way_in(
-                world, navigation, contact.position, self._places.seconds_for(navigation, contact)
-            )
-        elif navigation:
-            self._point = self._scan(world, navigation)
+        elif layout:
+            self._watch(world, layout)
         return self._point
 
     def _forget(self) -> None:
@@ -79,7 +71,6 @@ class Lookout:
         self._point = None
         self._until_ms = 0
         self._is_hurt = False
-        self._watched_ms = [0] * _SECTORS
 
     def _note_damage(self, world: World, damage: DamageTaken) -> None:
         direction = attack_direction(world, damage)
@@ -91,52 +82,45 @@ class Lookout:
             self._until_ms = world.time_ms + _HURT_MS
             self._is_hurt = True
 
-    def _note_watched_sectors(self, world: World) -> None:
-        for sector in range(_SECTORS):
-            if abs(turn_deg(world.me.yaw_deg, sector * _SECTOR_DEG)) <= _IN_VIEW_DEG:
-                self._watched_ms[sector] = world.time_ms
-
-    def _scan(self, world: World, navigation: Navigation) -> Vec3:
-        """Return a point toward the middle of the visible ground in the most interesting sector."""
+    def _watch(self, world: World, layout: Layout) -> None:
+        """Turn to the direction that covers most of the chance of an enemy appearing, allowing for the turn."""
         me = world.me
-        stride = 1 + len(navigation.points) // _SAMPLED_POINTS
-        visible = navigation.visible_from(navigation.nearest(me.position))
-        offsets = navigation.points[::stride][visible[::stride]] - me.position
-        headings_rad = np.arctan2(offsets[:, 1], offsets[:, 0])
-        sectors = np.rint(headings_rad * _SECTORS / math.tau).astype(np.intp) % _SECTORS
-        point_counts = np.bincount(sectors, minlength=_SECTORS).tolist()
+        offsets = layout.positions - np.array(me.position, np.float32)
+        distances = np.linalg.norm(offsets, axis=1).clip(1)
+        directions = offsets / distances[:, None]
+        chances = self._places.appearances(world, layout) * np.minimum(distances / _UNDERFOOT_DISTANCE, 1) ** 2
+        weights = chances + _way_ahead(world, layout, directions, distances)
 
-        best = max(range(_SECTORS), key=lambda sector: self._interest(world, sector, point_counts[sector]))
-        if not point_counts[best]:
-            return me.eye + Vec3.from_angles(best * _SECTOR_DEG) * _LOOK_DISTANCE
-        middle = Vec3(*offsets[sectors == best].mean(axis=0).tolist())
-        return me.eye + Vec3.from_angles(middle.yaw_deg, middle.pitch_deg / 2) * _LOOK_DISTANCE
+        candidates = np.argsort(-weights)[:_CANDIDATES]
+        cosines = directions[candidates] @ directions.T
+        on_target = np.exp((cosines - 1) / math.radians(_ON_TARGET_DEG) ** 2)
+        worths = (on_target + _IN_VIEW_WORTH * (cosines > _IN_VIEW_COSINE)) @ weights
+        best = int((worths / (1 + _TURN_COST_PER_S * self._turn_seconds(me.facing, directions[candidates]))).argmax())
+        if worths[best] <= 0:
+            self._point = None
+            return
+        covered = on_target[best] * weights
+        direction = Vec3(*(covered @ directions).tolist()).unit()
+        distance = float(covered @ distances / covered.sum())
+        self._point = me.eye + direction * max(distance, 2 * _UNDERFOOT_DISTANCE)
+        if on_target[best] @ chances >= _EXPECTED_CHANCE:
+            self.expected = me.position + direction * distance
 
-    def _interest(self, world: World, sector: int, point_count: int) -> float:
-        """Favour a sector that has much ground, has long been unwatched, lies ahead, and is quick to turn to."""
-        me, sector_deg = world.me, sector * _SECTOR_DEG
-        unwatched_s = min(world.time_ms - self._watched_ms[sector], _LONGEST_UNWATCHED_MS) / 1000
-        ahead = Vec3.from_angles(sector_deg).dot(me.velocity.flat().unit())
-        turn_s = self._turn_seconds(abs(turn_deg(me.yaw_deg, sector_deg)))
-        interest = (point_count + 1) * (unwatched_s + _JUST_WATCHED_INTEREST_S) * (_SIDEWAYS_INTEREST + ahead)
-        return interest / (1 + _TURN_COST_PER_S * turn_s)
-
-    def _turn_seconds(self, degrees: float) -> float:
+    def _turn_seconds(self, facing: Vec3, directions: Floats) -> Floats:
         character = self._character
-        return max(degrees / character.turn_rate_deg_s, character.flick_ms / 1000 * degrees / _FLICK_DEG)
+        seconds_per_degree = max(1 / character.turn_rate_deg_s, character.flick_ms / 1000 / _FLICK_DEG)
+        seconds: Floats = np.degrees(np.arccos((directions @ np.array(facing)).clip(-1, 1))) * seconds_per_degree
+        return seconds
 
 
 def _is_in_the_open(world: World, contact: Contact) -> bool:
     """Tell whether turning to an enemy would probably bring it into view."""
-    is_fresh = world.time_ms - contact.time_ms < _FRESH_CONTACT_MS
-    return is_fresh and world.terrain.line_of_sight(world.me.eye, contact.position.raised(_HEAD_HEIGHT))
+    return world.terrain.line_of_sight(world.me.eye, contact.position.raised(_HEAD_HEIGHT))
 
 
-def _way_in(world: World, navigation: Navigation, enemy_at: Vec3, enemy_s: NDArray[np.float32]) -> Vec3:
-    """Return the visible point that the enemy can reach first, or failing that its own place."""
-    visible = navigation.visible_from(navigation.nearest(world.me.position))
-    seconds = np.where(visible, enemy_s, np.inf)
-    point = navigation.position(int(seconds.argmin()))
-    if seconds.min() < np.inf and point.distance_to(world.me.position) > _UNDERFOOT_DISTANCE:
-        return point
-    return enemy_at
+def _way_ahead(world: World, layout: Layout, directions: Floats, distances: Floats) -> Floats:
+    """Return small weights for the ground in sight, which decide where no enemy is likely."""
+    ahead = 1 + directions @ np.array(world.me.velocity.flat().unit(), np.float32)
+    ground = layout.seen_from(world.me.position) * layout.floor_shares * ahead**2 * (distances > _UNDERFOOT_DISTANCE)
+    weights: Floats = ground * (_WAY_AHEAD_CHANCE / max(float(ground.sum()), np.finfo(np.float32).eps))
+    return weights

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from botclient import Character, Item, ItemKind, Navigation, Vec3, World, item_worth
 from brains.navigation.settings import ControlSettings
+from brains.places.prospects import Prospects
 
 _BIG_ITEM = 50  # health or armour from this amount up is worth taking from the enemy
 _SECOND_STOP_SHARE = 0.7  # of its worth, for an item that is taken after the first
 _SHORTLIST = 6
+_SLOW_RESPAWN_MS = 15_000
+_LONGEST_EXPOSURE_S = 2.0
 _UNSAFE_SHARE = 0.15  # of its worth, for an item that the enemy is sure to reach first
 _SAFETY_SLOPE = 2  # a second, of the logistic curve from there to full worth
 _DECISIVE_HEAD_START_S = 5.0
@@ -37,12 +40,22 @@ class ItemRater:
         self._settings = settings
         self._character = character
 
-    def best(self, world: World, navigation: Navigation, pursued: object, danger_at: Vec3 | None) -> Rated | None:
+    def best(
+        self,
+        world: World,
+        navigation: Navigation,
+        pursued: object,
+        danger_at: Vec3 | None,
+        prospects: Prospects | None,
+        confidence: float,
+    ) -> Rated | None:
         """Return the best item, if any can be had.
 
         `pursued` is the present goal, which is favoured. `danger_at` is the place of an enemy to keep away from.
         """
         offers = self._offers(world, navigation)
+        if prospects:
+            offers = [self._in_view_of(prospects, offer, confidence) for offer in offers]
         if danger_at:
             offers = self._discount_unsafe(navigation, offers, danger_at)
         offers.sort(key=lambda offer: -self._merit(offer.worth, offer.seconds))
@@ -91,6 +104,18 @@ class ItemRater:
         if self._settings.timing and due_s <= travel_s + patience_s:
             return max(travel_s, due_s)
         return math.inf
+
+    def _in_view_of(self, prospects: Prospects, offer: _Offer, confidence: float) -> _Offer:
+        """Lower the worth of an item that an enemy will take first, or on whose way a bad fight awaits."""
+        item, worth, seconds = offer
+        settings = self._settings
+        if settings.racing and item.respawn_ms >= _SLOW_RESPAWN_MS and item.available:
+            worth *= 1 - prospects.chance_forestalled(item, seconds)
+        fear = settings.shyness * min(max(2 * (1 - confidence), 0.0), 1.0) - settings.ground * prospects.edge_at(
+            item.position
+        )
+        worth *= math.exp(-fear * min(prospects.exposed_s(item.position), _LONGEST_EXPOSURE_S))
+        return _Offer(item, worth, seconds)
 
     def _discount_unsafe(self, navigation: Navigation, offers: Sequence[_Offer], enemy_at: Vec3) -> list[_Offer]:
         """Lower the worth of items that the enemy can reach first, or sees."""

@@ -21,6 +21,8 @@ _FULL_CONFIDENCE = 2.0
 _STANCE_CONFIDENCE: dict[Stance | None, float] = {Stance.RUSH: _FULL_CONFIDENCE, Stance.RESTOCK: 0.0}
 _LONGEST_COUNTED_HUNT_S = 3.0  # an enemy that is further off will come part of the way
 _URGENT_MERIT = 50  # points of health a second
+_MEETING_DISTANCE = 350.0
+_LEAST_MEETING_CHANCE = 0.1
 _NO_MAP = Plan(None, "there is no map to go by")
 
 
@@ -101,11 +103,19 @@ class ControlWayfinder(Wayfinder):
             confidence = _STANCE_CONFIDENCE.get(self.directive.stance, confidence)
             danger_at = contact.position if confidence < 1 else None
 
-        best = self._item_rater.best(world, navigation, self._plan.goal, danger_at)
+        prospects = self._places.prospects(world, self._rival)
+        best = self._item_rater.best(world, navigation, self._plan.goal, danger_at, prospects, confidence)
         item_merit = best.merit if best else 0.0
         if self.settings.hunting and confidence >= 1:
-            hunt = self._hunt(world, navigation, contact)
-            if self._hunt_merit(world, navigation, hunt, confidence) > item_merit:
+            hunt, chance = self._hunt(world, navigation, contact), 1.0
+            if prospects and self.settings.cutting_off and not (contact and contact.player.visible):
+                meeting = prospects.meeting(_MEETING_DISTANCE)
+                if meeting.chance >= _LEAST_MEETING_CHANCE and not navigation.is_taboo(meeting.place):
+                    hunt = (
+                        Plan(None, "lying in wait") if meeting.is_here else Plan(meeting.place, "cutting off an enemy")
+                    )
+                chance = 0.5 + meeting.chance
+            if self._hunt_merit(world, navigation, hunt, confidence) * chance > item_merit:
                 return hunt
         if best and item_merit > 0:
             doing = "fetching" if best.item.available else "timing"

@@ -48,5 +48,13 @@ class ControlSettings(BrainSettings):
     """The odds above which a character of middling aggression looks for a fight."""
     contact_ms: Duration = 6000
     """How long an enemy's last known place is worth going to."""
+    cutting_off: bool = True
+    """Hunt by heading for where the enemy is believed to be going, and wait for it there."""
+    shyness: Weight = 1.0
+    """At the worst odds, each second that we expect to be seen on the way to an item divides its worth by e to this."""
+    racing: bool = True
+    """Count an item for less if an enemy is believed to get there first."""
+    ground: Weight = 1.0
+    """How much it counts whether fights have gone well at a place."""
     exposure_s: Weight = 2.0
     """In danger, an item in the enemy's sight loses half this much of our head start."""

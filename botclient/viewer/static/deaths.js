@@ -30,24 +30,29 @@ function placesCard(round, plan, colorOf) {
   return card("Kill and death maps", note, tabs(labels, render));
 }
 
-function deathMap(floors, deaths, role, colorOf) {
-  const { width, margin, flattest, tallest, pixelRatio, heatAlpha } = DEATH_MAP;
+/** Return a canvas with the floors on it, and what is needed to draw more. */
+function reportMap(floors, label) {
+  const { width, margin, flattest, tallest, pixelRatio } = DEATH_MAP;
   const shape = Math.min(floors.width, floors.height) / Math.max(floors.width, floors.height);
   const height = Math.round(width * clamp(shape, flattest, tallest));
   const canvas = el("canvas", {
     width: pixelRatio * width,
     height: pixelRatio * height,
     role: "img",
-    "aria-label": `A map with ${deaths.length} places`,
+    "aria-label": label,
   });
   const context = canvas.getContext("2d");
   const projection = new Projection(floors, width, height, margin);
   context.scale(pixelRatio, pixelRatio);
   floors.draw(context, projection);
+  return { canvas, context, projection };
+}
 
+function deathMap(floors, deaths, role, colorOf) {
+  const { canvas, context, projection } = reportMap(floors, `A map with ${deaths.length} places`);
   const spots = deaths.map((death) => [...placeOf(death, role), HEAT.fullWeight]);
   context.globalCompositeOperation = "source-atop";
-  drawHeat(context, projection, spots, heatAlpha);
+  drawHeat(context, projection, spots, DEATH_MAP.heatAlpha);
   context.globalCompositeOperation = "source-over";
 
   for (const death of deaths) {

@@ -19,6 +19,7 @@ const STRIPES = { across: 110, leastCellsApart: 4 }; // on a floor that has anot
 const TURNING_GAIN = 1.25;
 const LEAST_SCALE = 1e-4;
 const HEAT = { color: "255, 96, 48", radius: 130, leastPixels: 14, fullWeight: 2, fullSpots: 12 };
+const SHADING = { color: "90, 255, 200", radius: 125, leastPixels: 10, contrast: 0.6 }; // of a brain's heat maps
 
 function unpackRuns(numbers) {
   const runs = [];
@@ -190,13 +191,24 @@ function drawHeat(context, projection, spots, mostAlpha) {
   const heatOf = (spot) => Math.sqrt(weightOf(spot) / hottest);
   // More spots are each fainter, so that they do not paint the whole map.
   const alpha = mostAlpha * Math.min(1, HEAT.fullSpots / sum(spots.map(heatOf)));
-  const radius = Math.max(HEAT.leastPixels, HEAT.radius * projection.scale);
+  for (const spot of spots) drawGlow(context, projection, spot, HEAT, alpha * heatOf(spot));
+}
+
+/** Draw a brain's heat map of [x, y, z, weight], with its hottest spot as opaque as `mostAlpha`. */
+function drawHeatMap(context, projection, spots, mostAlpha) {
+  const weightOf = ([, , , weight]) => Math.max(0, weight);
+  const hottest = Math.max(Number.MIN_VALUE, ...spots.map(weightOf));
   for (const spot of spots) {
-    const [x, y] = projection.pixel(spot);
-    const glow = context.createRadialGradient(x, y, 0, x, y, radius);
-    glow.addColorStop(0, `rgba(${HEAT.color}, ${alpha * heatOf(spot)})`);
-    glow.addColorStop(1, `rgba(${HEAT.color}, 0)`);
-    context.fillStyle = glow;
-    context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+    drawGlow(context, projection, spot, SHADING, mostAlpha * (weightOf(spot) / hottest) ** SHADING.contrast);
   }
+}
+
+function drawGlow(context, projection, spot, style, alpha) {
+  const radius = Math.max(style.leastPixels, style.radius * projection.scale);
+  const [x, y] = projection.pixel(spot);
+  const glow = context.createRadialGradient(x, y, 0, x, y, radius);
+  glow.addColorStop(0, `rgba(${style.color}, ${alpha})`);
+  glow.addColorStop(1, `rgba(${style.color}, 0)`);
+  context.fillStyle = glow;
+  context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
 }

@@ -1,15 +1,51 @@
-// The part of a round's report that draws what brains showed: their series and their trees.
+// The part of a round's report that draws what brains showed: their heat maps, series and trees.
 "use strict";
 
 const MAX_TREE_INDENTS = 16;
 const TREE_COLORS = { root: "#ffc94d", branch: "#4fd1e8" };
+const HEAT_MAP_ALPHA = 0.8;
 
-function learningReport(round, colorOf) {
+function learningReport(round, plan, colorOf) {
   const bots = round.minds;
   if (!bots?.length) return null;
   const learners = bots.length > 1 ? "the bots" : el("bdi", {}, bots[0].player);
   const labels = bots.map(({ player }) => nameTag(player, colorOf(player)));
-  return [el("h2", {}, "What ", learners, " learned"), tabs(labels, (index) => brainReport(bots[index], round))];
+  const render = (index) => [heatCards(bots[index], round, plan, colorOf), brainReport(bots[index], round)];
+  return [el("h2", {}, "What ", learners, " learned"), tabs(labels, render)];
+}
+
+function heatCards({ player, heat_maps: heatMaps }, round, plan, colorOf) {
+  if (!plan?.runs) return null;
+  const floors = new FloorPlan(plan);
+  floors.cutAt(Infinity);
+  const note = "Each map is brightest at its own hottest spot. The dot is the bot, and the slider picks the moment.";
+  return Object.entries(heatMaps).map(([title, { mean, moments }]) => {
+    const whole = el("div", {}, el("h4", {}, "Over the round"), heatMap(floors, mean).canvas);
+    const moment = moments.length > 0 && momentPanel(floors, moments, round, colorOf(player));
+    return card(title, note, el("div.panels", {}, whole, moment));
+  });
+}
+
+function heatMap(floors, spots) {
+  const map = reportMap(floors, `A heat map of ${spots.length} places`);
+  map.context.globalCompositeOperation = "source-atop";
+  drawHeatMap(map.context, map.projection, spots, HEAT_MAP_ALPHA);
+  map.context.globalCompositeOperation = "source-over";
+  return map;
+}
+
+function momentPanel(floors, moments, round, color) {
+  const shown = el("div");
+  const show = (index) => {
+    const [ms, botAt, spots] = moments[index];
+    const { canvas, context, projection } = heatMap(floors, spots);
+    drawDot(context, projection.pixel(botAt), color);
+    shown.replaceChildren(el("h4", {}, `At ${clock(ms - round.start_ms)}`), canvas);
+  };
+  const middle = Math.floor(moments.length / 2);
+  show(middle);
+  const range = { type: "range", min: 0, max: moments.length - 1, value: middle, "aria-label": "Moment" };
+  return el("div", {}, shown, el("input.moment", { ...range, input: ({ target }) => show(target.valueAsNumber) }));
 }
 
 function brainReport({ charts, trees }, round) {

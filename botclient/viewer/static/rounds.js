@@ -21,7 +21,7 @@ function roundReport(round, report) {
     placesCard(round, plan, colorOf),
     weaponCard(round, report.bands, colorOf),
     itemCard(round, colorOf),
-    learningReport(round, colorOf),
+    learningReport(round, plan, colorOf),
   ];
 }
 

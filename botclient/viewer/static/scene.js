@@ -6,7 +6,7 @@ const BELIEF_FADES_MS = 20000;
 const MISSILE_TAIL_S = 0.06;
 const MAX_ZOOM = 12;
 const BURST = { share: 0.2, radius: 10, growth: 110 }; // the ring in the first share of the time that a death is shown
-const ALPHAS = { heat: 0.36, trail: 0.45, coveredItem: 0.45, oldestBelief: 0.4, newestBelief: 1.1 };
+const ALPHAS = { heat: 0.36, heatMap: 0.7, trail: 0.45, coveredItem: 0.45, oldestBelief: 0.4, newestBelief: 1.1 };
 
 // In game units.
 const LONGEST_STRIDE = 400; // a longer move between frames is a teleport or a new life
@@ -101,7 +101,7 @@ class Scene {
     this.pen = new Pen(this.canvas, width, height);
     this.project(plan ?? boundsAround(frame), chosen);
     Object.assign(this, { frame, plan, labels: [], targets: [] });
-    if (plan) this.drawGround(plan, chosen);
+    if (plan) this.drawGround(plan, chosen, mind);
     if (mind && me.at && this.layers.Sight) this.drawSight(me, mind.sight);
     if (this.layers.Items) this.drawItems(frame.mind.items);
     this.drawTrails(past);
@@ -131,7 +131,7 @@ class Scene {
     this.pixel = (at) => projection.pixel(at);
   }
 
-  drawGround(plan, chosen) {
+  drawGround(plan, chosen, mind) {
     if (chosen?.at) {
       const [, , z] = chosen.at;
       const hasChangedFloor = Math.abs(z + HEAD_ROOM - this.ceiling) >= JUMP_HEIGHT;
@@ -143,6 +143,9 @@ class Scene {
     plan.draw(context, this.projection);
     context.globalCompositeOperation = "source-atop";
     if (this.layers.Heat) drawHeat(context, this.projection, this.frame.mind.heat, ALPHAS.heat);
+    if (this.layers.Beliefs) {
+      for (const [, spots] of mind?.heat_maps ?? []) drawHeatMap(context, this.projection, spots, ALPHAS.heatMap);
+    }
     context.globalCompositeOperation = "source-over";
     for (const leap of plan.leaps) this.pen.leap(this.pixel(leap.from), this.pixel(leap.to), LEAP_COLORS[leap.kind]);
   }

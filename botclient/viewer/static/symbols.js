@@ -259,13 +259,14 @@ function drawLegend(canvas) {
     ["armour", (at) => pen.item(at, { kind: "armor", amount: 50 })],
     ["power-up", (at) => pen.item(at, { kind: "powerup" })],
     ["hotspot", (at) => drawHeat(pen.context, { pixel: () => at, scale: 0 }, [[0, 0, 0, HEAT.fullWeight]], 1)],
+    ["brain's heat map", (at) => drawHeatMap(pen.context, { pixel: () => at, scale: 0 }, [[0, 0, 0, 1]], 1)],
     ["jump pad", (at) => pen.leap(...span(at), LEAP_COLORS.pad)],
     ["teleporter", (at) => pen.leap(...span(at), LEAP_COLORS.teleporter)],
     ["low to high", (at) => pen.floorRamp(at)],
     ["floor overhead", (at) => pen.stripes(at)],
   ];
   const { width, columns, columnWidth, rowHeight, margin, textOffset } = LEGEND;
-  const pen = new Pen(canvas, width, (rowHeight * entries.length) / columns);
+  const pen = new Pen(canvas, width, rowHeight * Math.ceil(entries.length / columns));
   entries.forEach(([label, draw], index) => {
     const x = margin + columnWidth * (index % columns);
     const y = margin + rowHeight * Math.floor(index / columns);

@@ -1,0 +1,136 @@
+"""How an unseen player gets about: it picks a goal, takes the quickest way there, stays a while, and picks again.
+
+A table of chances has a row for each goal and a column for each cell. The goals are the landmarks, and last our own cell.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from botclient import ItemKind, World
+from brains.places.layout import Floats, Layout, appeal_of
+
+TICK_MS = 250
+"""The game time from one table of chances to the next."""
+TICK_S = TICK_MS / 1000
+
+_PACE = 1.1  # players cut the corners that a way through the cells' middles has
+_STRAYING_SHARE = 0.1  # of the chances in each tick, which go to any cell close by
+_STRAYING_S = 0.7
+_CHANGE_OF_MIND_SHARE = 0.05  # in each tick
+
+# The choice of a goal, by a player of whom we know nothing.
+_FLOOR_APPEAL = 5.0
+_OUR_APPEAL = 60.0
+_TIME_OFFSET_S = 1.5
+_TIME_EXPONENT = 1.5
+_GONE_SHARE = 0.15  # of its appeal, for an item that is not due within...
+_DUE_SOON_MS = 4000
+_UNARMED_FACTOR = 4.0  # on the appeal of weapons, to a player who has just spawned
+_ALREADY_THERE_SHARE = 0.05
+
+
+class Whims(NamedTuple):
+    """What decides one player's moves in a tick."""
+
+    choices: Floats
+    """For each cell, the chance of each goal being picked there. Shaped like a table of chances."""
+    leaving: Floats
+    """For each landmark, the chance that a player who is there for its own sake picks anew."""
+    anywhere: Floats
+    """The chances that are added in each tick, as the player may turn up anywhere for a reason that the model lacks."""
+    our_cell: int
+    """Where the last goal is."""
+
+
+class Walks:
+    """Moves a table of chances through time, on one map."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._cells = np.arange(len(layout.positions))
+        self._at_goal = np.arange(len(layout.landmarks)), layout.landmarks
+        goals = [*layout.landmarks.tolist(), 0]
+        self._next_states = np.array([self._next_states_to(cell, row) for row, cell in enumerate(goals)])
+        self._moving = np.array([self._moving_shares_to(cell) for cell in goals])
+        self._nearness = self._nearness_of(layout.seconds[:, goals].T)
+        self._our_cell = 0
+        close = (layout.seconds <= _STRAYING_S) * layout.floor_shares
+        straying = csr_array((_STRAYING_SHARE * close / close.sum(axis=1, keepdims=True)).astype(np.float32))
+        self._straying_back, self._straying = straying, straying.T.tocsr()
+
+    def usual_choices(self, world: World, our_cell: int, is_unarmed: bool) -> Floats:
+        """Return the choices of a player of whom we know nothing: what is worth most for the time that it takes."""
+        due_by_ms = world.time_ms + _DUE_SOON_MS
+        appeals = []
+        for items in self._layout.items:
+            appeal = _FLOOR_APPEAL
+            for item in items:
+                share = 1.0 if item.available or item.returns_at_ms <= due_by_ms else _GONE_SHARE
+                factor = _UNARMED_FACTOR if is_unarmed and item.kind is ItemKind.WEAPON else 1.0
+                appeal += appeal_of(item) * share * factor
+            appeals.append(appeal)
+        self._head_for(our_cell)
+        return normalised(self._nearness * np.array([*appeals, _OUR_APPEAL], np.float32)[:, None])
+
+    def forward(self, chances: Floats, whims: Whims) -> Floats:
+        """Return the chances a tick later."""
+        self._head_for(whims.our_cell)
+        picking = chances * self._picking_shares(whims)
+        chances = chances - picking + picking.sum(axis=0) * whims.choices
+        moving = chances * self._moving
+        arrived = np.bincount(self._next_states.ravel(), moving.ravel(), chances.size)
+        chances += arrived.astype(np.float32).reshape(chances.shape) - moving
+        later: Floats = chances * (1 - _STRAYING_SHARE) + (self._straying @ chances.T).T + whims.anywhere
+        return later
+
+    def backward(self, chances: Floats, whims: Whims, fit_after: Floats) -> tuple[Floats, Floats, Floats]:
+        """Take a tick back. A fit is how likely all later evidence is, for each goal and cell.
+
+        Return the fit before the tick, and two tables in the light of that evidence: the chances that each goal was
+        picked in each cell, and that it was dropped there. The fit is scaled so that it sums to 1 with `chances`.
+        """
+        self._head_for(whims.our_cell)
+        fit = fit_after * (1 - _STRAYING_SHARE) + (self._straying_back @ fit_after.T).T
+        fit += self._moving * (fit.take(self._next_states) - fit)
+        shares = self._picking_shares(whims)
+        fit_of_choices = whims.choices * fit
+        fit_if_picking = fit_of_choices.sum(axis=0)
+        fit += shares * (fit_if_picking - fit)
+        fit += np.vdot(whims.anywhere, fit_after)
+        scale = 1 / float(np.vdot(chances, fit))
+        picking = chances * shares * scale
+        return fit * scale, picking.sum(axis=0) * fit_of_choices, picking * fit_if_picking
+
+    def _picking_shares(self, whims: Whims) -> Floats:
+        shares = np.full(self._moving.shape, _CHANGE_OF_MIND_SHARE, np.float32)
+        shares[self._at_goal] = whims.leaving
+        return shares
+
+    def _head_for(self, our_cell: int) -> None:
+        if our_cell != self._our_cell:
+            self._our_cell = our_cell
+            self._next_states[-1] = self._next_states_to(our_cell, len(self._layout.landmarks))
+            self._moving[-1] = self._moving_shares_to(our_cell)
+            self._nearness[-1] = self._nearness_of(self._layout.seconds[:, our_cell])
+
+    def _next_states_to(self, goal: int, row: int) -> NDArray[np.intp]:
+        return self._layout.following[:, goal].astype(np.intp) + row * len(self._cells)
+
+    def _moving_shares_to(self, goal: int) -> Floats:
+        stride_s = self._layout.seconds[self._cells, self._layout.following[:, goal]] / _PACE
+        shares: Floats = TICK_S / np.maximum(stride_s, TICK_S)
+        return shares
+
+    @staticmethod
+    def _nearness_of(seconds: Floats) -> Floats:
+        nearness = np.where(seconds > 0, 1.0, _ALREADY_THERE_SHARE) / (seconds + _TIME_OFFSET_S) ** _TIME_EXPONENT
+        return np.ascontiguousarray(nearness, np.float32)
+
+
+def normalised(weights: Floats) -> Floats:
+    """Scale each column to a sum of 1."""
+    shares: Floats = weights / weights.sum(axis=0)
+    return shares
