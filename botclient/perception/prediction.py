@@ -24,6 +24,7 @@ def predict_player(player: Player, world: World, late_ms: int) -> None:
         move = move.unit()
     start = Motion(player.position, player.velocity, player.on_ground, speed=own.speed, gravity=own.gravity)
     end = world.terrain.simulate(start, move, min(late_ms, _LONGEST_PREDICTION_MS)).motion
+    player.predicted_shift = end.position - player.position
     player.position, player.velocity, player.on_ground = end.position, end.velocity, end.on_ground
 
 

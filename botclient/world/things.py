@@ -158,6 +158,8 @@ class Player:
     """How often we know it to have died."""
     ping_ms: int = 0
     """Its round trip to the server, as on the scoreboard."""
+    predicted_shift: Vec3 = ZERO
+    """How far `position` has been moved on from where it was sensed, to make up for our reaction. In game units."""
 
     @property
     def located(self) -> bool:
