@@ -7,7 +7,7 @@ from brains.settings import AssembledSettings
 class AdaptiveSettings(AssembledSettings):
     """The defaults that make an assembled brain `adaptive`."""
 
-    weapons: str = "fuzzy"
+    weapons: str = "exchange"
     """Learn which weapons work."""
     navigation: str = "control"
     """Time items, and pick fights."""

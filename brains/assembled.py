@@ -5,6 +5,8 @@ from typing import TypeVar
 
 from botclient import Brain, Display, Intent, Kill, UsageError, World, load_class
 from brains.combat.circle import CircleFighter
+from brains.combat.footwork import Footwork
+from brains.combat.marksman import Marksman
 from brains.combat.predictive import PredictiveFighter
 from brains.contacts import Contacts
 from brains.navigation.hotspots import HotspotPicker
@@ -19,6 +21,7 @@ from brains.teams.chain_of_command import ChainOfCommand
 from brains.teams.flag_planner import FlagPlanner
 from brains.teams.radio import Radio
 from brains.teams.tactics import PersonalityTactics
+from brains.weapons.exchange_selector import ExchangeSelector
 from brains.weapons.fixed import FixedSelector
 from brains.weapons.fuzzy_selector import FuzzySelector
 from brains.weapons.switcher import WeaponSwitcher
@@ -27,7 +30,7 @@ from characteristics import nearest_name
 
 _SomePart = TypeVar("_SomePart", bound=Part)
 
-SELECTORS: dict[str, type[WeaponSelector]] = {"fixed": FixedSelector, "fuzzy": FuzzySelector, "tree": TreeSelector}
+SELECTORS: dict[str, type[WeaponSelector]] = {"exchange": ExchangeSelector, "fixed": FixedSelector, "fuzzy": FuzzySelector, "tree": TreeSelector}
 """The shipped values of the setting `weapons`."""
 WAYFINDERS: dict[str, type[Wayfinder]] = {
     "control": ControlWayfinder,
@@ -82,6 +85,8 @@ class AssembledBrain(Brain):
         settings = self.settings
         self.contacts = Contacts(settings.hearing)
         self.places = Places(settings.places, self.character, self.memory, self.contacts)
+        self._marksman = Marksman(settings.aim, self.character, self.memory, settings.predictive.lead)
+        self._footwork = Footwork(settings.footwork, self.character, self.rng, self.memory)
         self.directive = Directive()
         self.radio = Radio(self.contacts)
         self.selector = self._make_selector()
@@ -90,6 +95,10 @@ class AssembledBrain(Brain):
         self._parts: list[Part] = [self.selector, self.wayfinder, self.fighter]
         if isinstance(self.wayfinder, ControlWayfinder) or isinstance(self.fighter, PredictiveFighter):
             self._parts.insert(0, self.places)
+        if isinstance(self.fighter, PredictiveFighter):
+            self._parts.insert(0, self._footwork)
+        if isinstance(self.fighter, PredictiveFighter) or isinstance(self.selector, ExchangeSelector):
+            self._parts.insert(0, self._marksman)
         self.switcher = WeaponSwitcher(
             self.selector,
             held_bonus=settings.held_bonus,
@@ -159,6 +168,8 @@ class AssembledBrain(Brain):
     def _make_selector(self) -> WeaponSelector:
         settings = self.settings
         part = _find_part("weapons", settings.weapons, SELECTORS, WeaponSelector)  # type: ignore[type-abstract]
+        if issubclass(part, ExchangeSelector):
+            return part(settings.exchange, self.character, self.memory, self._marksman)
         if issubclass(part, FixedSelector):
             return part(self.character)
         if issubclass(part, FuzzySelector):
@@ -189,7 +200,7 @@ class AssembledBrain(Brain):
             return part(settings.circle, self.character, self.rng, self.contacts, self.directive, distance)
         if issubclass(part, PredictiveFighter):
             return part(
-                settings.predictive, self.character, self.rng, self.contacts, self.directive, distance, self.places
+                settings.predictive, self.character, self.contacts, self.directive, distance, places=self.places, marksman=self._marksman, footwork=self._footwork
             )
         return part(self)
 

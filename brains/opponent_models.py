@@ -10,6 +10,8 @@ FORMAT_VERSION = 1
 """Stored with each model. One of another version is neither read nor overwritten."""
 ANYONE = ""
 """The opponent's name while we know of none."""
+ANY_MAP = ""
+"""The map's name for a model that holds on all of them."""
 MAX_MODELS = 4096
 """From this many on, new opponents share one model on each map."""
 _MODELS_BLENDED = 256
@@ -25,6 +27,7 @@ class OpponentModels(Generic[_Model]):
 
     `blend` starts a new model from the newest trained ones. `read` and `write` turn a model from and into what JSON
     holds; `read` may raise KeyError, TypeError or ValueError. Without `recall`, what the memory holds is not read.
+    Without `for_each_map`, an opponent has one model for all maps.
     """
 
     def __init__(
@@ -36,9 +39,11 @@ class OpponentModels(Generic[_Model]):
         read: Callable[[dict[str, Any]], _Model],
         write: Callable[[_Model], dict[str, Any]],
         recall: bool = True,
+        for_each_map: bool = True,
     ) -> None:
         self._memory = memory
         self._topic = topic
+        self._for_each_map = for_each_map
         self._blend = blend
         self._write = write
         self._trained: dict[_Key, _Model] = {}
@@ -70,7 +75,7 @@ class OpponentModels(Generic[_Model]):
 
     def on_map(self, world: World) -> dict[str, _Model]:
         """Return the models that have learned something on this map, by opponent."""
-        here = world.map_name.lower()
+        here = self._map_name(world)
         return {opponent: model for (map_name, opponent), model in self._trained.items() if map_name == here}
 
     def save_if_due(self, world: World) -> None:
@@ -105,8 +110,11 @@ class OpponentModels(Generic[_Model]):
             self._memory.store(self._topic, *key, {"version": FORMAT_VERSION, **self._write(self._trained[key])})
         self._unsaved.discard(key)
 
+    def _map_name(self, world: World) -> str:
+        return world.map_name.lower() if self._for_each_map else ANY_MAP
+
     def _key(self, world: World, opponent: int | None) -> _Key:
-        map_name = world.map_name.lower()
+        map_name = self._map_name(world)
         if opponent is None:
             return map_name, ANYONE
         key = map_name, world.name_of(opponent)

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from botclient import BrainSettings
-from brains.combat.settings import CircleSettings, PredictiveSettings
+from brains.combat.settings import AimSettings, CircleSettings, FootworkSettings, PredictiveSettings
 from brains.navigation.settings import ControlSettings, HotspotSettings
 from brains.places.settings import PlaceSettings
 from brains.setting_types import Distance, Duration, LearnerSettings
 from brains.teams.settings import Commander, FlagSettings, SapSettings, TapSettings
-from brains.weapons.settings import FuzzySettings, TreeSettings
+from brains.weapons.settings import ExchangeSettings, FuzzySettings, TreeSettings
 
 
 class AssembledSettings(BrainSettings):
@@ -21,7 +21,7 @@ class AssembledSettings(BrainSettings):
     learning: bool = True
     """If false, every learner stays at its prior, as if each part had `learn=false`."""
     weapons: str = "fixed"
-    """The weapon selector: "fixed", "fuzzy", "tree", or `path/to/file.py:Class`."""
+    """The weapon selector: "exchange", "fixed", "fuzzy", "tree", or `path/to/file.py:Class`."""
     navigation: str = "items"
     """The wayfinder: "control", "hotspots", "items", "roam", or `path/to/file.py:Class`."""
     combat: str = "circle"
@@ -42,6 +42,8 @@ class AssembledSettings(BrainSettings):
     """How long another weapon must stay the best before the switch."""
     expected_distance: Distance = 500.0
     """The distance to choose a weapon for while no enemy is in view, in game units."""
+    exchange: ExchangeSettings = ExchangeSettings()
+    """For `weapons=exchange`."""
     fuzzy: FuzzySettings = FuzzySettings()
     """For `weapons=fuzzy`."""
     tree: TreeSettings = TreeSettings()
@@ -56,6 +58,10 @@ class AssembledSettings(BrainSettings):
     """For `combat=predictive`."""
     places: PlaceSettings = PlaceSettings()
     """For the belief of where enemies are, which `navigation=control` and `combat=predictive` go by."""
+    aim: AimSettings = AimSettings()
+    """For how `combat=predictive` leads its shots."""
+    footwork: FootworkSettings = FootworkSettings()
+    """For how `combat=predictive` sidesteps."""
     tap: TapSettings = TapSettings()
     """For `tactics=tap` and `tactics=temporal-tap`."""
     sap: SapSettings = SapSettings()

@@ -1,6 +1,7 @@
 """Choosing where to point the hand, and when to pull the trigger."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from botclient.body import ballistics
@@ -42,6 +43,8 @@ def aim(hand: Hand, world: World, intent: Intent, eye: Vec3, idle_point: Vec3 | 
     if weapon and weapon.alternate and intent.alt_fire:
         weapon = weapon.alternate
     if isinstance(target, Player) and target.visible and weapon:
+        if any(intent.aim_offset):
+            target = replace(target, position=target.position + intent.aim_offset)
         solution = ballistics.solve(world, eye, target, weapon, intent.lead, intent.at_feet)
         turned = hand.turn(world, _view_of(solution.point, eye))
         # The bot does not know its own error: it fires when it believes itself on target.

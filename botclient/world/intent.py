@@ -47,6 +47,8 @@ class Intent:
     """Jump, and again at the top."""
     respawn: bool = False
     """Die, and start a new life: the way out of a trap. It counts as a suicide."""
+    aim_offset: Vec3 = ZERO
+    """With a player as `aim`, aim as if it stood this many game units from its `position`."""
 
 
 class Controls(NamedTuple):

@@ -1,20 +1,18 @@
 """Choosing a move in a fight: try several in the movement model, and take the one that scores best."""
 
 import math
-import random
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from botclient import RUN_SPEED, Player, Vec3, World
+from brains.combat.footwork import Footwork
 from brains.combat.settings import PredictiveSettings
 from brains.combat.threats import Threat, expected_damage
 from brains.plans import Directive, Plan
 
 _TURNS_RAD = [math.radians(degrees) for degrees in range(0, 360, 45)]
-_SHORTEST_WHIM_MS = 400
-_LONGEST_WHIM_MS = 1200
 _RELOAD_MS = 600  # a wait from this long is better spent out of sight
 _LEDGE_DROP = 64.0
 _CHEST_HEIGHT = 8  # above a player's position
@@ -45,12 +43,10 @@ class Move(NamedTuple):
 class MoveChooser:
     """Chooses among eight directions and the plan's path, by where each would lead."""
 
-    def __init__(self, settings: PredictiveSettings, directive: Directive, rng: random.Random) -> None:
+    def __init__(self, settings: PredictiveSettings, directive: Directive, footwork: Footwork) -> None:
         self._directive = directive
         self._settings = settings
-        self._rng = rng
-        self._whim = 1.0  # the side that is favoured for now: 1 for left, -1 for right
-        self._whim_until_ms = 0
+        self._footwork = footwork
 
     def choose(self, world: World, plan: Plan, enemy: Player | None, threats: list[Threat], way: Vec3 | None) -> Move:
         """Return the best move. There must be an enemy or a threat. `way` is the direction of the plan's path."""
@@ -98,10 +94,11 @@ class MoveChooser:
     def _fight_scores(self, world: World, enemy: Player, ends: _Ends, urgency: float) -> list[float]:
         settings, me = self._settings, world.me
         offset = enemy.position - me.position
-        strafe_weight = whim_weight = 0.0
+        strafe_weight = side_weight = 0.0
         if settings.strafing:
             strafe_weight = settings.strafe_weight
-            whim_weight = settings.whim_weight * self._favoured_side(world.time_ms)
+            side = self._footwork.side(world, enemy)
+            side_weight = side * (settings.rhythm_weight if self._footwork.rhythm.is_strict else settings.whim_weight)
         closing_weight = self._closing_weight(world, offset.length)
         is_reloading = me.weapon_ready_in_ms >= _RELOAD_MS
         wants_cover = settings.cover and (is_reloading or urgency >= 1 or self._is_outranged(world, enemy))
@@ -114,7 +111,7 @@ class MoveChooser:
 
         scores = []
         for (x, y, z), across, closing in zip(ends, sideways, inward, strict=True):
-            score = strafe_weight * abs(across) + whim_weight * across + closing_weight * closing
+            score = strafe_weight * abs(across) + side_weight * across + closing_weight * closing
             if world.terrain.line_of_sight(their_eye, Vec3(x, y, z + _CHEST_HEIGHT)):
                 score += sight_weight
             if z < ledge_z:
@@ -131,13 +128,6 @@ class MoveChooser:
         our_range = self._settings.ranges.get(ours.role, _USUAL_RANGE)
         their_range = self._settings.ranges.get(theirs.role, _USUAL_RANGE)
         return their_range > our_range and _OUTRANGED_FACTOR * our_range < distance <= theirs.reach
-
-    def _favoured_side(self, now_ms: int) -> float:
-        is_in_force = 0 < self._whim_until_ms - now_ms <= _LONGEST_WHIM_MS
-        if not is_in_force:
-            self._whim = self._rng.choice((-1.0, 1.0))
-            self._whim_until_ms = now_ms + self._rng.randint(_SHORTEST_WHIM_MS, _LONGEST_WHIM_MS)
-        return self._whim
 
     def _closing_weight(self, world: World, distance: float) -> float:
         """Return the score of a full run toward the enemy. It is negative when we are too close."""

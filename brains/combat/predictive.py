@@ -1,11 +1,12 @@
 """Fighting by prediction: of missiles, of our own moves, and of where an enemy will appear."""
 
 import math
-import random
 from collections.abc import Collection
 
 from botclient import Character, DamageTaken, Display, Intent, Player, Vec3, Weapon, World
+from brains.combat.footwork import Footwork
 from brains.combat.lookout import Lookout
+from brains.combat.marksman import Marksman
 from brains.combat.move_chooser import Move, MoveChooser
 from brains.combat.settings import PredictiveSettings
 from brains.combat.threats import find_threats
@@ -44,17 +45,20 @@ class PredictiveFighter(Fighter):
         self,
         settings: PredictiveSettings,
         character: Character,
-        rng: random.Random,
         contacts: Contacts,
         directive: Directive,
         expected_distance: float,
+        *,
         places: Places,
+        marksman: Marksman,
+        footwork: Footwork,
     ) -> None:
         self.settings = settings
         self.character = character
         self.contacts = contacts
         self._expected_distance = expected_distance
-        self._move_chooser = MoveChooser(settings, directive, rng)
+        self._move_chooser = MoveChooser(settings, directive, footwork)
+        self._marksman = marksman
         self._lookout = Lookout(contacts, character, places)
         self._target: Player | None = None
         self._move: Move | None = None
@@ -82,6 +86,7 @@ class PredictiveFighter(Fighter):
             intent.use = world.me.health < _USE_HOLDABLE_BELOW_HEALTH
         if target and target.visible:
             intent.aim = target
+            self._marksman.adjust(world, target, intent)
             intent.fire = not self._would_hurt_us(world, target)
         elif settings.lookout:
             intent.aim = self._lookout.point(world)

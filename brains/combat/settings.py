@@ -1,11 +1,14 @@
 """The settings of the fighters."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from botclient import BrainSettings
-from brains.setting_types import Distance, Duration, Seconds, Share, Weight
+from brains.setting_types import Distance, Duration, LearnerSettings, Seconds, Share, Weight
+
+RhythmName = Literal["run", "weave", "jink"]
+"""The rhythms of sidesteps, from the slowest to the quickest."""
 
 
 class CircleSettings(BrainSettings):
@@ -63,7 +66,9 @@ class PredictiveSettings(BrainSettings):
     sight_weight: Weight = 0.7
     """For ending in the enemy's sight, at other times."""
     whim_weight: Weight = 0.2
-    """For a full run to one side, drawn at random now and then."""
+    """For a full run to one side, drawn at random now and then, in the rhythm "run"."""
+    rhythm_weight: Weight = 1.0
+    """For a full run to the side that any other rhythm asks for."""
     ledge_weight: Weight = 0.5
     """Against dropping off a ledge."""
     ranges: dict[str, Distance] = Field({
@@ -71,3 +76,23 @@ class PredictiveSettings(BrainSettings):
         "railgun": 900, "plasma": 330, "bfg": 500, "nailgun": 250, "mines": 350, "chaingun": 300,
     })  # fmt: skip
     """The distance to hold, in game units, by weapon role."""
+
+
+class AimSettings(LearnerSettings):
+    """The settings for learning how each opponent moves."""
+
+    prior_s: Seconds = 1.0
+    """The seconds of watching that the belief in a steady runner counts as."""
+    kept_s: Seconds = 20.0
+    """The most seconds of watching that are kept, so that a change of habit is followed."""
+
+
+class FootworkSettings(LearnerSettings):
+    """The settings for learning how to sidestep each opponent."""
+
+    rhythm: RhythmName = "jink"
+    """The rhythm that is taken to be the safest until there is evidence."""
+    prior_s: Seconds = 5.0
+    """The seconds under fire that this belief counts as."""
+    kept_s: Seconds = 40.0
+    """The most seconds under fire that are kept for each rhythm."""

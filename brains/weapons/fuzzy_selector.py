@@ -38,7 +38,7 @@ class FuzzySelector(WeaponSelector):
         self.character = character
         topic = f"weapons.fuzzy/{character.name}"
         self.models: OpponentModels[_Perceptrons] = OpponentModels(
-            memory, topic, blend=_blend, read=_read, write=_write
+            memory, topic, blend=_blend, read=_read, write=_write, recall=settings.learn
         )
         """A perceptron for each weapon, for each map and opponent."""
         self._untrained = Perceptron([settings.initial_weight] * len(INPUTS), _INPUT_GROUPS)
@@ -62,7 +62,7 @@ class FuzzySelector(WeaponSelector):
     def observe(self, world: World) -> None:
         """Learn from each shot at an enemy that has hit or missed."""
         for shot in world.events_of(ShotResolved):
-            if shot.situation.target is not None:
+            if self.settings.learn and shot.situation.target is not None:
                 self._learn(world, shot)
                 self._last_shot = shot
         self.models.save_if_due(world)

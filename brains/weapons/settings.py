@@ -4,11 +4,25 @@ from typing import Annotated
 
 from pydantic import Field
 
-from botclient import BrainSettings
-from brains.setting_types import Distance, Duration, Seconds, Share, Weight
+from brains.setting_types import Distance, Duration, LearnerSettings, Seconds, Share, Weight
 
 
-class FuzzySettings(BrainSettings):
+class ExchangeSettings(LearnerSettings):
+    """The settings of `weapons=exchange`."""
+
+    prior_damage: Annotated[float, Field(ge=1, le=100_000)] = 100.0
+    """The points of damage that the hit model's word on a weapon counts as."""
+    optimism: Weight = 0.2
+    """An untried weapon is rated this share above what is expected of it."""
+    taste_s: Seconds = 5.0
+    """The character's preferences count half after this many seconds with an enemy in view."""
+    kept_s: Seconds = 120.0
+    """The most seconds of fighting that are kept for each weapon and opponent."""
+    pooled_s: Seconds = 15.0
+    """The most seconds of fighting with each weapon that carry over to a new opponent."""
+
+
+class FuzzySettings(LearnerSettings):
     """The settings of `weapons=fuzzy`."""
 
     rate: Share = 0.02
@@ -19,7 +33,7 @@ class FuzzySettings(BrainSettings):
     """The points of damage that a kill counts as, on top of the damage done."""
 
 
-class TreeSettings(BrainSettings):
+class TreeSettings(LearnerSettings):
     """The settings of `weapons=tree`."""
 
     optimism_s: Seconds = 2.0

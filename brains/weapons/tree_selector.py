@@ -36,7 +36,7 @@ class TreeSelector(WeaponSelector):
         self.character = character
         topic = f"weapons.tree/{character.name}"
         self.models: OpponentModels[RegressionTree] = OpponentModels(
-            memory, topic, blend=self._blend, read=self._read, write=_write
+            memory, topic, blend=self._blend, read=self._read, write=_write, recall=settings.learn
         )
         """A tree for each map and opponent."""
         self._episodes: list[Episode] = []
@@ -63,6 +63,8 @@ class TreeSelector(WeaponSelector):
         if not is_recent(world, self._measured_ms, _RAY_INTERVAL_MS):
             self._constriction = _constriction(world)
             self._measured_ms = world.time_ms
+        if not self.settings.learn:
+            return
         for event in world.events:
             if isinstance(event, ShotFired):
                 self._note_shot(world, event)
