@@ -30,7 +30,12 @@ from characteristics import nearest_name
 
 _SomePart = TypeVar("_SomePart", bound=Part)
 
-SELECTORS: dict[str, type[WeaponSelector]] = {"exchange": ExchangeSelector, "fixed": FixedSelector, "fuzzy": FuzzySelector, "tree": TreeSelector}
+SELECTORS: dict[str, type[WeaponSelector]] = {
+    "exchange": ExchangeSelector,
+    "fixed": FixedSelector,
+    "fuzzy": FuzzySelector,
+    "tree": TreeSelector,
+}
 """The shipped values of the setting `weapons`."""
 WAYFINDERS: dict[str, type[Wayfinder]] = {
     "control": ControlWayfinder,
@@ -200,7 +205,14 @@ class AssembledBrain(Brain):
             return part(settings.circle, self.character, self.rng, self.contacts, self.directive, distance)
         if issubclass(part, PredictiveFighter):
             return part(
-                settings.predictive, self.character, self.contacts, self.directive, distance, places=self.places, marksman=self._marksman, footwork=self._footwork
+                settings.predictive,
+                self.character,
+                self.contacts,
+                self.directive,
+                distance,
+                places=self.places,
+                marksman=self._marksman,
+                footwork=self._footwork,
             )
         return part(self)
 
