@@ -45,7 +45,7 @@ Scores = dict[str, list[float]]
 
 
 class LastKnownPlace:
-    """The baseline: the enemy is around where it was last noticed, the more widely the longer ago, and we look there."""
+    """The baseline: the enemy is around its last known place, the more widely the longer ago, and we look there."""
 
     def __init__(self) -> None:
         self.contacts = Contacts(hearing=True)

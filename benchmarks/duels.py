@@ -12,6 +12,8 @@ from botclient.arena.tournament.statistics import Estimate, frag_share, mean_int
 
 STRONGEST = ("Tanisha", "Dark", "Gargoyle")
 """The built-in bots that duel best."""
+HELD_OUT_MAPS = ("am_lavaarena", "blitzkrieg3", "dm6ish", "oa_dm7", "oa_minia", "slimefac")
+"""Chosen before any tuning, and never watched during it."""
 
 
 def parser(description: str | None, parts: Iterable[str]) -> argparse.ArgumentParser:

@@ -15,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from benchmarks.duels import STRONGEST, parser, print_table
+from benchmarks.duels import HELD_OUT_MAPS, STRONGEST, parser, print_table
+from benchmarks.learning.bouts import JUDGED, play_bouts
 from benchmarks.teams import IMAGES
 from botclient import Entrant, Match, MatchPlan, Mode, Native, ServerOptions, Team
 from botclient.arena.tournament.statistics import mean_interval
@@ -31,6 +32,8 @@ SAP_ROUND_MS = 20_000
 SMALLEST_P = 0.001
 SMOOTHING_PARTS = 5  # a curve shows the running mean over this part of its length
 ADAPTERS = ("none", "player", "team")
+OTHER_LEARNERS = ("exchange", "aim", "footwork", "places", "hotspots")
+INDEPENDENT_MATCHES = 36
 Settings = Mapping[str, object]
 
 
@@ -135,9 +138,8 @@ def stances(arguments: argparse.Namespace) -> None:
 
     def plan(stance: Stance) -> MatchPlan:
         usual = _adapter_plans({}, arguments.rounds)[0]
-        only = {f"tap.{each}": float(each is stance) for each in Stance}
         leader, *others = usual.players
-        fixed = [replace(each, settings={**each.settings, **only}) for each in others[:2]]
+        fixed = [replace(each, settings={**each.settings, **_one_sided(stance)}) for each in others[:2]]
         return replace(usual, players=[leader, *fixed, *others[2:]])
 
     played = zip(Stance, _play_all([plan(stance) for stance in Stance], arguments), strict=True)
@@ -193,11 +195,41 @@ def _draw(curves: Mapping[str, Sequence[float]], label: str, file_name: str) -> 
     figure.savefig(IMAGES / file_name, dpi=90)
 
 
-PARTS = {part.__name__: part for part in (adapters, stances, sweep, commander, temporal)}
+def _one_sided(stance: Stance) -> Settings:
+    return {"tap.adapt": "none"} | {f"tap.{each}": float(each is stance) for each in Stance}
+
+
+def matches(arguments: argparse.Namespace) -> None:
+    """Play two adapting bots against two with random personalities. Each pair has a team-mate with one stance only."""
+    shared = {"tactics": "tap"} | {f"{group}.learn": False for group in OTHER_LEARNERS}
+
+    def team(name: str, side: Team, adapt: str, stance: Stance) -> list[Entrant]:
+        members = ({"tap.adapt": adapt}, {"tap.adapt": adapt}, _one_sided(stance))
+        return [Entrant("adaptive", "human", {**shared, **own}, name=name, team=side) for own in members]
+
+    plans = []
+    for seed in range(arguments.matches or INDEPENDENT_MATCHES):
+        turn, index = divmod(seed, len(HELD_OUT_MAPS))
+        stance = list(Stance)[(turn + index) % len(Stance)]
+        ours, theirs = (Team.RED, Team.BLUE) if (turn + index) % 2 else (Team.BLUE, Team.RED)
+        players = [*team(JUDGED, ours, "team", stance), *team("random", theirs, "none", stance)]
+        plans.append(MatchPlan(players, arguments.minutes, seed, replace(SKIRMISH, map=HELD_OUT_MAPS[index])))
+    bouts = play_bouts(plans, arguments)
+    frags = mean_interval(bout.frag_share() for bout in bouts)
+    late_frags = mean_interval(bout.frag_share(int(arguments.minutes / 2)) for bout in bouts)
+    damage = mean_interval(bout.damage_share() for bout in bouts)
+    columns = ("Matches", "Frag share", "In the second half", "Damage share")
+    print_table(
+        "Adapting against random", columns, [[len(bouts), f"{frags:.3f}", f"{late_frags:.3f}", f"{damage:.3f}"]]
+    )
+
+
+PARTS = {part.__name__: part for part in (matches, adapters, stances, sweep, commander, temporal)}
 
 if __name__ == "__main__":
     options = parser(__doc__, PARTS)
     options.add_argument("--rounds", type=int, default=500, help="of each experiment; default: the paper's %(default)s")
+    options.add_argument("--minutes", type=float, default=10.0, help="of each of `matches`; default: %(default)s")
     given = options.parse_args()
     for part in given.parts:
         PARTS[part](given)

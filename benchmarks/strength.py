@@ -7,7 +7,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from benchmarks.duels import STRONGEST, duels, ours, parser, print_table, share_interval, shares, side_total
+from benchmarks.duels import (
+    HELD_OUT_MAPS,
+    STRONGEST,
+    duels,
+    ours,
+    parser,
+    print_table,
+    share_interval,
+    shares,
+    side_total,
+)
 from benchmarks.relay import Faults, Relay
 from benchmarks.wandering import DEVELOPMENT_MAPS, share
 from botclient import STEP_MS, Bot, Entrant, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions
@@ -15,8 +25,6 @@ from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import mean_interval, ratio_interval, welch_test
 from botclient.games.address import Address
 
-# Chosen before any tuning, and never watched during it.
-HELD_OUT_MAPS = ("am_lavaarena", "blitzkrieg3", "dm6ish", "oa_dm7", "oa_minia", "slimefac")
 MATCHES = 48  # for each figure
 ROUND_TRIP_MS = 80
 LATE_MS = 100  # a starved machine shows in the steps that are further behind
@@ -26,8 +34,9 @@ PARTS_OFF = {
     "item timing": {"control.timing": False},
     "judging the odds": {"control.judge_odds": False},
     "hunting": {"control.hunting": False},
-    "hotspot memory": {"control.hotspots": False},
-    "learned weapons": {"weapons": "fixed"},
+    "cutting off": {"control.cutting_off": False},
+    "learning": {"learning": False},
+    "weapons by the exchange": {"weapons": "fixed"},
     "hearing": {"hearing": False},
     "lookout": {"predictive.lookout": False},
     "dodging": {"predictive.dodging": False},
@@ -67,8 +76,8 @@ def headline(arguments: argparse.Namespace) -> None:
     """Duel on the maps that the brain was tuned on, and on others."""
 
     def rows() -> Iterator[list[object]]:
-        for label, maps in (("development", DEVELOPMENT_MAPS), ("held out", HELD_OUT_MAPS)):
-            for character in ("champion", "human"):
+        for label, maps in (("held out", HELD_OUT_MAPS), ("development", DEVELOPMENT_MAPS)):
+            for character in ("human", "champion"):
                 plans = duels(Entrant("adaptive", character), arguments.matches or MATCHES, minutes=10, maps=maps)
                 yield [character, label, *_summary(_play(plans, arguments))]
 

@@ -14,7 +14,7 @@ from benchmarks.wandering import DEVELOPMENT_MAPS
 from botclient import STEP_MS, Entrant, Intent, Match, MatchPlan, World
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import mean_interval, welch_test
-from brains.assembled import AssembledBrain
+from brains.assembled import SELECTORS, AssembledBrain
 from brains.parts import Aiming
 from brains.weapons.fuzzy_selector import INPUTS, FuzzySelector
 
@@ -126,7 +126,7 @@ def learners(arguments: argparse.Namespace) -> None:
     """Compare the frag share of each learner with that of `fixed`."""
 
     def play(character: str, selector: str) -> list[float]:
-        entrant = Entrant("adaptive", character, {} if selector == "fuzzy" else {"weapons": selector})
+        entrant = Entrant("adaptive", character, {"weapons": selector})
         maps = MAPS if character == "misguided" else DEVELOPMENT_MAPS
         plans = duels(entrant, arguments.matches or 18, DUEL_MINUTES, maps)
         return shares(play_matches(plans, arguments.out, jobs=arguments.jobs))
@@ -135,7 +135,7 @@ def learners(arguments: argparse.Namespace) -> None:
         for character in ("misguided", "human"):
             fixed = play(character, "fixed")
             yield [character, "fixed", mean_interval(fixed), ""]
-            for selector in ("fuzzy", "tree"):
+            for selector in ("fuzzy", "tree", "exchange"):
                 values = play(character, selector)
                 yield [character, selector, mean_interval(values), f"{welch_test(values, fixed).difference:+.2f}"]
 
@@ -187,7 +187,7 @@ def _steadiness(name: str) -> list[object]:
 def cost(arguments: argparse.Namespace) -> None:
     """Measure how steady each selector's choice is, and the time that one takes."""
     columns = ("Selector", "Switches a minute", "Undone within a second", "Microseconds to choose among 9 weapons")
-    print_table("One 5-minute duel of `adaptive:human` each", columns, map(_steadiness, ("fixed", "fuzzy", "tree")))
+    print_table("One 5-minute duel of `adaptive:human` each", columns, map(_steadiness, SELECTORS))
 
 
 PARTS = {part.__name__: part for part in (experiment, learners, cost)}

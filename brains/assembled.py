@@ -189,7 +189,14 @@ class AssembledBrain(Brain):
         hotspots = HotspotPicker(settings.hotspots, self.memory, self.rng)
         if issubclass(part, ControlWayfinder):
             return part(
-                settings.control, self.character, self.rng, self.contacts, self.directive, hotspots, self.places
+                settings.control,
+                self.character,
+                self.rng,
+                self.contacts,
+                self.directive,
+                hotspots=hotspots,
+                places=self.places,
+                selector=self.selector,
             )
         if issubclass(part, HotspotWayfinder):
             return part(settings.hotspots, self.character, self.rng, hotspots)

@@ -87,7 +87,7 @@ class OpponentTallies:
             return
         tallies = self._models.model_to_train(world, opponent)
         tally = tallies[situation] = self.tally(tallies, situation)
-        tally.totals += totals
+        tally.totals += np.asarray(totals)
         tally.seconds += seconds
         tally.forget_beyond(self._kept_s)
 

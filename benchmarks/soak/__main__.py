@@ -11,9 +11,8 @@ from collections.abc import Sequence
 from ctypes import c_long
 from pathlib import Path
 
-from benchmarks.duels import print_table
+from benchmarks.duels import HELD_OUT_MAPS, print_table
 from benchmarks.soak import crew
-from benchmarks.strength import HELD_OUT_MAPS
 from benchmarks.wandering import DEVELOPMENT_MAPS
 from botclient import STEP_MS, Entrant, LocalServer, Mode, ServerOptions
 from botclient.bot.registry import bot_seed

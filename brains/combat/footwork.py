@@ -1,12 +1,18 @@
-"""Learning which rhythm of sidesteps each opponent finds hardest to hit."""
+"""Sidestepping, and learning which rhythm of it each opponent finds hardest to hit.
+
+An aim that leads misses a player who has just turned, and an aim that trails misses one who runs on. Every step under
+fire tells which this opponent's is, whatever the rhythm, so none has to be tried out.
+"""
 
 import math
 import random
+from collections import deque
 from typing import NamedTuple
 
-from botclient import STEP_MS, Character, DamageTaken, Display, Memory, Player, Vec3, Weapon, World
+from botclient import STEP_MS, Character, Display, Memory, Player, Vec3, World
+from brains.attacks import damage_from
+from brains.combat.hit_model import HitModel
 from brains.combat.settings import FootworkSettings, RhythmName
-from brains.game_time import is_recent
 from brains.parts import Part
 from brains.tallies import OpponentTallies, Tallies
 
@@ -18,27 +24,31 @@ class Rhythm(NamedTuple):
     """The least time to one side."""
     longest_ms: int
     """The most."""
-    is_strict: bool
-    """If false, the side is drawn at random and only breaks ties, so that the bot mostly runs on."""
+    weight: float
+    """In a move's score, for a full run to that side: 1 is a leaning, and 4 a rule. With 0 the side is a whim."""
 
 
 RHYTHMS: dict[RhythmName, Rhythm] = {
-    "run": Rhythm(400, 1200, is_strict=False),
-    "weave": Rhythm(250, 500, is_strict=True),
-    "jink": Rhythm(150, 350, is_strict=True),
+    "run": Rhythm(400, 1200, weight=0.0),
+    "sway": Rhythm(150, 350, weight=1.0),
+    "jink": Rhythm(150, 250, weight=4.0),
 }
 """By name."""
 
 _STEP_S = STEP_MS / 1000
-_BOUT_MS = 2000  # a rhythm is kept this long, so that the damage can be put down to it
+_TURNING, _RUNNING_ON = "just after a turn", "while running on"
+_THEIR_REACTION_STEPS = 4  # what a turn is judged over
+_TURNED_DISTANCE = 45.0  # game units to the side of where we were heading
+_ON_COURSE_DISTANCE = 20.0
+_RUN_DISTANCE = 35.0  # game units to the side of where we were
+_JINK_BELOW, _RUN_ABOVE = 0.75, 1.33  # of the danger after a turn, over that while running on
 _FACING_COSINE = 0.85
-_USUAL_HIT_SHARE = 0.3
-_UNUSUAL_RHYTHM_FACTOR = 1.25  # on the damage that is expected before there is evidence
-_NOISE = 0.5  # of one second's damage, as a share of the usual
+_LEAST_THREAT = 5.0  # points a second
+_OUTGUNNED_SHARE = 0.5  # with less of the enemy's firepower, getting away counts for more than a rhythm
 
 
 class Footwork(Part):
-    """Steps from side to side, in the rhythm in which this opponent's kind of weapon has hurt us least."""
+    """Steps from side to side, in the rhythm that suits how this opponent aims its instant weapons."""
 
     settings: FootworkSettings
     """Its own."""
@@ -49,95 +59,107 @@ class Footwork(Part):
         self.settings = settings
         self.rng = rng
         self.rhythm = RHYTHMS[settings.rhythm]
-        self._rhythm_name = settings.rhythm
-        self._enemy: Player | None = None
-        self._chosen_ms = 0
+        self._hit_model = HitModel(character)
+        late_steps = math.ceil(character.reaction_ms / STEP_MS)  # damage is felt this late
+        self._trail: deque[tuple[Vec3, Vec3]] = deque(maxlen=late_steps + _THEIR_REACTION_STEPS + 1)
         self._side = 1.0
         self._side_until_ms = 0
         self._hurt = OpponentTallies(
             memory,
             f"footwork/{character.name}",
-            ["share of its weapon's full damage"],
+            ["taken", "expected"],
             learn=settings.learn,
             kept_s=settings.kept_s,
-            pooled_s=settings.prior_s,
+            pooled_s=settings.pooled_s,
             explain=self._explain,
         )
 
     def observe(self, world: World) -> None:
-        """Put the damage from the enemy that we face down to the rhythm."""
+        """Put the damage from the nearest enemy down to how we were moving."""
         self._hurt.save_if_due(world)
-        enemy = self._enemy
-        if enemy is None or not is_recent(world, self._chosen_ms, _BOUT_MS):
+        if not world.me.alive or not self.settings.learn:
+            self._trail.clear()
             return
-        weapon = world.weapons.get(enemy.weapon)
-        if weapon and weapon.damage_per_second and _threatens_us(world, enemy, weapon):
-            damage = sum(each.amount for each in world.events_of(DamageTaken) if each.attacker == enemy.id)
-            full_fire_s = damage / (weapon.damage_per_second * weapon.damage_factor(enemy.powerups))
-            self._hurt.add(world, enemy.id, _situation(_kind(weapon), self._rhythm_name), full_fire_s, _STEP_S)
+        self._trail.append((world.me.position, world.me.velocity))
+        enemy = world.enemies.visible().nearest()
+        if enemy and (threat := self._instant_threat(world, enemy)) and (movement := self._movement_seen_by(enemy)):
+            self._hurt.add(world, enemy.id, movement, (damage_from(world, enemy), threat * _STEP_S), _STEP_S)
 
     def side(self, world: World, enemy: Player) -> float:
         """Return the side to step to now: 1 for left, -1 for right."""
-        if enemy is not self._enemy or not is_recent(world, self._chosen_ms, _BOUT_MS):
-            self._choose_rhythm(world, enemy)
-        rhythm = self.rhythm
-        is_in_force = 0 < self._side_until_ms - world.time_ms <= rhythm.longest_ms
-        if not is_in_force:
-            self._side = -self._side if rhythm.is_strict else self.rng.choice((-1.0, 1.0))
-            self._side_until_ms = world.time_ms + self.rng.randint(rhythm.shortest_ms, rhythm.longest_ms)
+        if self.is_time_to_turn(world):
+            rhythm = self.rhythm = RHYTHMS[self._choose_rhythm(world, enemy)]
+            leftward = world.me.velocity.dot((enemy.position - world.me.position).flat().left())
+            self._side = -math.copysign(1.0, leftward) if rhythm.weight else self.rng.choice((-1.0, 1.0))
+            self._side_until_ms = world.time_ms + self.rng.randrange(rhythm.shortest_ms, rhythm.longest_ms + 1, STEP_MS)
         return self._side
 
+    def is_time_to_turn(self, world: World) -> bool:
+        """Tell whether the last sidestep is over."""
+        return not 0 < self._side_until_ms - world.time_ms <= self.rhythm.longest_ms
+
     def show(self, world: World, display: Display) -> None:
-        """Plot how often each opponent hits us in each rhythm."""
+        """Plot when each opponent hits us."""
         for name, tallies in self._hurt.met(world).items():
-            shares = {str(rhythm): share for rhythm, share in self._hit_shares(tallies, "instant").items()}
-            display.series("Share of instant fire that hits us in each rhythm", shares, panel=name)
+            display.series("Instant fire that hits us, over the hit model's", self._dangers(tallies), panel=name)
 
     def finish(self) -> None:
         """Store what was learned."""
         self._hurt.save()
 
-    def _choose_rhythm(self, world: World, enemy: Player) -> None:
-        """Take the rhythm that could well be the safest, so that one with little evidence gets its turn."""
-        self._enemy, self._chosen_ms = enemy, world.time_ms
+    def _instant_threat(self, world: World, enemy: Player) -> float:
+        """Return the points a second to expect, or 0 unless an instant weapon that matters is pointed at us."""
         weapon = world.weapons.get(enemy.weapon)
-        tallies, kind = self._hurt.of(world, enemy.id), _kind(weapon) if weapon else "instant"
-        hopes = {}
-        for name, share in self._hit_shares(tallies, kind).items():
-            evidence_s = self._hurt.tally(tallies, _situation(kind, name)).seconds + self.settings.prior_s
-            hopes[name] = share * math.exp(-_NOISE / math.sqrt(evidence_s))
-        self._rhythm_name = min(hopes, key=hopes.__getitem__)
-        self.rhythm = RHYTHMS[self._rhythm_name]
+        toward_us = (world.me.position - enemy.position).flat().unit()
+        if weapon is None or not weapon.is_hitscan or Vec3.from_angles(enemy.yaw_deg).dot(toward_us) < _FACING_COSINE:
+            return 0.0
+        threat = self._hit_model.threat(world, enemy)
+        return threat if threat >= _LEAST_THREAT else 0.0
 
-    def _hit_shares(self, tallies: Tallies, kind: str) -> dict[RhythmName, float]:
-        """Each rhythm's prior is scaled by how well this opponent hits in all of them."""
-        prior_s = self.settings.prior_s
-        by_rhythm = {name: self._hurt.tally(tallies, _situation(kind, name)) for name in RHYTHMS}
-        total = sum(tally.totals.item() for tally in by_rhythm.values()) + _USUAL_HIT_SHARE * prior_s
-        level = total / (sum(tally.seconds for tally in by_rhythm.values()) + prior_s)
-        shares = {}
-        for name, tally in by_rhythm.items():
-            prior = level if name == self.settings.rhythm else level * _UNUSUAL_RHYTHM_FACTOR
-            shares[name] = tally.mean(prior, prior_s).item()
-        return shares
+    def _movement_seen_by(self, enemy: Player) -> str | None:
+        """Tell how we were moving when the shots were fired that we feel now, if it was clearly one way."""
+        if len(self._trail) != self._trail.maxlen:
+            return None
+        (before, velocity), (hit_at, _) = self._trail[0], self._trail[_THEIR_REACTION_STEPS]
+        across = (enemy.position - hit_at).flat().unit().left()
+        moved = (hit_at - before).dot(across)
+        off_course = abs(moved - velocity.dot(across) * _THEIR_REACTION_STEPS * _STEP_S)
+        if off_course > _TURNED_DISTANCE:
+            return _TURNING
+        if off_course < _ON_COURSE_DISTANCE and abs(moved) > _RUN_DISTANCE:
+            return _RUNNING_ON
+        return None
+
+    def _choose_rhythm(self, world: World, enemy: Player) -> RhythmName:
+        weapon, threat = world.weapons.get(world.me.weapon), self._instant_threat(world, enemy)
+        if weapon is None or not threat:
+            return self.settings.rhythm
+        if self._hit_model.rate(weapon, world.me.position.distance_to(enemy.position)) < _OUTGUNNED_SHARE * threat:
+            return self.settings.rhythm
+        return self._safest_rhythm(self._hurt.of(world, enemy.id))
+
+    def _safest_rhythm(self, tallies: Tallies) -> RhythmName:
+        dangers = self._dangers(tallies)
+        if dangers[_TURNING] < _JINK_BELOW * dangers[_RUNNING_ON]:
+            return "jink"
+        if dangers[_TURNING] > _RUN_ABOVE * dangers[_RUNNING_ON]:
+            return "run"
+        return self.settings.rhythm
+
+    def _dangers(self, tallies: Tallies) -> dict[str, float]:
+        """Return the damage over the hit model's. The prior for each movement is how well the opponent hits in both."""
+        prior = self.settings.prior_damage
+        totals = {movement: self._hurt.tally(tallies, movement).totals for movement in (_TURNING, _RUNNING_ON)}
+        all_taken, all_expected = totals[_TURNING] + totals[_RUNNING_ON]
+        overall = (all_taken + prior) / (all_expected + prior)
+        dangers = {}
+        for movement, (taken, expected) in totals.items():
+            dangers[movement] = float((taken + overall * prior) / (expected + prior))
+        return dangers
 
     def _explain(self, tallies: Tallies) -> list[str]:
-        return [
-            f"{situation}: it hits {tally.totals.item() / tally.seconds:.0%} ({tally.seconds:.0f} s seen)"
-            for situation, tally in sorted(tallies.items())
-            if tally.seconds
-        ]
-
-
-def _threatens_us(world: World, enemy: Player, weapon: Weapon) -> bool:
-    offset = (world.me.position - enemy.position).flat()
-    is_facing = Vec3.from_angles(enemy.yaw_deg).dot(offset.unit()) > _FACING_COSINE
-    return world.me.alive and enemy.visible and is_facing and offset.length <= weapon.reach
-
-
-def _kind(weapon: Weapon) -> str:
-    return "instant" if weapon.is_hitscan else "missile"
-
-
-def _situation(kind: str, rhythm: RhythmName) -> str:
-    return f"{kind} fire while we {rhythm}"
+        lines = []
+        for movement, tally in sorted(tallies.items()):
+            taken, expected = tally.totals
+            lines.append(f"{movement}: took {taken:.0f} of an expected {expected:.0f}, in {tally.seconds:.0f} s")
+        return [*lines, f"so we {self._safest_rhythm(tallies)}"]

@@ -22,13 +22,14 @@ _ON_TARGET_DEG = 22.0  # an enemy that appears this far from the crosshair is wo
 _IN_VIEW_COSINE = math.cos(math.radians(55))
 _IN_VIEW_WORTH = 0.6  # for an enemy that appears anywhere in view, besides
 _WAY_AHEAD_CHANCE = 0.03  # the ground ahead is watched as if an enemy were this likely to appear there
+_NO_GROUND = 1e-7
 _EXPECTED_CHANCE = 0.15
 _TURN_COST_PER_S = 1.0
 _FLICK_DEG = 90  # the turn that takes a character's `flick_ms`
 
 
 class Lookout:
-    """Chooses where to look: at damage, else at an enemy just heard in the open, else where one is likeliest to appear."""
+    """Looks at damage, else at an enemy just heard in the open, else where one is likeliest to appear."""
 
     expected: Vec3 | None
     """Where an enemy is expected to appear."""
@@ -122,5 +123,5 @@ def _way_ahead(world: World, layout: Layout, directions: Floats, distances: Floa
     """Return small weights for the ground in sight, which decide where no enemy is likely."""
     ahead = 1 + directions @ np.array(world.me.velocity.flat().unit(), np.float32)
     ground = layout.seen_from(world.me.position) * layout.floor_shares * ahead**2 * (distances > _UNDERFOOT_DISTANCE)
-    weights: Floats = ground * (_WAY_AHEAD_CHANCE / max(float(ground.sum()), np.finfo(np.float32).eps))
+    weights: Floats = ground * (_WAY_AHEAD_CHANCE / max(float(ground.sum()), _NO_GROUND))
     return weights

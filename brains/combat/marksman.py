@@ -1,24 +1,31 @@
-"""Learning how each opponent moves in the time that our reaction and a missile's flight take."""
+"""Learning how each opponent moves in the time that our reaction and a missile's flight take.
+
+It is the guess-factor targeting of Robocode's players. A guess moves the aim to the side that the enemy is going to, as
+a share of a full run in that time: 0 is the body's own aim, -1 about where a runner was, and -2 has it turn at once.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from botclient import STEP_MS, Character, Display, Intent, Memory, Player, World
+from botclient import RUN_SPEED, STEP_MS, Character, Display, Intent, Memory, Player, World
 from brains.combat.settings import AimSettings
-from brains.combat.trial_shots import FLIGHTS_MS, LEADS, Track, Trial, nearest_flight_ms
+from brains.combat.trial_shots import Track, Trial, nearest_flight_ms
 from brains.parts import Part
 from brains.tallies import Floats, OpponentTallies, Tallies
 
-_MOST_TRACKED = 3
+_GUESSES = np.arange(-18, 11) / 10
+_NO_CORRECTION = int(np.abs(_GUESSES).argmin())
+_PRIOR_HIT_SHARES = 0.6 * np.exp(-((_GUESSES / 0.6) ** 2) / 2)  # on players that mostly keep going
+_MOST_TRACKED = 2
 _STEP_S = STEP_MS / 1000
-_PRIOR_HIT_SHARES = np.array([0.8, 0.68, 0.5, 0.36, 0.26, 0.32])  # of LEADS, on players that mostly keep going
-_INSTANT_WIDTH = 22.0  # the standard deviation of a miss that still hits, given a hand's own error
+_INSTANT_WIDTH = 24.0  # the standard deviation of a miss that still hits, given a hand's own error
 _MISSILE_WIDTH = 45.0  # the same with splash
+_EXPLAINED = 6
 
 
 class Miss(NamedTuple):
-    """How an imagined shot came out, with the lead that we would have used."""
+    """How an imagined shot came out, with the guess that we would have used."""
 
     enemy: int
     """The target's id."""
@@ -29,7 +36,7 @@ class Miss(NamedTuple):
 
 
 class Marksman(Part):
-    """Leads each opponent in the way that would have hit it most often. `lead` is as in `Intent`."""
+    """Aims where each opponent has most often gone from the same movement. `lead` is as in `Intent`."""
 
     settings: AimSettings
     """Its own."""
@@ -45,7 +52,7 @@ class Marksman(Part):
         self._hits = OpponentTallies(
             memory,
             f"aim/{character.name}",
-            [lead.name for lead in LEADS],
+            [f"{guess:+.1f}" for guess in _GUESSES],
             learn=settings.learn,
             kept_s=settings.kept_s,
             pooled_s=settings.prior_s,
@@ -65,47 +72,63 @@ class Marksman(Part):
         self._hits.save_if_due(world)
 
     def adjust(self, world: World, enemy: Player, intent: Intent) -> None:
-        """Give an intent that aims at this enemy the best lead for the weapon in hand."""
+        """Move the aim of an intent at this enemy by the best guess for the weapon in hand."""
         weapon, track = world.weapons.get(world.me.weapon), self._tracks.get(enemy.id)
         if weapon is None or track is None:
             return
         flight_ms = 0 if weapon.is_hitscan else 1000 * world.me.position.distance_to(enemy.position) / weapon.speed
-        situation = _situation(nearest_flight_ms(flight_ms), enemy.on_ground)
-        lead = LEADS[int(self._hit_shares(self._hits.of(world, enemy.id), situation).argmax())]
-        intent.aim_offset = track.offset(enemy, lead)
-        intent.lead = self._lead * lead.run
+        guess = self._best_guess(world, enemy, _situation(nearest_flight_ms(flight_ms), track.latest.movement))
+        intent.aim_offset = track.latest.onward * (guess * self._full_run(flight_ms))
 
     def show(self, world: World, display: Display) -> None:
-        """Plot how well each lead does on each opponent."""
+        """Plot what the guesses gain on each opponent."""
         for name, tallies in self._hits.met(world).items():
-            shares = self._hit_shares(tallies, _situation(FLIGHTS_MS[0], on_ground=True))
-            by_lead = {lead.name: share for lead, share in zip(LEADS, shares.tolist(), strict=True)}
-            display.series("Share of instant shots that each aim would hit", by_lead, panel=name)
+            instant = [tally for situation, tally in tallies.items() if situation.startswith(_shot_name(0))]
+            if seconds := sum(tally.seconds for tally in instant):
+                shares = {
+                    "by the best guesses": sum(tally.totals.max() for tally in instant) / seconds,
+                    "as if it kept going": sum(tally.totals[_NO_CORRECTION] for tally in instant) / seconds,
+                }
+                display.series("Share of past instant shots that would have hit", shares, panel=name)
 
     def finish(self) -> None:
         """Store what was learned."""
         self._hits.save()
 
     def _learn(self, world: World, enemy: Player, trial: Trial) -> None:
-        situation = _situation(trial.flight_ms, trial.on_ground)
-        used = self._hit_shares(self._hits.of(world, enemy.id), situation).argmax()
-        self.misses.append(Miss(enemy.id, trial.flight_ms, trial.misses.item(used)))
-        width = _MISSILE_WIDTH if trial.flight_ms else _INSTANT_WIDTH
-        hits = np.exp(-((trial.misses / width) ** 2) / 2)
-        self._hits.add(world, enemy.id, situation, hits * _STEP_S, _STEP_S)
+        situation, full_run = _situation(trial.flight_ms, trial.movement), self._full_run(trial.flight_ms)
+        aimed = self._best_guess(world, enemy, situation) * full_run
+        self.misses.append(Miss(enemy.id, trial.flight_ms, abs(trial.beyond - aimed)))
+        if self.settings.learn:
+            width = _MISSILE_WIDTH if trial.flight_ms else _INSTANT_WIDTH
+            hits = np.exp(-(((_GUESSES * full_run - trial.beyond) / width) ** 2) / 2)
+            self._hits.add(world, enemy.id, situation, hits * _STEP_S, _STEP_S)
+
+    def _full_run(self, flight_ms: float) -> float:
+        return RUN_SPEED * (self.character.reaction_ms + flight_ms) / 1000
+
+    def _best_guess(self, world: World, enemy: Player, situation: str) -> float:
+        tallies = self._hits.of(world, enemy.id)
+        return _GUESSES.item(self._hit_shares(tallies, situation).argmax()) if situation in tallies else 0.0
 
     def _hit_shares(self, tallies: Tallies, situation: str) -> Floats:
-        return self._hits.tally(tallies, situation).mean(_PRIOR_HIT_SHARES, self.settings.prior_s)
+        return tallies[situation].mean(_PRIOR_HIT_SHARES, self.settings.prior_s)
 
     def _explain(self, tallies: Tallies) -> list[str]:
+        """Name the situations in which the best guess has gained most."""
         lines = []
-        for situation, tally in sorted(tallies.items()):
+        for situation, tally in tallies.items():
             shares = self._hit_shares(tallies, situation)
-            best = f"aim {LEADS[int(shares.argmax())].name}, which hits {shares.max():.0%}"
-            lines.append(f"{situation}: {best}; {LEADS[0].name} hits {shares[0]:.0%} ({tally.seconds:.0f} s seen)")
-        return lines
+            best, plain = int(shares.argmax()), shares[_NO_CORRECTION]
+            if best != _NO_CORRECTION:
+                gain = f"aim {_GUESSES[best]:+.1f} of a run, which hits {shares[best]:.0%} and not {plain:.0%}"
+                lines.append(((shares[best] - plain) * tally.seconds, f"{situation}: {gain}"))
+        return [line for _, line in sorted(lines, reverse=True)[:_EXPLAINED]] or ["it keeps going as it was"]
 
 
-def _situation(flight_ms: int, on_ground: bool) -> str:
-    shot = f"a flight of {flight_ms} ms" if flight_ms else "an instant shot"
-    return f"{shot} at one {'on the ground' if on_ground else 'in the air'}"
+def _shot_name(flight_ms: int) -> str:
+    return f"a flight of {flight_ms} ms" if flight_ms else "an instant shot"
+
+
+def _situation(flight_ms: int, movement: str) -> str:
+    return f"{_shot_name(flight_ms)} at one {movement}"

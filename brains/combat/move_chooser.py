@@ -98,12 +98,13 @@ class MoveChooser:
         if settings.strafing:
             strafe_weight = settings.strafe_weight
             side = self._footwork.side(world, enemy)
-            side_weight = side * (settings.rhythm_weight if self._footwork.rhythm.is_strict else settings.whim_weight)
-        closing_weight = self._closing_weight(world, offset.length)
+            side_weight = side * (self._footwork.rhythm.weight or settings.whim_weight)
+        # A rhythm would otherwise outweigh the range, as a diagonal step is less far to the side.
+        closing_weight = self._closing_weight(world, offset.length) * (1 + self._footwork.rhythm.weight)
         is_reloading = me.weapon_ready_in_ms >= _RELOAD_MS
         wants_cover = settings.cover and (is_reloading or urgency >= 1 or self._is_outranged(world, enemy))
         sight_weight = -settings.cover_weight if wants_cover else settings.sight_weight
-        ledge_weight = settings.ledge_weight * (1 - urgency)
+        ledge_weight = settings.ledge_weight * (1 - urgency + abs(side_weight))  # there is no sidestep in the air
         ledge_z = me.position.z - _LEDGE_DROP
         their_eye = enemy.position.raised(me.eye_height)
         sideways = self._progress(me.position, ends, offset.flat().unit().left())

@@ -59,6 +59,7 @@ class PredictiveFighter(Fighter):
         self._expected_distance = expected_distance
         self._move_chooser = MoveChooser(settings, directive, footwork)
         self._marksman = marksman
+        self._footwork = footwork
         self._lookout = Lookout(contacts, character, places)
         self._target: Player | None = None
         self._move: Move | None = None
@@ -126,7 +127,8 @@ class PredictiveFighter(Fighter):
             return None
         if world.terrain.is_swimming(world.me.position):
             return None
-        if self._move and not threats and is_recent(world, self._move_chosen_ms, _RETHINK_MS):
+        is_urgent = bool(threats) or self._footwork.is_time_to_turn(world)
+        if self._move and not is_urgent and is_recent(world, self._move_chosen_ms, _RETHINK_MS):
             return self._move
         self._move_chosen_ms = world.time_ms
         return self._move_chooser.choose(world, plan, target, threats, _way(world, plan))

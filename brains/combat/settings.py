@@ -7,8 +7,8 @@ from pydantic import Field
 from botclient import BrainSettings
 from brains.setting_types import Distance, Duration, LearnerSettings, Seconds, Share, Weight
 
-RhythmName = Literal["run", "weave", "jink"]
-"""The rhythms of sidesteps, from the slowest to the quickest."""
+RhythmName = Literal["run", "sway", "jink"]
+"""The rhythms of sidesteps, from running on to turning five times a second."""
 
 
 class CircleSettings(BrainSettings):
@@ -67,8 +67,6 @@ class PredictiveSettings(BrainSettings):
     """For ending in the enemy's sight, at other times."""
     whim_weight: Weight = 0.2
     """For a full run to one side, drawn at random now and then, in the rhythm "run"."""
-    rhythm_weight: Weight = 1.0
-    """For a full run to the side that any other rhythm asks for."""
     ledge_weight: Weight = 0.5
     """Against dropping off a ledge."""
     ranges: dict[str, Distance] = Field({
@@ -81,18 +79,20 @@ class PredictiveSettings(BrainSettings):
 class AimSettings(LearnerSettings):
     """The settings for learning how each opponent moves."""
 
-    prior_s: Seconds = 1.0
-    """The seconds of watching that the belief in a steady runner counts as."""
-    kept_s: Seconds = 20.0
-    """The most seconds of watching that are kept, so that a change of habit is followed."""
+    prior_s: Seconds = 0.5
+    """The seconds of watching that the belief in a steady runner counts as, for each kind of movement."""
+    kept_s: Seconds = 8.0
+    """The most seconds of each kind of movement that are kept, so that a change of habit is followed."""
 
 
 class FootworkSettings(LearnerSettings):
     """The settings for learning how to sidestep each opponent."""
 
-    rhythm: RhythmName = "jink"
-    """The rhythm that is taken to be the safest until there is evidence."""
-    prior_s: Seconds = 5.0
-    """The seconds under fire that this belief counts as."""
-    kept_s: Seconds = 40.0
-    """The most seconds under fire that are kept for each rhythm."""
+    rhythm: RhythmName = "sway"
+    """The rhythm to keep while nothing speaks for another."""
+    prior_damage: Annotated[float, Field(ge=1, le=100_000)] = 100.0
+    """The points of expected damage that the belief counts as, that a turn makes no difference."""
+    pooled_s: Seconds = 1.0
+    """The most seconds under fire, of each kind of movement, that carry over to a new opponent."""
+    kept_s: Seconds = 30.0
+    """The most seconds under fire that are kept, of each kind of movement."""

@@ -13,6 +13,7 @@ _SECOND_STOP_SHARE = 0.7  # of its worth, for an item that is taken after the fi
 _SHORTLIST = 6
 _SLOW_RESPAWN_MS = 15_000
 _LONGEST_EXPOSURE_S = 2.0
+_HOPELESS_CONFIDENCE = 0.5
 _UNSAFE_SHARE = 0.15  # of its worth, for an item that the enemy is sure to reach first
 _SAFETY_SLOPE = 2  # a second, of the logistic curve from there to full worth
 _DECISIVE_HEAD_START_S = 5.0
@@ -27,6 +28,19 @@ class Rated(NamedTuple):
     """In points of health a second."""
 
 
+class Outlook(NamedTuple):
+    """What bears on an item's worth, besides the world."""
+
+    tastes: Character
+    """Whose wishes and preferences count."""
+    confidence: float
+    """The odds over those that the character needs for a fight."""
+    danger_at: Vec3 | None
+    """The place of an enemy to keep away from."""
+    prospects: Prospects | None
+    """Where enemies are expected."""
+
+
 class _Offer(NamedTuple):
     item: Item
     worth: float
@@ -36,28 +50,16 @@ class _Offer(NamedTuple):
 class ItemRater:
     """Finds the item to go for, counting in the best one to take after it."""
 
-    def __init__(self, settings: ControlSettings, character: Character) -> None:
+    def __init__(self, settings: ControlSettings) -> None:
         self._settings = settings
-        self._character = character
 
-    def best(
-        self,
-        world: World,
-        navigation: Navigation,
-        pursued: object,
-        danger_at: Vec3 | None,
-        prospects: Prospects | None,
-        confidence: float,
-    ) -> Rated | None:
-        """Return the best item, if any can be had.
-
-        `pursued` is the present goal, which is favoured. `danger_at` is the place of an enemy to keep away from.
-        """
-        offers = self._offers(world, navigation)
-        if prospects:
-            offers = [self._in_view_of(prospects, offer, confidence) for offer in offers]
-        if danger_at:
-            offers = self._discount_unsafe(navigation, offers, danger_at)
+    def best(self, world: World, navigation: Navigation, pursued: object, outlook: Outlook) -> Rated | None:
+        """Return the best item, if any can be had. `pursued` is the present goal, which is favoured."""
+        offers = self._offers(world, navigation, outlook.tastes)
+        if outlook.prospects:
+            offers = [self._discount_contested(outlook.prospects, offer, outlook.confidence) for offer in offers]
+        if outlook.danger_at:
+            offers = self._discount_unsafe(navigation, offers, outlook.danger_at)
         offers.sort(key=lambda offer: -self._merit(offer.worth, offer.seconds))
         shortlist = offers[:_SHORTLIST]
         best = None
@@ -74,13 +76,13 @@ class ItemRater:
     def _merit(self, worth: float, seconds: float) -> float:
         return worth / (seconds + self._settings.time_offset_s)
 
-    def _offers(self, world: World, navigation: Navigation) -> list[_Offer]:
+    def _offers(self, world: World, navigation: Navigation, tastes: Character) -> list[_Offer]:
         offers = []
         worths: dict[tuple[str, int], float] = {}  # a map has many items that are alike
         for item in world.items_by_id.values():
             key = item.name, item.amount
             if key not in worths:
-                worths[key] = self._worth(world, item)
+                worths[key] = self._worth(world, item, tastes)
             if not worths[key]:
                 continue
             seconds = self._seconds_to_take(world, item, navigation.travel_seconds(world.me.position, item.position))
@@ -88,8 +90,8 @@ class ItemRater:
                 offers.append(_Offer(item, worths[key], seconds))
         return offers
 
-    def _worth(self, world: World, item: Item) -> float:
-        worth = item_worth(world, item, self._character)
+    def _worth(self, world: World, item: Item, tastes: Character) -> float:
+        worth = item_worth(world, item, tastes)
         is_big = item.amount >= _BIG_ITEM and (item.kind is ItemKind.ARMOR or item.exceeds_max)
         if is_big and worth > 0 and self._settings.timing:
             worth += self._settings.denial * item.amount
@@ -105,15 +107,14 @@ class ItemRater:
             return max(travel_s, due_s)
         return math.inf
 
-    def _in_view_of(self, prospects: Prospects, offer: _Offer, confidence: float) -> _Offer:
+    def _discount_contested(self, prospects: Prospects, offer: _Offer, confidence: float) -> _Offer:
         """Lower the worth of an item that an enemy will take first, or on whose way a bad fight awaits."""
         item, worth, seconds = offer
         settings = self._settings
         if settings.racing and item.respawn_ms >= _SLOW_RESPAWN_MS and item.available:
             worth *= 1 - prospects.chance_forestalled(item, seconds)
-        fear = settings.shyness * min(max(2 * (1 - confidence), 0.0), 1.0) - settings.ground * prospects.edge_at(
-            item.position
-        )
+        weakness = min(max((1 - confidence) / (1 - _HOPELESS_CONFIDENCE), 0.0), 1.0)
+        fear = settings.shyness * weakness - settings.ground * prospects.edge_at(item.position)
         worth *= math.exp(-fear * min(prospects.exposed_s(item.position), _LONGEST_EXPOSURE_S))
         return _Offer(item, worth, seconds)
 

@@ -7,11 +7,12 @@ from brains.contacts import Contact, Contacts
 from brains.destinations import USELESS_ITEM_TABOO_MS, draw_place, find_cover, trip_has_ended
 from brains.game_time import is_recent
 from brains.navigation.hotspots import HotspotPicker
-from brains.navigation.item_rating import ItemRater
+from brains.navigation.item_rating import ItemRater, Outlook
 from brains.navigation.settings import ControlSettings
 from brains.odds import odds_against
-from brains.parts import Wayfinder
+from brains.parts import Wayfinder, WeaponSelector
 from brains.places.places import Places
+from brains.places.prospects import Prospects
 from brains.plans import Directive, Plan, Stance
 
 _REPLAN_MS = 400
@@ -23,6 +24,7 @@ _LONGEST_COUNTED_HUNT_S = 3.0  # an enemy that is further off will come part of 
 _URGENT_MERIT = 50  # points of health a second
 _MEETING_DISTANCE = 350.0
 _LEAST_MEETING_CHANCE = 0.1
+_BLIND_HUNT_SHARE = 0.5  # of its merit, for a hunt with no meeting in prospect; the chance of one is added
 _NO_MAP = Plan(None, "there is no map to go by")
 
 
@@ -39,8 +41,10 @@ class ControlWayfinder(Wayfinder):
         rng: random.Random,
         contacts: Contacts,
         directive: Directive,
+        *,
         hotspots: HotspotPicker,
         places: Places,
+        selector: WeaponSelector,
     ) -> None:
         self.settings = settings
         self.character = character
@@ -49,7 +53,8 @@ class ControlWayfinder(Wayfinder):
         self.directive = directive
         self._hotspots = hotspots
         self._places = places
-        self._item_rater = ItemRater(settings, character)
+        self._item_rater = ItemRater(settings)
+        self._selector = selector
         self._plan = _NO_MAP
         self._planned_ms: int | None = None  # None when a new plan is due at once
         self._search: Plan | None = None
@@ -104,18 +109,15 @@ class ControlWayfinder(Wayfinder):
             danger_at = contact.position if confidence < 1 else None
 
         prospects = self._places.prospects(world, self._rival)
-        best = self._item_rater.best(world, navigation, self._plan.goal, danger_at, prospects, confidence)
+        outlook = Outlook(self._selector.tastes(world, self._opponent(world)), confidence, danger_at, prospects)
+        best = self._item_rater.best(world, navigation, self._plan.goal, outlook)
         item_merit = best.merit if best else 0.0
         if self.settings.hunting and confidence >= 1:
-            hunt, chance = self._hunt(world, navigation, contact), 1.0
-            if prospects and self.settings.cutting_off and not (contact and contact.player.visible):
-                meeting = prospects.meeting(_MEETING_DISTANCE)
-                if meeting.chance >= _LEAST_MEETING_CHANCE and not navigation.is_taboo(meeting.place):
-                    hunt = (
-                        Plan(None, "lying in wait") if meeting.is_here else Plan(meeting.place, "cutting off an enemy")
-                    )
-                chance = 0.5 + meeting.chance
-            if self._hunt_merit(world, navigation, hunt, confidence) * chance > item_merit:
+            hunt, promise = self._hunt(world, navigation, contact), 1.0
+            is_in_view = contact is not None and contact.player.visible
+            if prospects and self.settings.cutting_off and not is_in_view:
+                hunt, promise = self._cut_off(navigation, prospects, otherwise=hunt)
+            if self._hunt_merit(world, navigation, hunt, confidence) * promise > item_merit:
                 return hunt
         if best and item_merit > 0:
             doing = "fetching" if best.item.available else "timing"
@@ -130,7 +132,24 @@ class ControlWayfinder(Wayfinder):
         if not self.settings.judge_odds:
             return 1.0
         caution: float = 2 ** (1 - 2 * self.character.aggression)  # from 2 for the meekest to 1/2 for the boldest
-        return odds_against(world, contact) / (self.settings.even_odds * caution)
+        odds = odds_against(world, contact) * self._selector.edge(world, self._opponent(world))
+        return odds / (self.settings.even_odds * caution)
+
+    def _opponent(self, world: World) -> int | None:
+        """Return the main threat, or with no news of any, the only enemy."""
+        if self._rival is None and len(enemies := world.enemies) == 1:
+            return enemies[0].id
+        return self._rival
+
+    def _cut_off(self, navigation: Navigation, prospects: Prospects, otherwise: Plan) -> tuple[Plan, float]:
+        """Return a plan to meet an unseen enemy, and a factor on its merit."""
+        meeting = prospects.meeting(_MEETING_DISTANCE)
+        promise = _BLIND_HUNT_SHARE + meeting.chance
+        if meeting.chance < _LEAST_MEETING_CHANCE or navigation.is_taboo(meeting.place):
+            return otherwise, promise
+        if meeting.is_here:
+            return Plan(None, "lying in wait"), promise
+        return Plan(meeting.place, "cutting off an enemy"), promise
 
     def _hunt(self, world: World, navigation: Navigation, contact: Contact | None) -> Plan:
         if contact and self._is_worth_following(world, contact):

@@ -123,9 +123,8 @@ class Belief:
             _, earlier = picks.get(id(tick.outlook), (None, 0))
             picks[id(tick.outlook)] = tick.outlook, picked + earlier
         for outlook, picked in picks.values():
-            rows = np.eye(len(habits.picked), dtype=np.float32)[outlook.starts]
-            habits.picked += (picked @ rows).T
-            habits.usually_picked += ((outlook.usual * picked.sum(axis=0)) @ rows).T
+            np.add.at(habits.picked, outlook.starts, picked.T)
+            np.add.at(habits.usually_picked, outlook.starts, (outlook.usual * picked.sum(axis=0)).T)
         habits.waited_s[:-1] += presence[at_goal] * TICK_S
         habits.present_s += np.bincount(self._layout.region_of, presence.sum(axis=0), len(habits.present_s)) * TICK_S
         return len(past) * TICK_S

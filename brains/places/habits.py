@@ -1,4 +1,4 @@
-"""What has been learned of one opponent on one map: where it heads, where it lingers, and where fights with it go well."""
+"""What has been learned of one opponent on one map: where it heads and lingers, and where fights with it go well."""
 
 from collections.abc import Sequence
 from typing import Any, Self

@@ -97,7 +97,8 @@ class Layout:
         seen_counts = np.bincount(
             self._cell_of_point[self.navigation.visible_from(point)], minlength=len(self.positions)
         )
-        return (seen_counts / self._point_counts).astype(np.float32)
+        shares: Floats = (seen_counts / self._point_counts).astype(np.float32)
+        return shares
 
     def _item_landmarks(self, items: Sequence[Item]) -> tuple[list[int], list[list[Item]]]:
         landmarks: list[int] = []

@@ -1,6 +1,7 @@
 """What a brain believes about the places of a map and the enemies in them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +44,7 @@ _MS_PER_UNIT = 3
 _FAINTEST_SHOWN = 0.02  # of the likeliest cell
 _GOALS_SHOWN = 3
 _FORECAST_KEPT_MS = 750
-_APPEARANCE_WEIGHTS = (1.0, 1.0, 1.0, 0.7)
+_APPEARANCE_WEIGHTS = (1.0, 1.0, 1.0, 0.7)  # now, and in each of the next ticks
 _AHEAD_DISTANCE = 130.0
 _HOTSPOTS_USED = 40
 _HOTSPOT_S = 2.0  # in a new opponent's habits, each old fight counts as this long a stay...
@@ -115,10 +116,10 @@ class Places(Part):
         if layout is None or not self._tracks:
             return None
         if self._prospects is None or not is_recent(world, self._forecast_ms, _FORECAST_KEPT_MS):
-            edges = self.habits_of(world, layout, rival if rival in self._tracks else next(iter(self._tracks))).edges()
-            self._prospects = Prospects(
-                layout, self.beliefs.values(), world.me.position, edges[layout.region_of].astype(np.float32)
-            )
+            if rival not in self._tracks:
+                rival = next(iter(self._tracks))
+            edges = self.habits_of(world, layout, rival).edges()[layout.region_of].astype(np.float32)
+            self._prospects = Prospects(layout, self.beliefs.values(), world.me.position, edges)
             self._forecast_ms = world.time_ms
         return self._prospects
 
@@ -127,6 +128,8 @@ class Places(Part):
         layout = self._fit_layout(world)
         if layout is None or not world.playing:
             return
+        if self.settings.learn:
+            self._learn_from_events(world, layout)
         self._note_events(world, layout)
         if not is_recent(world, self._chosen_ms, TICK_MS):
             self._chosen_ms = world.time_ms
@@ -186,15 +189,15 @@ class Places(Part):
         )
         return self._spawns
 
-    def _new_habits(self, others) -> Habits:
-        assert self.layout
+    def _new_habits(self, others: Sequence[Habits]) -> Habits:
+        """Start on a new opponent, who is taken to be where the fighting has been."""
+        assert self.layout, "habits are asked for only on a map with a layout"
         habits = Habits.blend(self._map_name, self.layout, others)
         hotspots = self.memory.heat(self._map_name)[:_HOTSPOTS_USED] if self.settings.learn else ()
-        total = sum(hotspot.weight for hotspot in hotspots)
-        for position, weight in hotspots:
-            habits.present_s[self.layout.region_at(position)] += weight * min(
-                _HOTSPOT_S, _MOST_HOTSPOT_S / max(total, 1.0)
-            )
+        all_fights = sum(hotspot.weight for hotspot in hotspots)
+        seconds_per_fight = min(_HOTSPOT_S, _MOST_HOTSPOT_S / max(all_fights, 1.0))
+        for position, fights in hotspots:
+            habits.present_s[self.layout.region_at(position)] += fights * seconds_per_fight
         return habits
 
     def _fit_layout(self, world: World) -> Layout | None:
@@ -212,25 +215,25 @@ class Places(Part):
         return self.layout
 
     def _note_events(self, world: World, layout: Layout) -> None:
-        learns = self.settings.learn
         for event in world.events:
             if isinstance(event, (Kill, Spawned)):
                 self._prospects = None
             if isinstance(event, Kill):
                 self._died_at[event.victim] = event.position
                 self._drop_track(world, layout, event.victim)
-            elif isinstance(event, Spawned) and learns:
-                self._spawn_models().model_to_train(world, None).note(event.position)
             elif isinstance(event, DamageTaken) and event.attacker in self._tracks:
                 self._tracks[event.attacker].attacked_from = attack_direction(world, event)
-                if learns:
-                    self._habits_to_train(world, layout, event.attacker).taken[layout.region_at(world.me.position)] += (
-                        event.amount
-                    )
-            elif isinstance(event, ShotResolved) and event.victim in self._tracks and learns:
-                self._habits_to_train(world, layout, event.victim).dealt[layout.region_at(world.me.position)] += (
-                    event.damage
-                )
+
+    def _learn_from_events(self, world: World, layout: Layout) -> None:
+        for event in world.events:
+            if isinstance(event, Spawned):
+                self._spawn_models().model_to_train(world, None).note(event.position)
+            elif isinstance(event, DamageTaken) and event.attacker in self._tracks:
+                habits = self._habits_to_train(world, layout, event.attacker)
+                habits.taken[layout.region_at(world.me.position)] += event.amount
+            elif isinstance(event, ShotResolved) and event.victim in self._tracks:
+                habits = self._habits_to_train(world, layout, event.victim)
+                habits.dealt[layout.region_at(world.me.position)] += event.damage
 
     def _habits_to_train(self, world: World, layout: Layout, enemy: int) -> Habits:
         habits = self._habit_models().model_to_train(world, enemy)
@@ -254,10 +257,9 @@ class Places(Part):
         contact = self.contacts.by_id.get(enemy.id)
         remoteness_ms: float = _UNNOTICED_AGE_MS
         if contact:
-            remoteness_ms = (
-                world.time_ms - contact.time_ms + _MS_PER_UNIT * math.dist(world.me.position, contact.position)
-            )
-        return remoteness_ms - _TRACKED_BONUS_MS * (enemy.id in self._tracks)
+            age_ms = world.time_ms - contact.time_ms
+            remoteness_ms = age_ms + _MS_PER_UNIT * math.dist(world.me.position, contact.position)
+        return remoteness_ms - _TRACKED_BONUS_MS if enemy.id in self._tracks else remoteness_ms
 
     def _new_belief(self, world: World, layout: Layout, enemy: int) -> Belief:
         contact = self.contacts.by_id.get(enemy)
@@ -306,8 +308,7 @@ def _place_ahead(world: World) -> Vec3:
     for point in path:
         if math.dist(here, point) >= _AHEAD_DISTANCE:
             return point
-    return (
-        path[-1]
-        if path
-        else world.terrain.trace(here, here + world.me.velocity.flat() * (_AHEAD_DISTANCE / RUN_SPEED)).end
-    )
+    if path:
+        return path[-1]
+    drift = world.me.velocity.flat() * (_AHEAD_DISTANCE / RUN_SPEED)
+    return world.terrain.trace(here, here + drift).end

@@ -50,7 +50,8 @@ class Prospects:
         """Return the place with the best chance of a fight on good ground, for the time that it takes."""
         layout = self._layout
         fits = layout.sight * np.exp(-np.square((layout.distances - wanted_distance) / _RANGE_SPREAD) / 2)
-        chances = (self._forecast @ fits.T).clip(max=1)
+        # Not `@`, for which BLAS starts threads that then spin, and double a bot's CPU time.
+        chances = np.einsum("tj,ij->ti", self._forecast, fits).clip(max=1)
         ticks = (self._arrival_ticks + np.arange(_WAITED_TICKS + 1)[:, None]).clip(max=_FORECAST_TICKS)
         chances = chances[ticks, self._cells]
         waits_s = np.arange(_WAITED_TICKS + 1)[:, None] * TICK_S
@@ -80,8 +81,8 @@ class Prospects:
     def _exposure_on_all_ways(self) -> Floats:
         layout = self._layout
         seen_on_arrival = np.einsum("ij,ij->i", self._forecast[self._arrival_ticks], layout.sight).clip(max=1)
-        exposed_s = seen_on_arrival * TICK_S
-        passed = np.full_like(self._cells, self._our_cell)
+        exposed_s: Floats = seen_on_arrival * TICK_S
+        passed = np.full(len(self._cells), self._our_cell, layout.following.dtype)
         for _ in range(_MOST_STRIDES):
             following = layout.following[passed, self._cells]
             exposed_s += layout.seconds[passed, following] * seen_on_arrival[following]

@@ -1,6 +1,6 @@
 """How an unseen player gets about: it picks a goal, takes the quickest way there, stays a while, and picks again.
 
-A table of chances has a row for each goal and a column for each cell. The goals are the landmarks, and last our own cell.
+A table of chances has a row for each goal and a column for each cell. The goals are the landmarks, then our cell.
 """
 
 from typing import NamedTuple

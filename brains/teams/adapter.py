@@ -12,6 +12,11 @@ _Floats = NDArray[np.float64]
 _KEPT_ERRORS = 50
 _LEAST_ERRORS = 5  # with fewer rounds behind it, a quantile means nothing
 _LARGEST_INITIAL_WEIGHT = 0.5
+_PRIOR_DRAWS = 15.0  # of each action, at the mean gain of all
+_DECISIVE_GAIN = 6.0  # an action that brings this much less than the best gets 1/e of its weight
+_LEAST_WEIGHT, _MOST_WEIGHT = 0.08, 0.92  # so that no action is given up, and no sigmoid saturates
+_KEPT_SHARE = 0.98  # of the judged draws, in each round
+_LESSONS = 10  # steps of training in each round
 
 
 class Network:
@@ -58,9 +63,12 @@ class Adapter:
     """Learns which personality goes well with those of others. Call `propose` before a round, `reinforce` after.
 
     `inputs` is the length of the others' vectors together, and `outputs` that of one's own. With the chance `epsilon`,
-    which is multiplied by `epsilon_decay` after each round, it explores a random personality. The network is trained on
-    that, with `rate` and `momentum`, if the round's error is under `threshold`, or else among the best `quantile` of
-    recent rounds, since a threshold that is never reached would teach nothing.
+    which is multiplied by `epsilon_decay` after each round and each judged action, it explores a random personality.
+    The network is trained on that, with `rate` and `momentum`, if the round's error is under `threshold`, or else among
+    the best `quantile` of recent rounds, since a threshold that is never reached would teach nothing.
+
+    A round's error is little to learn from. Call `judge` for single actions too, and after each round the network is
+    also trained toward those that have brought most.
     """
 
     def __init__(
@@ -89,9 +97,12 @@ class Adapter:
         self._quantile = quantile
         self._errors: deque[float] = deque(maxlen=_KEPT_ERRORS)
         self._trial: tuple[Sequence[float], list[float]] | None = None
+        self._others: Sequence[float] = [0.0] * inputs
+        self._gains, self._draws = np.zeros(outputs), np.zeros(outputs)
 
     def propose(self, others: Sequence[float]) -> list[float]:
         """Return the vector for `Personality.adapted` to play the next round with, given the others' vectors."""
+        self._others = others
         best: list[float] = self.network.predict(others).tolist()
         if self._rng.random() >= self.epsilon:
             self._trial = None
@@ -100,29 +111,58 @@ class Adapter:
         self._trial = others, explored
         return explored
 
+    def judge(self, action: int, gain: float) -> None:
+        """Note what an action brought once, in points of health. `action` is its place in the vector."""
+        self._gains[action] += gain
+        self._draws[action] += 1
+        self.epsilon *= self._epsilon_decay
+
+    @property
+    def mean_gains(self) -> _Floats:
+        """What each action has brought, drawn toward the mean of all while it has few draws."""
+        overall = self._gains.sum() / max(1.0, self._draws.sum())
+        means: _Floats = (self._gains + overall * _PRIOR_DRAWS) / (self._draws + _PRIOR_DRAWS)
+        return means
+
     def reinforce(self, error: float) -> bool:
-        """Take the round's error, where 0 is the best, and tell whether the round was learned from."""
+        """Take the round's error, where 0 is the best, and tell whether an explored personality was learned."""
         good_error = self._threshold
         if len(self._errors) >= _LEAST_ERRORS:
             good_error = max(good_error, float(np.quantile(self._errors, self._quantile)))
         trial, self._trial = self._trial, None
         self._errors.append(error)
         self.epsilon *= self._epsilon_decay
-        if trial is None or error >= good_error:
-            return False
-        self.network.train(*trial)
-        return True
+        was_good = trial is not None and error < good_error
+        if trial and was_good:
+            self.network.train(*trial)
+        if self._draws.sum() >= _PRIOR_DRAWS:
+            self._train_toward_gains()
+        return was_good
+
+    def _train_toward_gains(self) -> None:
+        gains = self.mean_gains
+        target = np.exp((gains - gains.max()) / _DECISIVE_GAIN).clip(_LEAST_WEIGHT, _MOST_WEIGHT)
+        for _ in range(_LESSONS):
+            self.network.train(self._others, target.tolist())
+        self._gains *= _KEPT_SHARE
+        self._draws *= _KEPT_SHARE
 
     def state(self) -> dict[str, Any]:
         """Return what has been learned, in a form that JSON holds."""
         layers = [layer.tolist() for layer in self.network.layers]
-        return {"layers": layers, "epsilon": self.epsilon, "errors": list(self._errors)}
+        judged = {"gains": self._gains.tolist(), "draws": self._draws.tolist()}
+        return {"layers": layers, "epsilon": self.epsilon, "errors": list(self._errors), **judged}
 
     def restore(self, state: dict[str, Any]) -> None:
         """Go on from a `state`. Raises ValueError if its network has another shape."""
         layers = [np.array(layer, np.float64) for layer in state["layers"]]
         if [layer.shape for layer in layers] != [layer.shape for layer in self.network.layers]:
             raise ValueError("the stored network has another shape")
+        none_judged = np.zeros_like(self._gains)
+        gains, draws = (np.array(state.get(key, none_judged), np.float64) for key in ("gains", "draws"))
+        if gains.shape != none_judged.shape or draws.shape != none_judged.shape:
+            raise ValueError("the stored gains are of other actions")
+        self._gains, self._draws = gains, draws
         self.epsilon = float(state["epsilon"])
         self.network.layers = layers
         self._errors = deque(map(float, state["errors"]), _KEPT_ERRORS)

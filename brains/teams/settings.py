@@ -35,7 +35,7 @@ class TapSettings(LearnerSettings):
     epsilon: Share = 0.5
     """The chance, at first, of trying a random personality for a round."""
     epsilon_decay: Share = 0.99
-    """What that chance is multiplied by after each round."""
+    """What that chance is multiplied by after each round, and after each stance that is judged."""
     threshold: Share = 0.2
     """A tried personality is learned if the round's error is under this."""
     quantile: Share = 0.25

@@ -75,10 +75,9 @@ class StancePlanner:
         if not isinstance(item, Item) or not item.available or duty.place is None:
             return False
         allowed_s = item_worth(world, item, self._character) * _DETOUR_S_PER_WORTH
-        by_item_s = navigation.travel_seconds(here, item.position) + navigation.travel_seconds(
-            item.position, duty.place
-        )
-        return by_item_s - navigation.travel_seconds(here, duty.place) < allowed_s
+        seconds = navigation.travel_seconds
+        by_item_s = seconds(here, item.position) + seconds(item.position, duty.place)
+        return by_item_s - seconds(here, duty.place) < allowed_s
 
 
 def _go_to(world: World, navigation: Navigation, point: int, reason: str) -> Plan | None:

@@ -15,6 +15,7 @@ from brains.teams.personality import EVEN_WEIGHT, Personality, TemporalPersonali
 from brains.teams.radio import Radio
 from brains.teams.rounds import KEPT_ROUNDS, Round
 from brains.teams.settings import TapSettings
+from brains.teams.stance_gains import StanceGains
 from brains.teams.stance_planner import FIGHT_MS, StancePlanner
 
 _MATES_HEEDED = 5  # with `tap.adapt=team`
@@ -53,6 +54,7 @@ class PersonalityTactics:
         self._directive = directive
         self._radio = radio
         self._planner = StancePlanner(character, contacts, radio)
+        self._gains = StanceGains()
         self._mates_heeded = 1 if settings.adapt == "player" else _MATES_HEEDED
         self._template = Personality(dict.fromkeys(Stance, EVEN_WEIGHT))
         if method == "temporal-tap":
@@ -73,6 +75,9 @@ class PersonalityTactics:
             self._begin_round(world)
             return
         self._round.note(world)
+        for draw in self._gains.note(world):
+            if self._models:
+                self._models.model_to_train(world, None).judge(draw.action, draw.gain)
         self._watch_mates(world)
         sees_enemy = world.me.alive and bool(world.enemies.visible())
         if world.time_ms - self._round.started_ms >= self._settings.round_ms and not sees_enemy:
@@ -104,8 +109,12 @@ class PersonalityTactics:
 
     def _draw_stance(self, world: World) -> None:
         if world.me.alive and self._contacts.latest(world, FIGHT_MS):
-            self._directive.stance = Stance(self.personality.draw(self._rng, previous=self._directive.stance))
+            previous = self._directive.stance
+            stance = self._directive.stance = Stance(self.personality.draw(self._rng, previous))
             self._drawn_ms = world.time_ms
+            for index, action in enumerate(self.personality.weights):
+                if action in (stance, f"{previous}>{stance}"):
+                    self._gains.begin(world, index)
         else:
             self._directive.stance = None
 
@@ -117,7 +126,12 @@ class PersonalityTactics:
 
     def _begin_round(self, world: World) -> None:
         self._round = Round(world.time_ms)
-        vector = self._given_vector() if self._settings.adapt == "none" else self._adapted_vector(world)
+        if self._settings.adapt == "none":
+            vector = self._given_vector()
+        elif self._settings.learn:
+            vector = self._adapted_vector(world)
+        else:
+            vector = self._template.vector
         self.personality = self._radio.personality = self._template.adapted(vector)
 
     def _given_vector(self) -> list[float]:
@@ -177,7 +191,8 @@ class PersonalityTactics:
     def _write(self, adapter: Adapter) -> dict[str, Any]:
         weights = {str(action): round(weight, _STORED_DECIMALS) for action, weight in self.personality.weights.items()}
         listed = ", ".join(f"{action} {weight:.2f}" for action, weight in weights.items())
-        summary = [f"exploring {adapter.epsilon:.0%} of rounds; last: {listed}"]
+        gains = ", ".join(f"{action} {gain:+.0f}" for action, gain in zip(weights, adapter.mean_gains, strict=True))
+        summary = [f"exploring {adapter.epsilon:.0%} of rounds; last: {listed}", f"points that a draw brings: {gains}"]
         return adapter.state() | {"personality": weights, "summary": summary}
 
 

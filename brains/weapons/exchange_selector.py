@@ -3,16 +3,20 @@
 import math
 from bisect import bisect
 from collections.abc import Collection
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
-from botclient import STEP_MS, Character, DamageTaken, Display, Memory, Player, ShotResolved, Weapon, World
+from botclient import STEP_MS, Character, Display, Memory, Player, ShotResolved, Weapon, World
+from brains.attacks import damage_from
+from brains.combat.hit_model import MISS_LIMITS, HitModel, tried_flight_ms
 from brains.combat.marksman import Marksman
+from brains.game_time import is_recent
 from brains.parts import Aiming, WeaponSelector
-from brains.tallies import Floats, OpponentTallies, Tallies
-from brains.weapons.hit_model import MISS_LIMITS, damage_rates, hand_error_rad, tried_flight_ms, usual_misses
+from brains.tallies import OpponentTallies, Tallies
 from brains.weapons.settings import ExchangeSettings
+from characteristics import WeaponTraits
 
 _STEP_S = STEP_MS / 1000
 _USUAL_TASTES = Character()
@@ -20,8 +24,18 @@ _MISS_CLASSES = [*(f"under {limit}" for limit in MISS_LIMITS), "further"]
 _ONE_MISS_OF_CLASS = np.eye(len(_MISS_CLASSES)) * _STEP_S
 _MISSES_PRIOR_S = 2.0
 _MISSES_KEPT_S = 30.0
-_USUAL_SHARE_OF_MODEL = 0.5  # much of the time with an enemy in view goes to turning to it
-_TAKEN_PRIOR_FACTOR = 8  # the damage that we take depends less on our weapon than the damage that we deal
+_DISTANCES = (100, 250, 400, 600, 900, 1400)  # game units; a fight is counted at the nearest
+_USUAL_DISTANCE_SHARES = np.array([0.1, 0.25, 0.3, 0.2, 0.1, 0.05])
+_DISTANCES_PRIOR_S = 5.0
+_DISTANCES_KEPT_S = 60.0
+_IN_VIEW = "in view"
+_TASTES_KEPT_MS = 5000
+_WORTH_EXPONENT = 0.5  # `item_worth` squares a preference
+_RETRY_S = 10.0
+_MOST_TASTE_FACTOR = 1.5
+_MOST_PREFERENCE = 1000.0  # that a character can have
+_EDGE_LIMITS = 0.8, 2.0  # the odds that a character needs already allow for a better shot
+_TAKEN_PRIOR_FACTOR = 5  # the damage that we take depends less on our weapon than the damage that we deal
 
 
 class _Exchange(NamedTuple):
@@ -43,8 +57,7 @@ class ExchangeSelector(WeaponSelector):
         self.settings = settings
         self.character = character
         self._marksman = marksman
-        self._error_rad = hand_error_rad(character)
-        self._usual_misses = usual_misses(character.reaction_ms)
+        self._hit_model = HitModel(character)
         self._misses = OpponentTallies(
             memory,
             f"weapons.misses/{character.name}",
@@ -54,6 +67,15 @@ class ExchangeSelector(WeaponSelector):
             pooled_s=_MISSES_PRIOR_S,
             explain=_explain_misses,
         )
+        self._distances = OpponentTallies(
+            memory,
+            f"weapons.distances/{character.name}",
+            [str(distance) for distance in _DISTANCES],
+            learn=settings.learn,
+            kept_s=_DISTANCES_KEPT_S,
+            pooled_s=_DISTANCES_PRIOR_S,
+            explain=_explain_distances,
+        )
         self._exchanges = OpponentTallies(
             memory,
             f"weapons.exchange/{character.name}",
@@ -61,23 +83,33 @@ class ExchangeSelector(WeaponSelector):
             learn=settings.learn,
             kept_s=settings.kept_s,
             pooled_s=settings.pooled_s,
-            explain=self._explain_exchanges,
+            explain=_explain_exchanges,
         )
+        self._all_tallies = self._misses, self._distances, self._exchanges
+        self._tastes, self._tastes_ms = character, 0
         self.setup()
 
     def rate(self, world: World, aiming: Aiming, weapons: Collection[str]) -> dict[str, float]:
         """Return for each weapon the points a second that it may well deal, lowered if it gets us hurt."""
         opponent = aiming.enemy.id if aiming.enemy else None
         exchanges = self._exchanges.of(world, opponent)
-        corrections = self._corrections(exchanges, weapons)
-        fought_s = sum(tally.seconds for tally in exchanges.values())
-        taste_power = self.settings.taste_s / (self.settings.taste_s + fought_s)
         ratings = {}
         for name in weapons:
             weapon = world.weapons[name]
             rate = self._expected_rate(world, opponent, weapon, aiming.distance)
-            ratings[name] = rate * corrections[name] * self._taste(weapon) ** taste_power
+            ratings[name] = rate * self._correction(exchanges, weapon)
         return ratings
+
+    def tastes(self, world: World, opponent: int | None) -> Character:
+        """Return the character, with its preferences moved toward what each weapon does against this opponent."""
+        if self.settings.learn and not is_recent(world, self._tastes_ms, _TASTES_KEPT_MS):
+            self._tastes, self._tastes_ms = self._learned_tastes(world, opponent), world.time_ms
+        return self._tastes
+
+    def edge(self, world: World, opponent: int | None) -> float:
+        """Return how much better than the hit model we hit, over how much better the opponent does."""
+        skill, danger = self._skill_and_danger(self._exchanges.of(world, opponent))
+        return float(np.clip(skill / danger, *_EDGE_LIMITS))
 
     def observe(self, world: World) -> None:
         """Learn from the imagined shots, from the real ones, and from the damage that we take."""
@@ -93,78 +125,104 @@ class ExchangeSelector(WeaponSelector):
                 self._exchanges.add(world, shot.situation.target, shot.weapon, result, 0.0)
         if world.me.alive and (enemy := world.enemies.visible().nearest()):
             self._note_exposure(world, enemy)
-        self._misses.save_if_due(world)
-        self._exchanges.save_if_due(world)
+        for tallies in self._all_tallies:
+            tallies.save_if_due(world)
 
     def show(self, world: World, display: Display) -> None:
         """Plot how each weapon has done against each opponent."""
         for name, exchanges in self._exchanges.met(world).items():
-            corrections = self._corrections(exchanges, sorted(exchanges))
+            tried = [weapon for weapon in world.weapons.values() if weapon.name in exchanges]
+            corrections = {weapon.name: self._correction(exchanges, weapon) for weapon in tried}
             display.series("Each weapon's worth, as a multiple of the hit model's", corrections, panel=name)
 
     def finish(self) -> None:
         """Store what was learned."""
-        self._misses.save()
-        self._exchanges.save()
+        for tallies in self._all_tallies:
+            tallies.save()
+
+    def _learned_tastes(self, world: World, opponent: int | None) -> Character:
+        """Scale each preference by what the weapon does at this opponent's distances, over what was presumed."""
+        exchanges = self._exchanges.of(world, opponent)
+        tally = self._distances.tally(self._distances.of(world, opponent), _IN_VIEW)
+        shares = tally.mean(_USUAL_DISTANCE_SHARES, _DISTANCES_PRIOR_S)
+        surprises = {}
+        for weapon in world.weapons.values():
+            rates = [self._hit_model.rate(weapon, distance) for distance in _DISTANCES]
+            if presumed := self._correction({}, weapon) * float(_USUAL_DISTANCE_SHARES @ rates):
+                surprises[weapon.role] = self._correction(exchanges, weapon) * float(shares @ rates) / presumed
+        usual_surprise = median(surprises.values()) if surprises else 1.0
+        traits = {}
+        for role, surprise in surprises.items():
+            factor = min((surprise / usual_surprise) ** _WORTH_EXPONENT, _MOST_TASTE_FACTOR)
+            traits[role] = WeaponTraits(preference=min(self.character.preference_for(role) * factor, _MOST_PREFERENCE))
+        return self.character.model_copy(update={"weapons": self.character.weapons | traits})
 
     def _note_exposure(self, world: World, enemy: Player) -> None:
-        ours, theirs = world.weapons.get(world.me.weapon), world.weapons.get(enemy.weapon)
+        ours = world.weapons.get(world.me.weapon)
         if ours is None:
             return
         distance = world.me.position.distance_to(enemy.position)
-        their_rate = 0.0
-        if theirs:  # as if it aimed as we do
-            misses = self._usual_misses[tried_flight_ms(theirs, distance)]
-            their_rate = self._rate_with(misses, theirs, distance) * theirs.damage_factor(enemy.powerups)
+        nearest = np.abs(np.subtract(_DISTANCES, distance)).argmin()
+        self._distances.add(world, enemy.id, _IN_VIEW, _STEP_S * (np.arange(len(_DISTANCES)) == nearest), _STEP_S)
         step = _Exchange(
             expected_dealt=self._expected_rate(world, enemy.id, ours, distance) * _STEP_S,
-            taken=sum(each.amount for each in world.events_of(DamageTaken) if each.attacker == enemy.id),
-            expected_taken=their_rate * _STEP_S,
+            taken=damage_from(world, enemy),
+            expected_taken=self._hit_model.threat(world, enemy) * _STEP_S,
         )
         self._exchanges.add(world, enemy.id, ours.name, step, _STEP_S)
 
     def _expected_rate(self, world: World, opponent: int | None, weapon: Weapon, distance: float) -> float:
         flight_ms = tried_flight_ms(weapon, distance)
         tally = self._misses.tally(self._misses.of(world, opponent), _flight_name(flight_ms))
-        return self._rate_with(tally.mean(self._usual_misses[flight_ms], _MISSES_PRIOR_S), weapon, distance)
+        misses = tally.mean(self._hit_model.usual_misses[flight_ms], _MISSES_PRIOR_S)
+        return self._hit_model.rate(weapon, distance, misses)
 
-    def _rate_with(self, misses: Floats, weapon: Weapon, distance: float) -> float:
-        return _USUAL_SHARE_OF_MODEL * float(misses @ damage_rates(weapon, distance, self._error_rad))
-
-    def _corrections(self, exchanges: Tallies, weapons: Collection[str]) -> dict[str, float]:
-        """Return factors on the hit model. Each starts from that of all weapons, with a bonus for the doubt."""
-        known = {name: _Exchange(*tally.totals.tolist()) for name, tally in exchanges.items()}
-        overall = _Exchange(*map(sum, zip(*known.values(), strict=True)))
+    def _correction(self, exchanges: Tallies, weapon: Weapon) -> float:
+        """Return a factor on the hit model. It starts from the character's taste, and has a bonus for the doubt."""
+        usual_skill, usual_danger = self._skill_and_danger(exchanges)
         dealt_prior = self.settings.prior_damage
         taken_prior = dealt_prior * _TAKEN_PRIOR_FACTOR
-        usual_skill = (overall.dealt + taken_prior) / (overall.expected_dealt + taken_prior)
-        usual_danger = (overall.taken + taken_prior) / (overall.expected_taken + taken_prior)
-        corrections = {}
-        for name in weapons:
-            own = known.get(name, _Exchange())
-            skill = (own.dealt + usual_skill * dealt_prior) / (own.expected_dealt + dealt_prior)
-            danger = (own.taken / usual_danger + taken_prior) / (own.expected_taken + taken_prior)
-            doubt = math.sqrt(dealt_prior / (own.expected_dealt + dealt_prior))
-            corrections[name] = skill / danger * (1 + self.settings.optimism * doubt)
-        return corrections
+        own = _Exchange(*self._exchanges.tally(exchanges, weapon.name).totals.tolist())
+        skill = (own.dealt + usual_skill * self._taste(weapon) * dealt_prior) / (own.expected_dealt + dealt_prior)
+        danger = (own.taken / usual_danger + taken_prior) / (own.expected_taken + taken_prior)
+        # It grows while other weapons are used, so that one that began badly is tried again.
+        fought_s = sum(tally.seconds for tally in exchanges.values())
+        doubt = math.sqrt(math.log(math.e + fought_s / _RETRY_S) * dealt_prior / (own.expected_dealt + dealt_prior))
+        return skill / danger * (1 + self.settings.optimism * doubt)
+
+    def _skill_and_danger(self, exchanges: Tallies) -> tuple[float, float]:
+        """Return the damage that we have dealt and taken with all weapons, each over the hit model's."""
+        each_weapon = [tally.totals.tolist() for tally in exchanges.values()]
+        overall = _Exchange(*map(sum, zip(*each_weapon, strict=True)))
+        prior = self.settings.prior_damage * _TAKEN_PRIOR_FACTOR
+        skill = (overall.dealt + prior) / (overall.expected_dealt + prior)
+        danger = (overall.taken + prior) / (overall.expected_taken + prior)
+        return skill, danger
 
     def _taste(self, weapon: Weapon) -> float:
         usual = _USUAL_TASTES.preference_for(weapon.role)
         return self.character.preference_for(weapon.role) / usual if usual else 1.0
 
-    def _explain_exchanges(self, exchanges: Tallies) -> list[str]:
-        lines = []
-        for name, correction in self._corrections(exchanges, sorted(exchanges)).items():
-            own = _Exchange(*exchanges[name].totals.tolist())
-            lines.append(
-                f"{name}: dealt {own.dealt:.0f} of an expected {own.expected_dealt:.0f}, and took {own.taken:.0f} of "
-                f"{own.expected_taken:.0f}, in {exchanges[name].seconds:.0f} s; rated {correction:.2f} times the model"
-            )
-        return lines
+
+def _explain_exchanges(exchanges: Tallies) -> list[str]:
+    lines = []
+    for name, tally in sorted(exchanges.items()):
+        own = _Exchange(*tally.totals.tolist())
+        dealt = f"dealt {own.dealt:.0f} of an expected {own.expected_dealt:.0f}"
+        lines.append(f"{name}: {dealt}, and took {own.taken:.0f} of {own.expected_taken:.0f}, in {tally.seconds:.0f} s")
+    return lines
 
 
 def _flight_name(flight_ms: int) -> str:
     return f"a flight of {flight_ms} ms"
+
+
+def _explain_distances(distances: Tallies) -> list[str]:
+    if _IN_VIEW not in distances:
+        return []
+    shares = distances[_IN_VIEW].mean(_USUAL_DISTANCE_SHARES, _DISTANCES_PRIOR_S)
+    listed = ", ".join(f"{distance} {share:.0%}" for distance, share in zip(_DISTANCES, shares, strict=True))
+    return [f"we see it from about: {listed}"]
 
 
 def _explain_misses(misses: Tallies) -> list[str]:

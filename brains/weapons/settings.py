@@ -10,12 +10,10 @@ from brains.setting_types import Distance, Duration, LearnerSettings, Seconds, S
 class ExchangeSettings(LearnerSettings):
     """The settings of `weapons=exchange`."""
 
-    prior_damage: Annotated[float, Field(ge=1, le=100_000)] = 100.0
-    """The points of damage that the hit model's word on a weapon counts as."""
+    prior_damage: Annotated[float, Field(ge=1, le=100_000)] = 250.0
+    """The points of damage that the hit model and the character's preference count as, for each weapon."""
     optimism: Weight = 0.2
     """An untried weapon is rated this share above what is expected of it."""
-    taste_s: Seconds = 5.0
-    """The character's preferences count half after this many seconds with an enemy in view."""
     kept_s: Seconds = 120.0
     """The most seconds of fighting that are kept for each weapon and opponent."""
     pooled_s: Seconds = 15.0

@@ -11,8 +11,8 @@ class Idler(Fighter):
 
 
 def test_a_shipped_part_gets_only_its_own_settings():
-    brain = Adaptive(settings={"fuzzy.rate": 0.5, "control.hunting": False, "predictive.lead": 1})
-    assert brain.selector.settings == brain.settings.fuzzy
+    brain = Adaptive(settings={"exchange.optimism": 0.5, "control.hunting": False, "predictive.lead": 1})
+    assert brain.selector.settings == brain.settings.exchange
     assert brain.wayfinder.settings == brain.settings.control
     assert brain.fighter.settings == brain.settings.predictive
 

@@ -106,7 +106,7 @@ def test_adaptive_sets_out_for_armor_in_time_for_its_return(world):
 
 @pytest.mark.parametrize(
     ("health", "aggression", "doing"),
-    [(200, 0.5, "hunting"), (60, 0.5, "fetching"), (100, 0.0, "fetching"), (100, 1.0, "hunting")],
+    [(200, 0.5, "cutting off"), (60, 0.5, "fetching"), (100, 0.0, "fetching"), (100, 1.0, "cutting off")],
 )
 def test_adaptive_picks_its_fights_by_stack_and_aggression(world, health, aggression, doing):
     add_enemy(world, place(world, 2, seen=False), visible=False)

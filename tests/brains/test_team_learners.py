@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from botclient import Chat
+from botclient import Chat, ShotResolved, Situation, make_world
 from brains import Adapter, Personality, Strategist, TemporalPersonality
 from brains.teams.adapter import Network
 from brains.teams.radio import STRATEGIES, Order, read_order
+from brains.teams.stance_gains import StanceGains
 
 
 def test_weights_become_probabilities():
@@ -62,6 +63,32 @@ def test_only_explorations_that_went_well_are_learned():
         adapter.propose([0.5])
         outcomes.append(adapter.reinforce(error))
     assert outcomes == [True, False, False, False, False, False, True]
+
+
+def test_judged_actions_teach_where_the_rounds_tell_nothing():
+    adapter = Adapter(1, 3, epsilon=0)
+    for _ in range(20):
+        adapter.propose([0.5])
+        for action, gain in enumerate((-10, 20, 0)):
+            adapter.judge(action, gain)
+        adapter.reinforce(0.5)
+    restored = Adapter(1, 3, seed=9)
+    restored.restore(adapter.state())
+    worst, best, middling = restored.network.predict([0.5])
+    assert best > 3 * max(worst, middling)
+    assert restored.mean_gains.tolist() == adapter.mean_gains.tolist()
+
+
+def test_a_draw_gains_what_is_dealt_and_picked_up_in_the_seconds_after_it_less_what_is_taken():
+    gains, world = StanceGains(), make_world()
+    gains.note(world)
+    gains.begin(world, action=2)
+    world.time_ms += 1000
+    world.me.health, world.me.armor = world.me.health - 30, world.me.armor + 50
+    world.events = [ShotResolved(world.time_ms, 0, "rocket", Situation(100, 5), world.time_ms, damage=80)]
+    assert gains.note(world) == []
+    world.time_ms, world.events = world.time_ms + 4000, []
+    assert [(draw.action, draw.gain) for draw in gains.note(world)] == [(2, 100)]
 
 
 def test_reinforcement_moves_only_what_was_used():

@@ -131,6 +131,18 @@ def test_the_stance_changes_the_fight(stance, direction):
     assert intent.move.x * direction > 0.5
 
 
+def test_without_learning_a_personality_stays_even_and_nothing_is_stored():
+    brain, world = Adaptive(settings={"tactics": "tap", "learning": False}), team_world(0, enemies=[(600, 0, 0)])
+    world.enemies[0].visible = False
+    for _ in range(5):
+        world.time_ms += 21_000
+        brain.step(world)
+    brain.finish()
+    assert len(brain.tactics.errors) == 4
+    assert set(brain.tactics.personality.vector) == {0.5}
+    assert brain.memory.recall(f"tactics.tap.team/{brain.character.name}/bot0") == {}
+
+
 def test_the_flank_is_a_second_route(game_data):
     level = load_level(game_data, "oasago2", 4)
     navigation = level.navigation()

@@ -3,6 +3,7 @@ import itertools
 import pytest
 
 from botclient import ShotFired, ShotResolved, Situation, SqliteMemory, UsageError, Vec3
+from botclient.world.plain_memory import PlainMemory
 from brains.adaptive import Adaptive
 from brains.sqlitebot import Sqlitebot
 from characteristics import load_character
@@ -26,6 +27,7 @@ def fight(brain, world, seconds):
     for _ in range(seconds * 20):
         world.time_ms += 50
         weapon = brain.step(world).weapon
+        world.me.weapon = weapon
         choices.append(weapon)
         world.events = []
         if world.time_ms >= ready_ms:
@@ -69,6 +71,45 @@ def test_a_value_from_a_later_version_is_left_alone(selector):
         fight(brain, armed(), 5)
         brain.finish()
         assert memory.recall(f"weapons.{selector}/misguided") == {("flat", "enemy"): {"version": 2}}
+
+
+@pytest.fixture
+def hopeless_plasma(monkeypatch):
+    """One hit in ten is more than the hit model expects of a late eye."""
+    monkeypatch.setitem(DAMAGE, "plasma", [20] + [0] * 99)
+
+
+@pytest.mark.usefixtures("hopeless_plasma")
+def test_the_default_selector_gives_up_a_favourite_that_misses_unless_it_may_not_learn():
+    def choices(learning):
+        brain = Adaptive(character=load_character("misguided"), settings={"learning": learning})
+        return fight(brain, armed(), 30)
+
+    assert choices(learning=True) == ["plasma", "rocket"]
+    assert choices(learning=False) == ["plasma"]
+
+
+@pytest.mark.usefixtures("hopeless_plasma")
+def test_what_the_default_selector_learned_decides_what_is_fetched_and_holds_on_other_maps():
+    character, memory = load_character("misguided"), PlainMemory()
+    brain = Adaptive(character=character, memory=memory)
+    fight(brain, armed(), 30)
+    brain.finish()
+    elsewhere, successor = armed(), Adaptive(character=character, memory=memory)
+    elsewhere.map_name = "other"
+    assert successor.step(elsewhere).weapon == "rocket"
+    tastes = successor.selector.tastes(elsewhere, 1)
+    assert tastes.preference_for("rocket") > tastes.preference_for("plasma")
+    summary = memory.recall("weapons.exchange/misguided")["", "enemy"]["summary"]
+    assert [line.partition(":")[0] for line in summary] == ["plasma", "rocket"]
+
+
+def test_an_opponent_who_is_outshot_raises_the_edge():
+    brain, world = Adaptive(character=load_character("misguided")), duel("rocket", (400, 0, 0), {"rocket": 12})
+    world.players_by_id[1].weapon = "rocket"
+    assert brain.selector.edge(world, 1) == 1
+    fight(brain, world, 30)
+    assert brain.selector.edge(world, 1) > 1.2
 
 
 def test_a_shot_teaches_the_situation_in_which_it_was_fired():

@@ -8,6 +8,7 @@ import pytest
 
 from botclient import Brain, Branch, Display, Kill, MapStarted, Mode, Recording, Team, Vec3, make_world
 from botclient.bot.registry import make_brain
+from botclient.viewer.heat_history import MAX_MOMENTS
 from botclient.viewer.series import MAX_SAMPLES, MAX_SCORE_CHANGES, SeriesRecorder
 from botclient.viewer.views import ViewBuilder
 from botclient.world import display as limits
@@ -39,6 +40,29 @@ def test_a_display_keeps_only_what_json_can_hold_and_only_so_much():
         display.line([Vec3(0, 0, 0)] * 1000)
     assert len(display.trees["t"]) == limits.MAX_TREE_NODES
     assert (len(display.marks), len(display.marks[0]["points"])) == (limits.MAX_MARKS, limits.MAX_LINE_POINTS)
+
+
+def test_a_heat_map_keeps_its_hottest_usable_spots_and_a_series_their_mean():
+    class Warm(Brain):
+        def step(self, world):
+            return None
+
+        def show(self, world, display):
+            unusable = [(Vec3(math.nan, 0, 0), 500), (Vec3(0, 0, 0), math.inf), (Vec3(0, 0, 0), -1)]
+            display.heat("h", [*unusable, *((Vec3(64 * number, 0, 0), number) for number in range(200))])
+
+    display, world = Display(), make_world(time_ms=0, events=[MapStarted(0, "open_ground")])
+    Warm().show(world, display)
+    assert len(display.heat_maps["h"]) == limits.MAX_HEAT_SPOTS
+    assert display.heat_maps["h"][0] == (64 * 199, 0, 0, 199)
+
+    recorder = SeriesRecorder(Warm())
+    for world.time_ms in range(0, 600_001, 1000):
+        recorder.note(world)
+        world.events = []
+    kept = recorder.close()[0].heat_maps["h"]
+    assert kept.mean[0] == (64 * 199, 0, 0, 100)
+    assert MAX_MOMENTS / 2 <= len(kept.moments) <= MAX_MOMENTS
 
 
 def test_a_show_that_raises_keeps_what_it_drew():

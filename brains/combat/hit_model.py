@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 from scipy.special import ndtr
 
-from botclient import Character, Weapon
+from botclient import Character, Player, Weapon, World
 from brains.combat.trial_shots import FLIGHTS_MS, nearest_flight_ms
 from brains.tallies import Floats
 
@@ -23,10 +23,34 @@ _MISSES_PER_MS = 0.11  # game units by which a usual player's way is misjudged, 
 _REAL_MISSILE_SHARE = 0.45  # imagined missiles are not dodged, and always find a floor; real ones do this much
 _LOBBED_SHARE = 0.3
 _EXCHANGE_MS = 2000  # how long two players usually see each other
+_FIRING_SHARE = 0.5  # much of the time with an enemy in view goes to turning to it
 _DISTANCE_STEP = 32
 
 
-def hand_error_rad(character: Character) -> float:
+class HitModel:
+    """The points a second that a character can expect of a weapon, while an enemy is in view."""
+
+    def __init__(self, character: Character) -> None:
+        self._error_rad = _hand_error_rad(character)
+        self.usual_misses = _usual_misses(character.reaction_ms)
+        """The share of shots in each class of miss against a usual player, for each of FLIGHTS_MS."""
+
+    def rate(self, weapon: Weapon, distance: float, misses: Floats | None = None) -> float:
+        """Return the points a second. `misses` has the share of shots in each class of miss, by default the usual."""
+        if misses is None:
+            misses = self.usual_misses[tried_flight_ms(weapon, distance)]
+        rates = _damage_rates(weapon, max(1, round(distance / _DISTANCE_STEP)), self._error_rad)
+        return _FIRING_SHARE * float(misses @ rates)
+
+    def threat(self, world: World, enemy: Player) -> float:
+        """Return the points a second that an enemy would do to us, if it aimed as we do."""
+        weapon = world.weapons.get(enemy.weapon)
+        if weapon is None:
+            return 0.0
+        return self.rate(weapon, world.me.position.distance_to(enemy.position)) * weapon.damage_factor(enemy.powerups)
+
+
+def _hand_error_rad(character: Character) -> float:
     """Return the standard deviation of a running character's aim, whatever the weapon."""
     if character.accuracy >= 1:
         return 0.0
@@ -34,8 +58,7 @@ def hand_error_rad(character: Character) -> float:
     return _HALF_WIDTH / _ACCURACY_DISTANCE / deviations * (1 + character.moving_error)
 
 
-def usual_misses(reaction_ms: int) -> dict[int, Floats]:
-    """Return the share of shots in each class of miss against a usual player, for each of FLIGHTS_MS."""
+def _usual_misses(reaction_ms: int) -> dict[int, Floats]:
     shares = {}
     for flight_ms in FLIGHTS_MS:
         mean_miss = max(_LEAST_ERROR, _MISSES_PER_MS * (reaction_ms + flight_ms))
@@ -49,13 +72,9 @@ def tried_flight_ms(weapon: Weapon, distance: float) -> int:
     return 0 if weapon.is_hitscan else nearest_flight_ms(1000 * distance / weapon.speed)
 
 
-def damage_rates(weapon: Weapon, distance: float, error_rad: float) -> Floats:
-    """Return the points a second over an exchange of fire, for each class of miss."""
-    return _damage_rates(weapon, max(1, round(distance / _DISTANCE_STEP)), error_rad)
-
-
 @lru_cache(maxsize=4096)
 def _damage_rates(weapon: Weapon, distance_steps: int, error_rad: float) -> Floats:
+    """Return the points a second over an exchange of fire, for each class of miss."""
     distance = distance_steps * _DISTANCE_STEP
     if distance > weapon.reach + _DISTANCE_STEP:
         return np.zeros_like(_TYPICAL_MISSES)

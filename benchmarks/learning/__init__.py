@@ -1,0 +1,1 @@
+"""Whether learning wins matches: `python -m benchmarks.learning`."""
