@@ -9,7 +9,8 @@ match: server  ## Play a short match on a real server
 compose-match:  ## Play a match in containers; docs/guides/containers.md lists its variables
 	docker/match.sh
 
-test: server lint docs kernels  ## Run every check and test, live-server tests included
+test: .venv/installed  ## Run every check and test, live-server tests included
+	$(MAKE) --jobs 3 --output-sync --no-print-directory kernels server lint docs
 	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 docs: .venv/installed  ## Build the manual as a site: build/docs/index.html

@@ -22,7 +22,7 @@ LEARNERS = {"weapons": ("exchange",), "places": ("places", "hotspots"), "dodges"
 """The groups of settings of each learner."""
 MATCHES_OF_SERIES = 5
 LEARNING_MINUTES = 3
-FAVOURITES = ("rocket", "lightning", "plasma")
+FAVOURITES = ("rocket", "lightning")  # the one that it aims best, and the one that serves `human` best
 _LOWEST_PREFERENCE, _HIGHEST_PREFERENCE = 20, 300
 GAIN_CHART = Path("docs/images/learning-gain.png")
 _FIGURES = ("Matches", "Kills", "Frag share", "Damage share")

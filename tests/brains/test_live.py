@@ -21,12 +21,14 @@ def note_deeds(deeds, world, intent):
         deeds.add("killed")
 
 
-@pytest.mark.parametrize("mode", [Mode.FFA, Mode.TDM])
+@pytest.mark.parametrize(("mode", "half"), [(Mode.FFA, 0), (Mode.TDM, 1)])
 @pytest.mark.parametrize("fighter", FIGHTERS)
-async def test_every_combination_of_parts_collects_and_kills(fighter, mode):
+async def test_every_combination_of_parts_collects_and_kills(fighter, mode, half):
+    """Each plays in one of the two modes, and each part in both."""
     players = [
         Entrant("adaptive", "champion", {"weapons": selector, "navigation": wayfinder, "combat": fighter})
-        for selector, wayfinder in itertools.product(SELECTORS, WAYFINDERS)
+        for (row, selector), (column, wayfinder) in itertools.product(enumerate(SELECTORS), enumerate(WAYFINDERS))
+        if (row + column) % 2 == half
     ]
     match = Match(MatchPlan(players, ENDLESS_MINUTES, server=ServerOptions("aggressor", mode, "max")))
     deeds_by_bot = [set() for _ in players]

@@ -17,6 +17,11 @@ def test_a_shipped_part_gets_only_its_own_settings():
     assert brain.fighter.settings == brain.settings.predictive
 
 
+def test_a_setting_of_fuzzy_chooses_it_unless_another_selector_is_named():
+    assert Adaptive(settings={"fuzzy.rate": 0.5}).selector.settings.rate == 0.5
+    assert Adaptive(settings={"fuzzy.rate": 0.5, "weapons": "tree"}).settings.weapons == "tree"
+
+
 def test_a_part_from_a_file_reads_settings_that_its_brain_adds(tmp_path):
     (tmp_path / "mine.py").write_text(
         "from brains import Plan, Wayfinder\n"

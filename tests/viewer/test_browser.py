@@ -53,7 +53,6 @@ def titles(page):
 def test_a_match_is_watched_live_and_leaves_a_report(game_data, page, tmp_path):
     (tmp_path / "pacer.py").write_text(PACER)
     players = ["--bot", "adaptive", "--bot", f"{tmp_path}/pacer.py:Pacer", "--native", "Sarge:3", "--native", "Major:3"]
-    players += ["--set", "weapons=fuzzy"]
     with watched("match", *players, "--minutes", 1, "--speed", "max", "--out", tmp_path) as (process, url):
         page.goto(url)
         wait(page, DRAWN)
@@ -74,9 +73,7 @@ def test_a_match_is_watched_live_and_leaves_a_report(game_data, page, tmp_path):
 
     page.goto((tmp_path / "report.html").as_uri())
     assert {"Result", "Score over time", "Kill and death maps", "Accuracy and damage"} < set(titles(page))
-    assert {"Item control", "Perceptron weights, mean over opponents", "Where unseen enemies may be"} < set(
-        titles(page)
-    )
+    assert {"Item control", "Where unseen enemies may be"} < set(titles(page))
     assert "Learned trees" not in titles(page)
     result = json.loads((tmp_path / "result.json").read_text())
     rows = page.locator(".card").first.locator("tbody tr").all_inner_texts()

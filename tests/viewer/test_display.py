@@ -115,7 +115,8 @@ def test_scores_follow_kills_between_the_servers_reports():
 @pytest.mark.parametrize(
     ("settings", "published"),
     [
-        ({}, {"Weapon ratings", "Perceptron weights, mean over opponents"}),
+        ({}, {"Weapon ratings", "Each weapon's worth, as a multiple of the hit model's"}),
+        ({"weapons": "fuzzy"}, {"Weapon ratings", "Perceptron weights, mean over opponents"}),
         ({"weapons": "tree"}, {"Weapon ratings", "Weapon fitness"}),
         ({"tactics": "tap", "commander": "sap"}, {"Personality", "Strategy weights", "Orders"}),
     ],

@@ -130,7 +130,7 @@ def test_how_a_file_is_saved_changes_nothing(load, saved):
         ("rounds = 4", "speed = 3", ["speed", "max or one of"]),
         ("rounds = 4", "rounds = true", ["rounds", "a whole number"]),
         ("rounds = 4", "rounds = 10000\nseeds = [1, 2, 3, 4]", ["120000 matches"]),
-        ("rounds = 4", "version = 2", ["upgrade"]),
+        ("rounds = 4", "version = 3", ["upgrade"]),
         ("rounds = 4", "cvars = {g_log = 1}", ["cvars", "reserved"]),
         ("rounds = 4", "cvars = {fraglimit = 20}", ["cvars.fraglimit", "'minutes'"]),
         ("bob", "ANN", ["'ann' stands twice"]),

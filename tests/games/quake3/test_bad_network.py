@@ -64,7 +64,7 @@ def shots_learned(bot):
 async def learning(address, server):
     """Return a bot that has learned from shots at an opponent, who has then left."""
     server.command("addbot Sarge 1")
-    bot = Bot(make_brain("adaptive", "champion"), JoinOptions())
+    bot = Bot(make_brain("adaptive", "champion", settings={"weapons": "fuzzy"}), JoinOptions())
     bot.task = asyncio.create_task(bot.play(address))
     await until(lambda: shots_learned(bot), bot)
     server.command("kick Sarge")

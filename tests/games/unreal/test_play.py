@@ -49,8 +49,10 @@ async def test_a_shipped_brain_moves_collects_kills_and_learns(name, tmp_path):
     assert pawns["native"].deaths >= bot.kills
     with SqliteMemory(tmp_path / "memory.db") as reopened:
         assert bool(reopened.heat("DM-Hall")) == (name != "breaker")
-        learned = [row for page in reopened.recall("weapons.fuzzy/human").values() for row in page["weights"].values()]
-        assert any(len(set(row)) > 1 for row in learned) == (name == "adaptive")
+        pages = reopened.recall("weapons.exchange/human").values()
+        exchanges = [each for page in pages for each in page["tallies"].values()]
+        assert any(exchange["totals"][0] > 0 for exchange in exchanges) == (name == "adaptive")
+        assert bool(reopened.recall("places")) == (name == "adaptive")
 
 
 @LINKS
