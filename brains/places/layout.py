@@ -130,7 +130,8 @@ class Layout:
     def _name(self, landmark: int) -> str:
         x, y, z = self.positions[self.landmarks[landmark]]
         items = self.items[landmark]
-        return f"{items[0].name if items else 'floor'} at {x:.0f} {y:.0f} {z:.0f}"
+        what = items[0].name.replace("_", " ") if items else "floor"
+        return f"{what} at {x:.0f} {y:.0f} {z:.0f}"
 
 
 def appeal_of(item: Item) -> float:

@@ -259,7 +259,7 @@ function drawLegend(canvas) {
     ["armour", (at) => pen.item(at, { kind: "armor", amount: 50 })],
     ["power-up", (at) => pen.item(at, { kind: "powerup" })],
     ["hotspot", (at) => drawHeat(pen.context, { pixel: () => at, scale: 0 }, [[0, 0, 0, HEAT.fullWeight]], 1)],
-    ["brain's heat map", (at) => drawHeatMap(pen.context, { pixel: () => at, scale: 0 }, [[0, 0, 0, 1]], 1)],
+    ["brain's heat", (at) => drawHeatMap(pen.context, { pixel: () => at, scale: 0 }, [[0, 0, 0, 1]], 1)],
     ["jump pad", (at) => pen.leap(...span(at), LEAP_COLORS.pad)],
     ["teleporter", (at) => pen.leap(...span(at), LEAP_COLORS.teleporter)],
     ["low to high", (at) => pen.floorRamp(at)],
