@@ -99,10 +99,6 @@ class WeaponSelector(Part, ABC):
         """Return the character by whose preferences weapons are fetched. A learner may have changed them."""
         return self.character
 
-    def edge(self, world: World, opponent: int | None) -> float:
-        """Return the damage that we deal for each point that an opponent does, with like weapons; by default 1."""
-        return 1.0
-
 
 class Wayfinder(Part, ABC):
     """The part that chooses where to go."""

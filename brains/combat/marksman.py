@@ -21,6 +21,7 @@ _MOST_TRACKED = 2
 _STEP_S = STEP_MS / 1000
 _INSTANT_WIDTH = 24.0  # the standard deviation of a miss that still hits, given a hand's own error
 _MISSILE_WIDTH = 45.0  # the same with splash
+_LEAST_GAIN = 1.2
 _EXPLAINED = 6
 
 
@@ -109,7 +110,7 @@ class Marksman(Part):
 
     def _best_guess(self, world: World, enemy: Player, situation: str) -> float:
         tallies = self._hits.of(world, enemy.id)
-        return _GUESSES.item(self._hit_shares(tallies, situation).argmax()) if situation in tallies else 0.0
+        return _GUESSES.item(_choose(self._hit_shares(tallies, situation))) if situation in tallies else 0.0
 
     def _hit_shares(self, tallies: Tallies, situation: str) -> Floats:
         return tallies[situation].mean(_PRIOR_HIT_SHARES, self.settings.prior_s)
@@ -119,11 +120,17 @@ class Marksman(Part):
         lines = []
         for situation, tally in tallies.items():
             shares = self._hit_shares(tallies, situation)
-            best, plain = int(shares.argmax()), shares[_NO_CORRECTION]
+            best, plain = _choose(shares), shares[_NO_CORRECTION]
             if best != _NO_CORRECTION:
                 gain = f"aim {_GUESSES[best]:+.1f} of a run, which hits {shares[best]:.0%} and not {plain:.0%}"
                 lines.append(((shares[best] - plain) * tally.seconds, f"{situation}: {gain}"))
         return [line for _, line in sorted(lines, reverse=True)[:_EXPLAINED]] or ["it keeps going as it was"]
+
+
+def _choose(hit_shares: Floats) -> int:
+    """Return the place of the best guess, unless it gains too little to pay for a hand that has to jump to it."""
+    best = int(hit_shares.argmax())
+    return best if hit_shares[best] > _LEAST_GAIN * hit_shares[_NO_CORRECTION] else _NO_CORRECTION
 
 
 def _shot_name(flight_ms: int) -> str:

@@ -132,8 +132,7 @@ class ControlWayfinder(Wayfinder):
         if not self.settings.judge_odds:
             return 1.0
         caution: float = 2 ** (1 - 2 * self.character.aggression)  # from 2 for the meekest to 1/2 for the boldest
-        odds = odds_against(world, contact) * self._selector.edge(world, self._opponent(world))
-        return odds / (self.settings.even_odds * caution)
+        return odds_against(world, contact) / (self.settings.even_odds * caution)
 
     def _opponent(self, world: World) -> int | None:
         """Return the main threat, or with no news of any, the only enemy."""

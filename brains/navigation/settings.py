@@ -54,7 +54,7 @@ class ControlSettings(BrainSettings):
     """At the worst odds, each second that we expect to be seen on the way to an item divides its worth by e to this."""
     racing: bool = True
     """Count an item for less if an enemy is believed to get there first."""
-    ground: Weight = 1.0
-    """How much it counts whether fights have gone well at a place."""
+    ground: Weight = 0.3
+    """How much it counts whether fights have gone well at a place. It is low, as fights near a weapon begin unarmed."""
     exposure_s: Weight = 2.0
     """In danger, an item in the enemy's sight loses half this much of our head start."""

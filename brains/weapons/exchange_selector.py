@@ -32,9 +32,9 @@ _IN_VIEW = "in view"
 _TASTES_KEPT_MS = 5000
 _WORTH_EXPONENT = 0.5  # `item_worth` squares a preference
 _RETRY_S = 10.0
+_TELLING_SURPRISE = 1.5  # a weapon that is nearer to what was presumed is fetched as before
 _MOST_TASTE_FACTOR = 1.5
 _MOST_PREFERENCE = 1000.0  # that a character can have
-_EDGE_LIMITS = 0.8, 2.0  # the odds that a character needs already allow for a better shot
 _TAKEN_PRIOR_FACTOR = 5  # the damage that we take depends less on our weapon than the damage that we deal
 
 
@@ -106,11 +106,6 @@ class ExchangeSelector(WeaponSelector):
             self._tastes, self._tastes_ms = self._learned_tastes(world, opponent), world.time_ms
         return self._tastes
 
-    def edge(self, world: World, opponent: int | None) -> float:
-        """Return how much better than the hit model we hit, over how much better the opponent does."""
-        skill, danger = self._skill_and_danger(self._exchanges.of(world, opponent))
-        return float(np.clip(skill / danger, *_EDGE_LIMITS))
-
     def observe(self, world: World) -> None:
         """Learn from the imagined shots, from the real ones, and from the damage that we take."""
         if not self.settings.learn:
@@ -153,6 +148,8 @@ class ExchangeSelector(WeaponSelector):
         usual_surprise = median(surprises.values()) if surprises else 1.0
         traits = {}
         for role, surprise in surprises.items():
+            if 1 / _TELLING_SURPRISE < surprise / usual_surprise < _TELLING_SURPRISE:
+                continue
             factor = min((surprise / usual_surprise) ** _WORTH_EXPONENT, _MOST_TASTE_FACTOR)
             traits[role] = WeaponTraits(preference=min(self.character.preference_for(role) * factor, _MOST_PREFERENCE))
         return self.character.model_copy(update={"weapons": self.character.weapons | traits})
@@ -172,18 +169,19 @@ class ExchangeSelector(WeaponSelector):
         self._exchanges.add(world, enemy.id, ours.name, step, _STEP_S)
 
     def _expected_rate(self, world: World, opponent: int | None, weapon: Weapon, distance: float) -> float:
+        """The character's taste counts as a belief about the damage, which fights then correct like any other."""
         flight_ms = tried_flight_ms(weapon, distance)
         tally = self._misses.tally(self._misses.of(world, opponent), _flight_name(flight_ms))
         misses = tally.mean(self._hit_model.usual_misses[flight_ms], _MISSES_PRIOR_S)
-        return self._hit_model.rate(weapon, distance, misses)
+        return self._hit_model.rate(weapon, distance, misses) * self._taste(weapon)
 
     def _correction(self, exchanges: Tallies, weapon: Weapon) -> float:
-        """Return a factor on the hit model. It starts from the character's taste, and has a bonus for the doubt."""
+        """Return a factor on the hit model. It starts from that of all weapons, and has a bonus for the doubt."""
         usual_skill, usual_danger = self._skill_and_danger(exchanges)
         dealt_prior = self.settings.prior_damage
         taken_prior = dealt_prior * _TAKEN_PRIOR_FACTOR
         own = _Exchange(*self._exchanges.tally(exchanges, weapon.name).totals.tolist())
-        skill = (own.dealt + usual_skill * self._taste(weapon) * dealt_prior) / (own.expected_dealt + dealt_prior)
+        skill = (own.dealt + usual_skill * dealt_prior) / (own.expected_dealt + dealt_prior)
         danger = (own.taken / usual_danger + taken_prior) / (own.expected_taken + taken_prior)
         # It grows while other weapons are used, so that one that began badly is tried again.
         fought_s = sum(tally.seconds for tally in exchanges.values())

@@ -10,9 +10,9 @@ from brains.setting_types import Distance, Duration, LearnerSettings, Seconds, S
 class ExchangeSettings(LearnerSettings):
     """The settings of `weapons=exchange`."""
 
-    prior_damage: Annotated[float, Field(ge=1, le=100_000)] = 250.0
+    prior_damage: Annotated[float, Field(ge=1, le=100_000)] = 400.0
     """The points of damage that the hit model and the character's preference count as, for each weapon."""
-    optimism: Weight = 0.2
+    optimism: Weight = 0.1
     """An untried weapon is rated this share above what is expected of it."""
     kept_s: Seconds = 120.0
     """The most seconds of fighting that are kept for each weapon and opponent."""

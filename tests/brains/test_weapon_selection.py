@@ -104,12 +104,13 @@ def test_what_the_default_selector_learned_decides_what_is_fetched_and_holds_on_
     assert [line.partition(":")[0] for line in summary] == ["plasma", "rocket"]
 
 
-def test_an_opponent_who_is_outshot_raises_the_edge():
-    brain, world = Adaptive(character=load_character("misguided")), duel("rocket", (400, 0, 0), {"rocket": 12})
-    world.players_by_id[1].weapon = "rocket"
-    assert brain.selector.edge(world, 1) == 1
-    fight(brain, world, 30)
-    assert brain.selector.edge(world, 1) > 1.2
+def test_a_favourite_that_does_well_stays_the_favourite(monkeypatch):
+    """It does what the hit model expects without any taste, which must not make untried weapons look better."""
+    monkeypatch.setitem(DAMAGE, "lightning", [8, 0, 0, 0])
+    human = load_character("human")
+    brain, world = Adaptive(character=human), duel("lightning", (400, 0, 0), {"lightning": 100, "shotgun": 10})
+    assert fight(brain, world, 90) == ["lightning"]
+    assert brain.selector.tastes(world, 1).preference_for("lightning") == human.preference_for("lightning")
 
 
 def test_a_shot_teaches_the_situation_in_which_it_was_fired():
