@@ -17,6 +17,7 @@ MAX_MODELS = 4096
 _MODELS_BLENDED = 256
 _MAX_UNTRAINED = 256
 _SAVE_INTERVAL_MS = 10_000
+_SAVE_GAP_MS = 1000  # between two models
 
 _Model = TypeVar("_Model")
 _Key = tuple[str, str]  # map, opponent
@@ -51,7 +52,7 @@ class OpponentModels(Generic[_Model]):
         self._unsaved: set[_Key] = set()
         self._due: list[_Key] = []
         self._unreadable: set[_Key] = set()
-        self._saved_ms = 0
+        self._round_ms = self._saved_ms = 0
         if recall:
             self._load(read)
 
@@ -79,12 +80,13 @@ class OpponentModels(Generic[_Model]):
         return {opponent: model for (map_name, opponent), model in self._trained.items() if map_name == here}
 
     def save_if_due(self, world: World) -> None:
-        """Save at most one model, as one for each opponent of a crowd would make a step late."""
-        if self._unsaved and not is_recent(world, self._saved_ms, _SAVE_INTERVAL_MS):
-            self._saved_ms = world.time_ms
+        """Save the changed models in rounds, one at a time, as all those of a crowd would make a step late."""
+        if self._unsaved and not self._due and not is_recent(world, self._round_ms, _SAVE_INTERVAL_MS):
+            self._round_ms = world.time_ms
             self._due = sorted(self._unsaved)
             self._untrained.clear()
-        if self._due:
+        if self._due and not is_recent(world, self._saved_ms, _SAVE_GAP_MS):
+            self._saved_ms = world.time_ms
             self._save_model(self._due.pop())
 
     def save(self) -> None:

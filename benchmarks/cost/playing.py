@@ -23,7 +23,7 @@ from botclient.bot.registry import make_brain
 from botclient.games.address import Address
 from botclient.memory.sqlite_memory import SqliteMemory
 
-SERVERS_BY_BOTS = {1: 1, 8: 1, 32: 1, 128: 4}
+SERVERS_BY_BOTS = {1: 1, 8: 1, 16: 1, 32: 1, 128: 4}
 _JOINING_POLL_S = 0.1
 _WARM_UP_S = 15
 # Bots get the first, and servers the last. Linux would put a server on the core that wakes it, which is ours.

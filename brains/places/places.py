@@ -37,6 +37,7 @@ from brains.places.walks import TICK_MS, Walks
 HABITS_TOPIC = "places"
 SPAWNS_TOPIC = "spawns"
 
+_CROWD = 8  # among more enemies, one is nearly always in view, and more beliefs would only cost time
 _FRESH_CONTACT_MS = 1500  # a new belief starts from a contact of up to this age
 _UNNOTICED_AGE_MS = 10_000  # in the choice of whom to track, an enemy of whom we know nothing counts as this stale
 _TRACKED_BONUS_MS = 1500
@@ -241,9 +242,11 @@ class Places(Part):
         return habits
 
     def _choose_tracks(self, world: World, layout: Layout) -> None:
-        living = [enemy for enemy in world.enemies if enemy.alive]
+        enemies = list(world.enemies)
+        most_tracked = 1 if len(enemies) > _CROWD else self.settings.tracked
+        living = [enemy for enemy in enemies if enemy.alive]
         living.sort(key=lambda enemy: self._remoteness_ms(world, enemy))
-        chosen = [enemy.id for enemy in living[: self.settings.tracked]]
+        chosen = [enemy.id for enemy in living[:most_tracked]]
         for number in self._tracks.keys() - chosen:
             self._drop_track(world, layout, number)
         for number in chosen:

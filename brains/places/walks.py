@@ -78,7 +78,7 @@ class Walks:
     def forward(self, chances: Floats, whims: Whims) -> Floats:
         """Return the chances a tick later."""
         self._head_for(whims.our_cell)
-        picking = chances * self._picking_shares(whims)
+        picking = self._picking(chances, whims)
         chances = chances - picking + picking.sum(axis=0) * whims.choices
         moving = chances * self._moving
         arrived = np.bincount(self._next_states.ravel(), moving.ravel(), chances.size)
@@ -95,19 +95,19 @@ class Walks:
         self._head_for(whims.our_cell)
         fit = fit_after * (1 - _STRAYING_SHARE) + (self._straying_back @ fit_after.T).T
         fit += self._moving * (fit.take(self._next_states) - fit)
-        shares = self._picking_shares(whims)
         fit_of_choices = whims.choices * fit
         fit_if_picking = fit_of_choices.sum(axis=0)
-        fit += shares * (fit_if_picking - fit)
+        fit += self._picking(fit_if_picking - fit, whims)
         fit += np.vdot(whims.anywhere, fit_after)
         scale = 1 / float(np.vdot(chances, fit))
-        picking = chances * shares * scale
+        picking = self._picking(chances, whims) * scale
         return fit * scale, picking.sum(axis=0) * fit_of_choices, picking * fit_if_picking
 
-    def _picking_shares(self, whims: Whims) -> Floats:
-        shares = np.full(self._moving.shape, _CHANGE_OF_MIND_SHARE, np.float32)
-        shares[self._at_goal] = whims.leaving
-        return shares
+    def _picking(self, table: Floats, whims: Whims) -> Floats:
+        """Return the part of each entry of a table that picks a new goal in a tick."""
+        picking: Floats = table * _CHANGE_OF_MIND_SHARE
+        picking[self._at_goal] = table[self._at_goal] * whims.leaving
+        return picking
 
     def _head_for(self, our_cell: int) -> None:
         if our_cell != self._our_cell:
