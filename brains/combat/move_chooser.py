@@ -94,13 +94,14 @@ class MoveChooser:
     def _fight_scores(self, world: World, enemy: Player, ends: _Ends, urgency: float) -> list[float]:
         settings, me = self._settings, world.me
         offset = enemy.position - me.position
-        strafe_weight = side_weight = 0.0
-        if settings.strafing:
-            strafe_weight = settings.strafe_weight
-            side = self._footwork.side(world, enemy)
-            side_weight = side * (self._footwork.rhythm.weight or settings.whim_weight)
+        side = self._footwork.side(world, enemy) if settings.strafing else 0.0
+        rhythm_weight = self._footwork.rhythm.weight
+        if world.flags:  # ground counts for more than a fight: a carrier who keeps a rhythm never gets home
+            rhythm_weight *= max(1 - urgency, 0.0)
+        strafe_weight = settings.strafe_weight if settings.strafing else 0.0
+        side_weight = side * (rhythm_weight or settings.whim_weight)
         # A rhythm would otherwise outweigh the range, as a diagonal step is less far to the side.
-        closing_weight = self._closing_weight(world, offset.length) * (1 + self._footwork.rhythm.weight)
+        closing_weight = self._closing_weight(world, offset.length) * (1 + rhythm_weight)
         is_reloading = me.weapon_ready_in_ms >= _RELOAD_MS
         wants_cover = settings.cover and (is_reloading or urgency >= 1 or self._is_outranged(world, enemy))
         sight_weight = -settings.cover_weight if wants_cover else settings.sight_weight

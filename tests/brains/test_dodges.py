@@ -1,13 +1,18 @@
 """Learning how an opponent dodges, and how to dodge it."""
 
+import random
 from itertools import pairwise
 
 import pytest
 
-from botclient import STEP_MS, Character, DamageTaken, Display, Vec3
+from botclient import STEP_MS, Character, DamageTaken, Display, Flag, Team, Vec3
 from botclient.world.plain_memory import PlainMemory
 from brains.adaptive import Adaptive
+from brains.combat.footwork import Footwork
 from brains.combat.hit_model import HitModel
+from brains.combat.move_chooser import MoveChooser
+from brains.combat.settings import FootworkSettings, PredictiveSettings
+from brains.plans import Directive, Plan
 from tests.worlds import duel
 
 LATE_STEPS = 4
@@ -116,3 +121,14 @@ def test_the_hit_model_knows_each_weapons_distance():
     assert model.rate(weapons["shotgun"], 100) > model.rate(weapons["railgun"], 100)
     assert model.rate(weapons["railgun"], 1200) > model.rate(weapons["shotgun"], 1200)
     assert model.rate(weapons["lightning"], 1200) == 0
+
+
+@pytest.mark.parametrize("rhythm", ["sway", "jink"])
+def test_a_flag_carrier_runs_home_whatever_its_rhythm(rhythm):
+    world, way = duel("railgun", enemy_at=(200, 0, 0)), Vec3(1, 0, 0)
+    home = way * 3000
+    world.flags = {Team.RED: Flag(Team.RED, home)}
+    footwork = Footwork(FootworkSettings(rhythm=rhythm), Character(), random.Random(0), PlainMemory())
+    chooser = MoveChooser(PredictiveSettings(), Directive(), footwork)
+    move = chooser.choose(world, Plan(home, "carrying", urgency=1.0), world.players_by_id[1], [], way)
+    assert (move.direction or way).dot(way) > 0.5
