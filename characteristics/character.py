@@ -95,6 +95,8 @@ class Character(_Traits):
     """How much it wants each kind of item."""
     flick_ms: Annotated[int, Field(ge=0, le=2000)] = 0
     """The usual time for a turn of 90 degrees that speeds up and slows into its target. At 0 turns have no ramp."""
+    strafing: Share = 1.0
+    """From 0 to 1: its share of the speed that strafe jumps can gain. At 0 it only runs, and never rocket-jumps."""
 
     def preference_for(self, role: str) -> float:
         """Return how much it likes a role of weapon, from 0 to 1000. An unknown role gets 0."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from botclient.body.aim import aim
 from botclient.body.follower import PathFollower
 from botclient.body.hand import Hand
+from botclient.body.manner import Manner
 from botclient.body.moves.move import Steering
 from botclient.body.safety import is_safe, keep_safe
 from botclient.body.stranding import Stranding
@@ -63,6 +64,8 @@ class Body:
         heading = _heading(position, move, steering)
         idle_point = eye + heading.unit() * _LOOK_AHEAD if any(heading) else None
         view = aim(self._hand, world, intent, eye, idle_point)
+        if steering and steering.strafes:  # the keys push along the view that the hand really has
+            move = Vec3.from_angles(move.yaw_deg + self._hand.yaw_error_deg) * move.length
         leaps = _may_leap(world, intent, move, steering)
         return Controls(
             move=move,
@@ -93,7 +96,12 @@ class Body:
             if world.trip and world.trip.goal != goal:
                 world.trip = None
             return None
-        steering = self._follower.follow(world.time_ms, world.motion, world.terrain, world.navigation, target)
+        players = world.players_by_id.values()
+        others = [player.position for player in players if player.visible and player is not intent.goal]
+        manner = Manner(self._character.strafing, intent.pace, others)
+        steering = self._follower.follow(
+            world.time_ms, world.motion, world.terrain, world.navigation, target, manner=manner
+        )
         world.trip = steering.trip
         return steering
 

@@ -4,13 +4,16 @@ import math
 
 from botclient.body.distances import flat_distance
 from botclient.body.goal import SAME_GOAL_DISTANCE, GoalTracker
+from botclient.body.manner import PLAIN_RUN, Manner
 from botclient.body.moves.approach import approach
 from botclient.body.moves.door import DoorOpener
 from botclient.body.moves.escape import escape
 from botclient.body.moves.fall import fall
 from botclient.body.moves.finish import can_finish, finish, is_at_goal
 from botclient.body.moves.flight import Flight
+from botclient.body.moves.hop import Hopper
 from botclient.body.moves.move import Context, Move, Steering, stand
+from botclient.body.moves.passing import way_round
 from botclient.body.moves.table import MOVES
 from botclient.body.moves.unstick import Unstick
 from botclient.body.progress import MAX_FAILURES, Progress
@@ -37,6 +40,7 @@ class PathFollower:
         self._goal = GoalTracker()
         self._door = DoorOpener()
         self._unstick = Unstick()
+        self._hopper = Hopper()
         self._moves: dict[Link, Move] = {}  # for the links of the present route that have come near
         self._committed: Move | None = None
         self._stuck_until_ms = -math.inf
@@ -45,21 +49,32 @@ class PathFollower:
     @property
     def in_flight(self) -> bool:
         """Whether the bot has left the ground on a jump or a pad, and `follow` should be called until it lands."""
-        return self._committed is not None and self._committed.airborne
+        return self._hopper.in_flight or (self._committed is not None and self._committed.airborne)
 
     def interrupt(self, position: Vec3) -> None:
         """Say that this step goes to something else, so that it does not count against the trip."""
-        self._committed = None
+        self._drop_moves()
         self._progress.headway.excuse(position)
 
     def wait_for_view(self) -> None:
         """Allow a step more for shooting a switch, as the view has yet to reach it."""
         self._door.wait_for_view()
 
-    def follow(self, time_ms: int, motion: Motion, terrain: Terrain, navigation: Navigation, goal: Vec3) -> Steering:
+    def follow(
+        self,
+        time_ms: int,
+        motion: Motion,
+        terrain: Terrain,
+        navigation: Navigation,
+        goal: Vec3,
+        *,
+        manner: Manner = PLAIN_RUN,
+    ) -> Steering:
         """Return this step's move toward a goal, which may move from step to step."""
-        now = Context(time_ms, motion, terrain, navigation, goal, self._progress)
+        now = Context(time_ms, motion, terrain, navigation, goal, self._progress, manner)
         self._catch_up(now)
+        if steering := self._hopper.resume(now):
+            return steering
         if self._committed:
             steering = self._resume(now, self._committed)
             if steering:
@@ -94,7 +109,7 @@ class PathFollower:
         displaced = math.dist(now.position, previous.position) > _MAX_STEP_DISTANCE
         launched = displaced and self._committed is not None and self._committed.is_launched(now.motion)
         if now.time_ms - previous.time_ms > _PAUSE_MS or (displaced and not launched):
-            self._committed = None
+            self._drop_moves()
             self._drop_route()
             now.excuse_delay()
         # A teleporter also takes control away, but it is no excuse for getting nowhere.
@@ -108,7 +123,7 @@ class PathFollower:
             self._adopt_goal(now)
 
     def _start_afresh(self, now: Context) -> None:
-        self._committed = None
+        self._drop_moves()
         self._door, self._unstick = DoorOpener(), Unstick()
         self._goal.forget_movement()
         self._goal.note(now.time_ms, now.goal)
@@ -120,6 +135,10 @@ class PathFollower:
         self._goal.planned, self._goal.point = now.goal, now.navigation.nearest(now.goal)
         self._drop_route()
         self._progress.headway.excuse_distance()
+
+    def _drop_moves(self) -> None:
+        self._committed = None
+        self._hopper.cancel()
 
     def _drop_route(self) -> None:
         self._progress.route = None
@@ -177,6 +196,8 @@ class PathFollower:
         """Let a move steer if one wants to, and else run on to the waypoint."""
         waypoint, link, trip = route.waypoint, route.next_link, now.trip_under_way()
         steering = self._unstick.steer(now, waypoint) or self._prepare_ahead(now, route)
+        if not steering and not swimming:
+            steering = self._hopper.start(now, route)
         if steering:
             return steering
         distance = flat_distance(now.position, waypoint)
@@ -192,7 +213,8 @@ class PathFollower:
         if steering:
             return steering
         style = MOVES[link.way].approach_style if link and not link.switch else Style.ARRIVE
-        return Steering(trip, approach(now, waypoint, style, swimming), crouch=route.crouching, ahead=route.ahead)
+        aim = waypoint if swimming else way_round(now, waypoint)
+        return Steering(trip, approach(now, aim, style, swimming), crouch=route.crouching, ahead=route.ahead)
 
     def _prepare_ahead(self, now: Context, route: Route) -> Steering | None:
         link = route.link_to_prepare()

@@ -36,6 +36,11 @@ class Hand:
         self._aim_error = AimError(random.Random(rng.random()))
         self._last: Turned | None = None
 
+    @property
+    def yaw_error_deg(self) -> float:
+        """How far the actual view lies anticlockwise of the believed one, after the last turn."""
+        return turn_deg(self._last.believed.yaw_deg, self._last.actual.yaw_deg) if self._last else 0.0
+
     def hide_error(self, me: Me) -> None:
         """Put the believed view into `me`, so that nobody can read the error there and cancel it.
 

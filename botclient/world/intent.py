@@ -1,10 +1,22 @@
 """What a brain asks for, and what the body makes of it."""
 
 from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
 
 from botclient.world.things import Item, Player
 from botclient.world.vector import ZERO, Vec3
+
+
+class Pace(Enum):
+    """How to travel to a goal."""
+
+    NORMAL = "normal"
+    """As fast as is safe and free. A rocket jump is made only where there is no other way."""
+    HASTE = "haste"
+    """The same, and with any rocket jump that saves over 2 s."""
+    QUIET = "quiet"
+    """With no jump that the way does not need, as others hear jumps and landings."""
 
 
 @dataclass(slots=True)
@@ -49,6 +61,8 @@ class Intent:
     """Die, and start a new life: the way out of a trap. It counts as a suicide."""
     aim_offset: Vec3 = ZERO
     """With a player as `aim`, aim as if it stood this many game units from its `position`."""
+    pace: Pace = Pace.NORMAL
+    """How to travel to `goal`."""
 
 
 class Controls(NamedTuple):

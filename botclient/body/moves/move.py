@@ -2,9 +2,11 @@
 
 from typing import ClassVar, NamedTuple
 
+from botclient.body.manner import PLAIN_RUN, Manner
 from botclient.body.progress import Progress
 from botclient.body.route import LinkRules
 from botclient.body.safety import brake, keep_safe
+from botclient.world.agility import StrafingTerrain
 from botclient.world.navigation import Link, Navigation, Trip, TripStatus
 from botclient.world.terrain import Motion, Style, Terrain
 from botclient.world.vector import ZERO, Vec3
@@ -29,6 +31,10 @@ class Steering(NamedTuple):
     """Whether to fire at `look_at`."""
     committed: bool = False
     """Whether anything else would spoil the move. The follower then resumes it in the next step."""
+    strafes: bool = False
+    """Whether the move gains speed by its angle to the velocity, so that an error of the hand tells."""
+    blasts: bool = False
+    """Whether to hold the weapon for a rocket jump, and to fire it together with `jump`."""
 
 
 class Context(NamedTuple):
@@ -46,6 +52,14 @@ class Context(NamedTuple):
     """Where the trip leads."""
     progress: Progress
     """The route, and how well it has gone."""
+    manner: Manner = PLAIN_RUN
+    """How the bot travels."""
+
+    @property
+    def strafing(self) -> float:
+        """The bot's skill at gaining speed, or 0 where the game does not allow that."""
+        terrain = self.terrain
+        return self.manner.strafing if isinstance(terrain, StrafingTerrain) and terrain.allows_strafing else 0.0
 
     @property
     def position(self) -> Vec3:

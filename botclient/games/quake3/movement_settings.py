@@ -28,6 +28,7 @@ STEADY_MS = 3000
 
 _SHORTEST_SLICE_MS, _LONGEST_SLICE_MS = 8, 33
 _ET_PUSH_TRIGGER = 8
+_NO_STRAFING_FLAG = 128  # of `dmflags`
 _SAME_GRAVITY_SHARE = 0.01
 _LEAST_GRAVITY, _MOST_GRAVITY = 1, 32_767  # what a player state can hold
 
@@ -82,6 +83,10 @@ class MovementSettings:
         """Take the slicing from the server's system info."""
         self._conditions = self._conditions._replace(slicing=read_slicing(system_info))
         self._terrain.adopt(self._conditions)
+
+    def read_server_info(self, server_info: Mapping[str, str]) -> None:
+        """Take from the server info whether strafing gains speed."""
+        self._terrain.allows_strafing = not to_int(server_info.get("dmflags")) & _NO_STRAFING_FLAG
 
     def read_state(self, state: State) -> None:
         """Take the speed and the gravity from our player state, unless they are not those of a plain player."""

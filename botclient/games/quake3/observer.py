@@ -88,6 +88,8 @@ class Observer:
             self.scene.flags.read_command(update.words)
         elif update.number == SERVER_INFO:
             self._read_server_info(update.value)
+            if self.movement:
+                self.movement.read_server_info(self.server_info)
         elif update.number == SYSTEM_INFO and self.movement:
             self.movement.read_system_info(parse_info(update.value))
         elif update.number == _CS_MATCH_START:

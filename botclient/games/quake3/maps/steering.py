@@ -35,7 +35,7 @@ from protocol.kernels import kernel
 FLOOR, WATER, LAUNCHER, AIR = map(int, Footing)
 RUN, ARRIVE, JUMP, LATE, RISING, COAST = map(int, Style)
 
-_ON_THE_WAY_UP, _ON_THE_WAY_DOWN = -1.0, 1.0
+ON_THE_WAY_UP, ON_THE_WAY_DOWN = -1.0, 1.0
 _NEGLIGIBLE_SPEED = 0.5
 
 _BANK_DEPTH = 8.0  # a floor no further below a swimmer than this is a bank to climb
@@ -69,14 +69,14 @@ def steer(solids: Solids, player: Player, rules: Rules, aim: Triple, style: int,
     if flags & SWIMMING:
         return _swimming_move(player.velocity, to_aim, rules, style, arrival), False
     if not player.flags & ON_GROUND or player.velocity[2] > JUMP_SPEED:
-        return _flying_move(player.velocity, to_aim, rules, style), False
+        return flying_move(player.velocity, to_aim, rules, style), False
     if style == JUMP and _is_time_to_jump(solids, player, to_aim, rules):
         return unit(flat(to_aim)), True
-    return _walking_move(player.velocity, to_aim, rules, style, arrival), False
+    return walking_move(player.velocity, to_aim, rules, style, arrival), False
 
 
 @kernel
-def _flight_seconds(upward_speed: float, rise: float, gravity: float, way: float) -> float:
+def flight_seconds(upward_speed: float, rise: float, gravity: float, way: float) -> float:
     """Return when a flight is `rise` higher, on the way up or down. Out of reach, the time of its apex."""
     root = math.sqrt(max(0.0, upward_speed * upward_speed - 2.0 * gravity * rise))
     return max(COMMAND_SECONDS, (upward_speed + way * root) / gravity)
@@ -104,26 +104,28 @@ def _swimming_move(velocity: Triple, to_aim: Triple, rules: Rules, style: int, a
 
 
 @kernel
-def _flying_move(velocity: Triple, to_aim: Triple, rules: Rules, style: int) -> Triple:
+def flying_move(velocity: Triple, to_aim: Triple, rules: Rules, style: int) -> Triple:
+    """Return the move of a player in the air."""
     ahead, rise = flat(to_aim), to_aim[2]
     drift, upward_speed = flat(velocity), velocity[2]
     if style == RUN:
         return unit(minus(resized(ahead, rules.top_speed + _AIR_EXTRA_SPEED), drift))
     if style == COAST or (style == LATE and upward_speed > 0.0 and rise > 0.0):
         return NOTHING
-    way = _ON_THE_WAY_UP if style == RISING else _ON_THE_WAY_DOWN
-    seconds = _flight_seconds(upward_speed, rise, rules.gravity, way)
+    way = ON_THE_WAY_UP if style == RISING else ON_THE_WAY_DOWN
+    seconds = flight_seconds(upward_speed, rise, rules.gravity, way)
     miss = along(ahead, drift, -seconds)
     return _move_for(drift, scaled(miss, _AIR_CORRECTION * COMMAND_SECONDS / seconds**2), FLY, rules.top_speed)
 
 
 @kernel
-def _walking_move(velocity: Triple, to_aim: Triple, rules: Rules, style: int, arrival: int) -> Triple:
+def walking_move(velocity: Triple, to_aim: Triple, rules: Rules, style: int, arrival: int) -> Triple:
+    """Return the move of a player on a floor."""
     ahead, rise = flat(to_aim), to_aim[2]
     wanted_speed = rules.top_speed
     if style not in (RUN, JUMP):
         if rise < -_MIN_DROP:
-            fall_seconds = _flight_seconds(0.0, rise, rules.gravity, _ON_THE_WAY_DOWN)
+            fall_seconds = flight_seconds(0.0, rise, rules.gravity, ON_THE_WAY_DOWN)
             wanted_speed = min(wanted_speed, max(_MIN_DROP_SPEED, _DROP_SPEED_MARGIN * norm(ahead) / fall_seconds))
         elif arrival == FLOOR:
             wanted_speed = min(wanted_speed, _WALK_APPROACH_PER_SECOND * norm(ahead))
@@ -138,7 +140,7 @@ def _is_time_to_jump(solids: Solids, player: Player, to_aim: Triple, rules: Rule
     ahead, rise = flat(to_aim), to_aim[2]
     heading = unit(ahead)
     speed = dot(flat(player.velocity), heading)
-    if speed * _flight_seconds(JUMP_SPEED, rise, rules.gravity, _ON_THE_WAY_DOWN) >= norm(ahead) - _JUMP_SHORTFALL:
+    if speed * flight_seconds(JUMP_SPEED, rise, rules.gravity, ON_THE_WAY_DOWN) >= norm(ahead) - _JUMP_SHORTFALL:
         return True
     above = raised(player.position, STEP_HEIGHT)
     soon = along(above, heading, _WALL_DISTANCE + _WALL_SECONDS * speed)

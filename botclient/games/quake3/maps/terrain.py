@@ -10,6 +10,7 @@ from botclient.games.quake3.maps.collision import CROUCHING, STANDING, Solids
 from botclient.games.quake3.maps.compiled import kernels
 from botclient.games.quake3.maps.conditions import Conditions
 from botclient.games.quake3.maps.geometry import Geometry
+from botclient.games.quake3.maps.hopping import NO_POINT
 from botclient.games.quake3.maps.movement.player import (
     COMMAND_MS,
     CROUCHED,
@@ -22,16 +23,18 @@ from botclient.games.quake3.maps.movement.player import (
     Player,
     Rules,
 )
+from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
 from botclient.games.quake3.maps.rehearsal import FAILED
 from botclient.games.quake3.maps.simulation import Keys, PlayerFields, Results
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
+from botclient.world.agility import Hop, StrafingTerrain
 from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
 from botclient.world.vector import Vec3, new_tuple
 
 _ARRIVAL_DISTANCE = 24.0
 
 
-class MapTerrain:
+class MapTerrain(StrafingTerrain):
     """The `Terrain` of a Quake III map, whose methods are described there.
 
     A kernel takes only tuples, so a vector that may be another sequence is unpacked first.
@@ -129,6 +132,18 @@ class MapTerrain:
         rules = new_tuple(Rules, (motion.speed, motion.gravity, math.nan, self._slice_ms, self._rounds_velocity))
         cost_seconds, _ = self._kernels.rehearse(self.arrays, _player(motion), rules, aim, style, arrival)
         return cost_seconds != FAILED
+
+    def strafe(self, motion: Motion, aim: Vec3, skill: float, jump: bool = False) -> Vec3:
+        if jump:
+            motion = motion._replace(velocity=motion.velocity._replace(z=JUMP_SPEED), on_ground=False)
+        return new_tuple(Vec3, self._kernels.strafe(_player(motion), self._rules(motion), aim, skill))
+
+    def find_hop(self, motion: Motion, course: NDArray[np.float64], skill: float) -> Hop | None:
+        aim, onward = self._kernels.find_hop(self.arrays, _player(motion), self._rules(motion), course, skill)
+        return None if aim == NO_POINT else Hop(aim, onward)
+
+    def lands_safely(self, motion: Motion, aim: Vec3, skill: float) -> bool:
+        return self._kernels.lands_safely(self.arrays, _player(motion), self._rules(motion), aim, skill)
 
     def _rules(self, motion: Motion) -> Rules:
         yaw_rad = math.nan if motion.yaw_deg is None else math.radians(motion.yaw_deg)

@@ -1,0 +1,90 @@
+"""Kernels that gain speed beyond a run.
+
+The game caps only the part of a velocity that lies along the push. A push from the side therefore still adds speed, and
+adds most at the angle at which the cap just lets all of it through. `skill` is the share of it that a player gets.
+"""
+
+import math
+
+from botclient.games.quake3.maps.movement.player import COMMAND_SECONDS, ON_GROUND, Player, Rules
+from botclient.games.quake3.maps.movement.velocity import FLY, WALK
+from botclient.games.quake3.maps.steering import (
+    ARRIVE,
+    FLOOR,
+    ON_THE_WAY_DOWN,
+    RUN,
+    flight_seconds,
+    flying_move,
+    walking_move,
+)
+from botclient.games.quake3.maps.triples import Triple, flat, minus, norm
+from protocol.kernels import kernel
+
+_KEPT_ON_GROUND = 1.0 - WALK.grip * COMMAND_SECONDS
+_GROUND_SWERVE_RAD = math.radians(19.0)  # by which the best push turns a runner in one command
+_MOST_GROUND_ERROR_RAD = math.radians(22.0)  # a runner who is further off course turns as usual
+_MOST_AIR_ERROR_RAD = math.radians(14.0)
+_TURNING_PUSH_RAD = math.radians(80.0)
+
+
+@kernel
+def strafe(player: Player, rules: Rules, aim: Triple, skill: float) -> Triple:
+    """Return the next move: on the ground to run through an aim, and in the air to land on it or as near as can be."""
+    to_aim = minus(aim, player.position)
+    if player.flags & ON_GROUND:
+        return _on_ground(player.velocity, to_aim, rules, skill)
+    return in_air(player.velocity, to_aim, rules, skill)
+
+
+@kernel
+def running_speed(rules: Rules, skill: float) -> float:
+    """Return the speed at which the floor takes from a runner what its push adds."""
+    push = _ground_push(rules, skill)
+    return max(rules.top_speed, math.sqrt(push * (2.0 * rules.top_speed - push) / (1.0 - _KEPT_ON_GROUND**2)))
+
+
+@kernel
+def in_air(velocity: Triple, to_aim: Triple, rules: Rules, skill: float) -> Triple:
+    """Return the move of a player in the air: it gains speed for as long as it would fall short of its aim."""
+    speed = norm(flat(velocity))
+    seconds = flight_seconds(velocity[2], to_aim[2], rules.gravity, ON_THE_WAY_DOWN)
+    push = FLY.acceleration * COMMAND_SECONDS * rules.top_speed * skill
+    if speed * seconds >= norm(flat(to_aim)) or speed <= rules.top_speed - push:
+        return flying_move(velocity, to_aim, rules, ARRIVE)
+    angle_rad = math.acos((rules.top_speed - push) / speed)
+    error_rad = _error_rad(velocity, to_aim)
+    if abs(error_rad) > _MOST_AIR_ERROR_RAD:
+        angle_rad = _TURNING_PUSH_RAD
+    return _turned(velocity, math.copysign(angle_rad, error_rad))
+
+
+@kernel
+def _on_ground(velocity: Triple, to_aim: Triple, rules: Rules, skill: float) -> Triple:
+    speed = _KEPT_ON_GROUND * norm(flat(velocity))
+    speed_along_push = rules.top_speed - _ground_push(rules, skill)
+    error_rad = _error_rad(velocity, to_aim)
+    if speed <= speed_along_push or abs(error_rad) > _MOST_GROUND_ERROR_RAD:
+        return walking_move(velocity, to_aim, rules, RUN, FLOOR)
+    share = min(1.0, 0.5 + abs(error_rad) / _GROUND_SWERVE_RAD)  # so that it swerves as far to each side
+    return _turned(velocity, math.copysign(share * math.acos(speed_along_push / speed), error_rad))
+
+
+@kernel
+def _ground_push(rules: Rules, skill: float) -> float:
+    """Return what one command adds along the push. With no skill, that only makes up for the floor's grip."""
+    least = (1.0 - _KEPT_ON_GROUND) * rules.top_speed
+    most = WALK.acceleration * COMMAND_SECONDS * rules.top_speed
+    return least + (most - least) * skill**3  # the floor forgives far less than the air does
+
+
+@kernel
+def _error_rad(velocity: Triple, to_aim: Triple) -> float:
+    """Return the angle from a velocity to an aim, anticlockwise."""
+    (x, y, _), (aim_x, aim_y, _) = velocity, to_aim
+    return math.atan2(x * aim_y - y * aim_x, x * aim_x + y * aim_y)
+
+
+@kernel
+def _turned(velocity: Triple, angle_rad: float) -> Triple:
+    yaw_rad = math.atan2(velocity[1], velocity[0]) + angle_rad
+    return math.cos(yaw_rad), math.sin(yaw_rad), 0.0
