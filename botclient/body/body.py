@@ -98,7 +98,7 @@ class Body:
             return None
         players = world.players_by_id.values()
         others = [player.position for player in players if player.visible and player is not intent.goal]
-        manner = Manner(self._character.strafing, intent.pace, others)
+        manner = Manner(0.0 if intent.crouch else self._character.strafing, intent.pace, others)
         steering = self._follower.follow(
             world.time_ms, world.motion, world.terrain, world.navigation, target, manner=manner
         )

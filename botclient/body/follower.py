@@ -6,12 +6,12 @@ from botclient.body.distances import flat_distance
 from botclient.body.goal import SAME_GOAL_DISTANCE, GoalTracker
 from botclient.body.manner import PLAIN_RUN, Manner
 from botclient.body.moves.approach import approach
+from botclient.body.moves.dash import Dasher
 from botclient.body.moves.door import DoorOpener
 from botclient.body.moves.escape import escape
 from botclient.body.moves.fall import fall
 from botclient.body.moves.finish import can_finish, finish, is_at_goal
 from botclient.body.moves.flight import Flight
-from botclient.body.moves.hop import Hopper
 from botclient.body.moves.move import Context, Move, Steering, stand
 from botclient.body.moves.passing import way_round
 from botclient.body.moves.table import MOVES
@@ -40,7 +40,7 @@ class PathFollower:
         self._goal = GoalTracker()
         self._door = DoorOpener()
         self._unstick = Unstick()
-        self._hopper = Hopper()
+        self._dasher = Dasher()
         self._moves: dict[Link, Move] = {}  # for the links of the present route that have come near
         self._committed: Move | None = None
         self._stuck_until_ms = -math.inf
@@ -49,7 +49,7 @@ class PathFollower:
     @property
     def in_flight(self) -> bool:
         """Whether the bot has left the ground on a jump or a pad, and `follow` should be called until it lands."""
-        return self._hopper.in_flight or (self._committed is not None and self._committed.airborne)
+        return self._dasher.in_flight or (self._committed is not None and self._committed.airborne)
 
     def interrupt(self, position: Vec3) -> None:
         """Say that this step goes to something else, so that it does not count against the trip."""
@@ -73,7 +73,7 @@ class PathFollower:
         """Return this step's move toward a goal, which may move from step to step."""
         now = Context(time_ms, motion, terrain, navigation, goal, self._progress, manner)
         self._catch_up(now)
-        if steering := self._hopper.resume(now):
+        if steering := self._dasher.resume(now):
             return steering
         if self._committed:
             steering = self._resume(now, self._committed)
@@ -90,7 +90,8 @@ class PathFollower:
         swimming = terrain.is_swimming(motion.position)
         if motion.on_ground or swimming:
             return self._follow_route(now, swimming)
-        return fall(now)
+        route = self._progress.route
+        return (route and self._dasher.start(now, route)) or fall(now)
 
     @property
     def _destination(self) -> int:
@@ -138,7 +139,7 @@ class PathFollower:
 
     def _drop_moves(self) -> None:
         self._committed = None
-        self._hopper.cancel()
+        self._dasher.cancel()
 
     def _drop_route(self) -> None:
         self._progress.route = None
@@ -197,7 +198,7 @@ class PathFollower:
         waypoint, link, trip = route.waypoint, route.next_link, now.trip_under_way()
         steering = self._unstick.steer(now, waypoint) or self._prepare_ahead(now, route)
         if not steering and not swimming:
-            steering = self._hopper.start(now, route)
+            steering = self._dasher.start(now, route)
         if steering:
             return steering
         distance = flat_distance(now.position, waypoint)

@@ -8,10 +8,9 @@ from itertools import accumulate
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from botclient.body.distances import flat_distance
-from botclient.world.agility import COURSE_COLUMNS
+from botclient.world.agility import Course
 from botclient.world.navigation import Link, Navigation, Way
 from botclient.world.terrain import RUN_SPEED, Footing, Motion, Style, Terrain
 from botclient.world.vector import ZERO, Vec3
@@ -23,7 +22,8 @@ _ON_POINT = 12.0
 _NEAR_POINT = 24.0
 _SPARE_LEEWAY = 16.0
 _RIDING_LEEWAY = 160.0
-_COURSE_POINTS = 28
+_COURSE_POINTS = 20
+_BESIDE_LAUNCHER = 64.0
 _LEAST_LEAP_SECONDS = 0.05
 
 
@@ -38,8 +38,8 @@ class LinkRules:
     """Whether a direct link is begun only from right on its start, if no shortcut is free."""
     notice_links: ClassVar[int] = 0
     """How many direct links before its own a move begins to prepare; 0 if it never does."""
-    can_be_hopped: ClassVar[bool] = False
-    """Whether a strafe jump may take the place of a link that ends on a floor."""
+    can_be_dashed: ClassVar[bool] = False
+    """Whether a dash may take the place of a link that ends on a floor."""
 
     @staticmethod
     def allows_shortcut(swimming: bool) -> bool:
@@ -67,8 +67,6 @@ class Route:
         self._positions = [navigation.position(start), *(navigation.position(link.end) for link in links)]
         self._seconds_left = list(accumulate((link.seconds for link in reversed(links)), initial=0.0))[::-1]
         self._to_prepare = [index for index, link in enumerate(links) if rules[link.way].notice_links]
-        self._course: NDArray[np.float64] | None = None
-        self._course_at = -1
         self._at = 0  # the index of the waypoint, and of the link out of it
         self._leeway = leeway  # within this distance the waypoint is trusted, even if the straight line is not free
         self.crouching = False
@@ -135,25 +133,35 @@ class Route:
         """Estimate the rest of the route, for a bot at this position."""
         return self._seconds_left[self._at] + math.dist(position, self.waypoint) / RUN_SPEED
 
-    def course(self) -> NDArray[np.float64]:
-        """Return the waypoint and the points after it, as far as strafe jumps may lead. See `COURSE_COLUMNS`."""
-        if self._course is None or self._course_at != self._at:
-            rows = [(*self.waypoint, 0.0, 0.0)]
-            for index in range(self._at, min(len(self._links), self._at + _COURSE_POINTS)):
-                link, start, end = self._links[index], self._positions[index], self._positions[index + 1]
-                rules = self._rules[link.way]
-                if not rules.can_be_hopped or link.switch or link.arrival is not Footing.FLOOR:
-                    break
-                extra_seconds = 0.0
-                if not rules.is_direct:
-                    extra_seconds = max(_LEAST_LEAP_SECONDS, link.seconds - flat_distance(start, end) / RUN_SPEED)
-                rows.append((*end, extra_seconds, 0.0))
-            self._course, self._course_at = np.array(rows).reshape(-1, COURSE_COLUMNS), self._at
-        return self._course
+    def course(self, position: Vec3) -> Course:
+        """Return the way from a position through the waypoint, as far as a dash may follow the route."""
+        rows, must_stop = [(*position, 0.0), (*self.waypoint, 0.0)], True
+        last = min(len(self._links), self._at + _COURSE_POINTS)
+        for index in self._to_prepare:
+            if index >= self._at:
+                last = min(last, index - self._rules[self._links[index].way].notice_links)
+        for index in range(self._at, last):
+            link, start = self._links[index], self._positions[index]
+            rules = self._rules[link.way]
+            if not rules.can_be_dashed or link.switch:
+                break
+            if link.arrival is not Footing.FLOOR:
+                must_stop = link.arrival is not Footing.LAUNCHER or math.dist(start, link.aim) > _BESIDE_LAUNCHER
+                break
+            extra_seconds = 0.0
+            if not rules.is_direct:
+                extra_seconds = max(_LEAST_LEAP_SECONDS, link.seconds - flat_distance(start, link.aim) / RUN_SPEED)
+            rows.append((*link.aim, extra_seconds))
+        return Course(np.array(rows), must_stop)
 
-    def skip(self, count: int) -> None:
-        """Move the waypoint on by so many points."""
-        self._at, self._leeway = self._at + count, 0.0
+    @property
+    def point_number(self) -> int:
+        """How many of the route's points come before the waypoint."""
+        return self._at
+
+    def skip_to(self, point_number: int) -> None:
+        """Make a later point the waypoint."""
+        self._at, self._leeway = max(self._at, point_number), 0.0
 
     def link_to_prepare(self) -> Link | None:
         """Return the first link whose move asks for notice and is near enough, if only direct links lead to it."""

@@ -9,17 +9,27 @@ from numpy.typing import NDArray
 from botclient.world.terrain import Motion
 from botclient.world.vector import Vec3
 
-COURSE_COLUMNS = 5
-"""A row of a course: a point's x, y and z, the seconds that the link into it takes beyond a run, and room to work."""
+
+class Course(NamedTuple):
+    """The next stretch of a route."""
+
+    rows: NDArray[np.float64]
+    """For the player and then each point: x, y, z, and the seconds that a leap to it takes beyond a run, or 0."""
+    must_stop: bool
+    """Whether the player must be able to stop at the end. If not, a pad or a teleporter is there."""
 
 
-class Hop(NamedTuple):
-    """A strafe jump along a course, by the rows of two of its points."""
+class Stride(NamedTuple):
+    """One step of a dash."""
 
-    aim: int
-    """The point to steer for. The jump may end short of it."""
+    position: Vec3
+    """Where the player is as the step begins."""
+    move: Vec3
+    """The direction to move in."""
+    jump: bool
+    """Whether to press jump."""
     onward: int
-    """The point to head for after landing."""
+    """The row of the course to head for after it."""
 
 
 class StrafingTerrain(ABC):
@@ -29,13 +39,5 @@ class StrafingTerrain(ABC):
     """False while the server forbids it."""
 
     @abstractmethod
-    def strafe(self, motion: Motion, aim: Vec3, skill: float, jump: bool = False) -> Vec3:
-        """Return the next move: on the ground to run through an aim, and in a jump to land as near to it as can be."""
-
-    @abstractmethod
-    def find_hop(self, motion: Motion, course: NDArray[np.float64], skill: float) -> Hop | None:
-        """Return a jump from here that is safe and saves time. The player can walk to the course's first point."""
-
-    @abstractmethod
-    def lands_safely(self, motion: Motion, aim: Vec3, skill: float) -> bool:
-        """Tell whether a player in the air who follows `strafe` lands unhurt, and can stop there."""
+    def plan_dash(self, motion: Motion, course: Course, skill: float, may_jump: bool) -> list[Stride]:
+        """Return the steps of a quick way along a course, which ends where the player can stop. There may be none."""

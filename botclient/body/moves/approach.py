@@ -2,10 +2,8 @@
 
 import math
 
-from botclient.body.distances import flat_distance
 from botclient.body.moves.move import Context
 from botclient.body.safety import brake
-from botclient.world.agility import StrafingTerrain
 from botclient.world.state import STEP_MS
 from botclient.world.terrain import Footing, Style
 from botclient.world.vector import ZERO, Vec3
@@ -13,8 +11,7 @@ from botclient.world.vector import ZERO, Vec3
 _MAX_STRAY_DROP = 40.0  # below both the bot and its aim
 _MAX_SLIDE = 320.0  # a bot that would come to rest further away has met a pad
 _STANDING_SPEED = 30.0  # units a second
-_GENTLE_SHARE = 0.4  # of the full move
-_SLOWING_DISTANCE = 64.0  # from an aim at which the bot is to stop
+_EFFORTS = (1.0, 0.4)  # shares of the full move
 
 
 def approach(now: Context, aim: Vec3, style: Style, swimming: bool) -> Vec3:
@@ -26,11 +23,8 @@ def approach(now: Context, aim: Vec3, style: Style, swimming: bool) -> Vec3:
     lowest_z = min(motion.position.z, aim.z) - _MAX_STRAY_DROP
     if motion.velocity.length < _STANDING_SPEED:
         lowest_z = -math.inf  # standing still for fear of a harmless fall would get nowhere
-    attempts = [move, move * _GENTLE_SHARE]
-    if now.strafing and (style is Style.RUN or flat_distance(motion.position, aim) > _SLOWING_DISTANCE):
-        assert isinstance(terrain, StrafingTerrain)
-        attempts.insert(0, terrain.strafe(motion, aim, now.strafing))
-    for attempt in attempts:
+    for effort in _EFFORTS:
+        attempt = move * effort
         after, hazard, launched = terrain.simulate(motion, attempt, STEP_MS)
         if hazard or launched:
             continue

@@ -6,7 +6,6 @@ from botclient.body.manner import PLAIN_RUN, Manner
 from botclient.body.progress import Progress
 from botclient.body.route import LinkRules
 from botclient.body.safety import brake, keep_safe
-from botclient.world.agility import StrafingTerrain
 from botclient.world.navigation import Link, Navigation, Trip, TripStatus
 from botclient.world.terrain import Motion, Style, Terrain
 from botclient.world.vector import ZERO, Vec3
@@ -54,12 +53,6 @@ class Context(NamedTuple):
     """The route, and how well it has gone."""
     manner: Manner = PLAIN_RUN
     """How the bot travels."""
-
-    @property
-    def strafing(self) -> float:
-        """The bot's skill at gaining speed, or 0 where the game does not allow that."""
-        terrain = self.terrain
-        return self.manner.strafing if isinstance(terrain, StrafingTerrain) and terrain.allows_strafing else 0.0
 
     @property
     def position(self) -> Vec3:

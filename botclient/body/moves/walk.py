@@ -9,7 +9,7 @@ class Walk(Move):
     """Runs along a floor, cutting corners where the straight line is free."""
 
     is_direct = True
-    can_be_hopped = True
+    can_be_dashed = True
     needs_exact_start = True
     approach_style = Style.RUN
 

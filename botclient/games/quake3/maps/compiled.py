@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from botclient.games.quake3.maps import collision, hopping, rehearsal, simulation, steering, strafing, strides
+from botclient.games.quake3.maps import collision, dashing, rehearsal, simulation, steering, strides
 from botclient.games.quake3.maps.movement import triggers
 from botclient.games.quake3.maps.movement.player import Player, Rules
 from protocol.kernels import entry
@@ -34,9 +34,7 @@ class Kernels:
         self.is_firm = entry(strides.is_firm, _SOLIDS, _TRIPLE)
         self.steer = entry(steering.steer, *_MOVING, _TRIPLE, _INT, _INT)
         self.rehearse = entry(rehearsal.rehearse, *_MOVING, _TRIPLE, _INT, _INT)
-        self.strafe = entry(strafing.strafe, *_MOVING[1:], _TRIPLE, _REAL)
-        self.find_hop = entry(hopping.find_hop, *_MOVING, _TABLE, _REAL)
-        self.lands_safely = entry(hopping.lands_safely, *_MOVING, _TRIPLE, _REAL)
+        self.plan_dash = entry(dashing.plan_dash, *_MOVING, _TABLE, dashing.Runner(_REAL, False, False), _TABLE)
         self.settle = entry(simulation.settle, *_MOVING, _TRIPLE)
         self.run = entry(simulation.run, *_MOVING, _TRIPLE, _KEYS)
         self.run_many = entry(simulation.run_many, *_MOVING, _TABLE, _KEYS, simulation.Results(_TABLES, _VECTOR))

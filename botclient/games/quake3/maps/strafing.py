@@ -6,18 +6,10 @@ adds most at the angle at which the cap just lets all of it through. `skill` is 
 
 import math
 
-from botclient.games.quake3.maps.movement.player import COMMAND_SECONDS, ON_GROUND, Player, Rules
+from botclient.games.quake3.maps.movement.player import COMMAND_SECONDS, Rules
 from botclient.games.quake3.maps.movement.velocity import FLY, WALK
-from botclient.games.quake3.maps.steering import (
-    ARRIVE,
-    FLOOR,
-    ON_THE_WAY_DOWN,
-    RUN,
-    flight_seconds,
-    flying_move,
-    walking_move,
-)
-from botclient.games.quake3.maps.triples import Triple, flat, minus, norm
+from botclient.games.quake3.maps.steering import FLOOR, ON_THE_WAY_DOWN, RUN, flight_seconds, flying_move, walking_move
+from botclient.games.quake3.maps.triples import Triple, flat, norm
 from protocol.kernels import kernel
 
 _KEPT_ON_GROUND = 1.0 - WALK.grip * COMMAND_SECONDS
@@ -28,15 +20,6 @@ _TURNING_PUSH_RAD = math.radians(80.0)
 
 
 @kernel
-def strafe(player: Player, rules: Rules, aim: Triple, skill: float) -> Triple:
-    """Return the next move: on the ground to run through an aim, and in the air to land on it or as near as can be."""
-    to_aim = minus(aim, player.position)
-    if player.flags & ON_GROUND:
-        return _on_ground(player.velocity, to_aim, rules, skill)
-    return in_air(player.velocity, to_aim, rules, skill)
-
-
-@kernel
 def running_speed(rules: Rules, skill: float) -> float:
     """Return the speed at which the floor takes from a runner what its push adds."""
     push = _ground_push(rules, skill)
@@ -44,13 +27,19 @@ def running_speed(rules: Rules, skill: float) -> float:
 
 
 @kernel
-def in_air(velocity: Triple, to_aim: Triple, rules: Rules, skill: float) -> Triple:
-    """Return the move of a player in the air: it gains speed for as long as it would fall short of its aim."""
-    speed = norm(flat(velocity))
+def falls_short(velocity: Triple, to_aim: Triple, rules: Rules) -> bool:
+    """Tell whether a player in the air would come down before an aim, at its present speed."""
     seconds = flight_seconds(velocity[2], to_aim[2], rules.gravity, ON_THE_WAY_DOWN)
+    return norm(flat(velocity)) * seconds < norm(flat(to_aim))
+
+
+@kernel
+def gaining_in_air(velocity: Triple, to_aim: Triple, rules: Rules, skill: float) -> Triple:
+    """Return the move that gains most speed in the air, while it turns toward an aim."""
+    speed = norm(flat(velocity))
     push = FLY.acceleration * COMMAND_SECONDS * rules.top_speed * skill
-    if speed * seconds >= norm(flat(to_aim)) or speed <= rules.top_speed - push:
-        return flying_move(velocity, to_aim, rules, ARRIVE)
+    if speed <= rules.top_speed - push:
+        return flying_move(velocity, to_aim, rules, RUN)
     angle_rad = math.acos((rules.top_speed - push) / speed)
     error_rad = _error_rad(velocity, to_aim)
     if abs(error_rad) > _MOST_AIR_ERROR_RAD:
@@ -59,7 +48,8 @@ def in_air(velocity: Triple, to_aim: Triple, rules: Rules, skill: float) -> Trip
 
 
 @kernel
-def _on_ground(velocity: Triple, to_aim: Triple, rules: Rules, skill: float) -> Triple:
+def gaining_on_ground(velocity: Triple, to_aim: Triple, rules: Rules, skill: float) -> Triple:
+    """Return the same for a runner."""
     speed = _KEPT_ON_GROUND * norm(flat(velocity))
     speed_along_push = rules.top_speed - _ground_push(rules, skill)
     error_rad = _error_rad(velocity, to_aim)

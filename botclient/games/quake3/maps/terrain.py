@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from botclient.games.quake3.maps.collision import CROUCHING, STANDING, Solids
 from botclient.games.quake3.maps.compiled import kernels
 from botclient.games.quake3.maps.conditions import Conditions
+from botclient.games.quake3.maps.dashing import MAX_COMMANDS, TRACK_COLUMNS, Runner
 from botclient.games.quake3.maps.geometry import Geometry
-from botclient.games.quake3.maps.hopping import NO_POINT
 from botclient.games.quake3.maps.movement.player import (
     COMMAND_MS,
     CROUCHED,
@@ -23,11 +23,10 @@ from botclient.games.quake3.maps.movement.player import (
     Player,
     Rules,
 )
-from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
 from botclient.games.quake3.maps.rehearsal import FAILED
 from botclient.games.quake3.maps.simulation import Keys, PlayerFields, Results
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
-from botclient.world.agility import Hop, StrafingTerrain
+from botclient.world.agility import Course, StrafingTerrain, Stride
 from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
 from botclient.world.vector import Vec3, new_tuple
 
@@ -49,6 +48,7 @@ class MapTerrain(StrafingTerrain):
         self._rows = {mover.model: row for row, mover in enumerate(geometry.movers)}
         self._placed: dict[int, tuple[Vec3, Vec3]] = {}
         self._slice_ms, self._rounds_velocity = geometry.conditions.slicing
+        self._track = np.empty((MAX_COMMANDS, TRACK_COLUMNS))
 
     def adopt(self, conditions: Conditions) -> None:
         """Take a server's slicing and the aim of its pads. Speed and gravity come with each motion."""
@@ -133,17 +133,13 @@ class MapTerrain(StrafingTerrain):
         cost_seconds, _ = self._kernels.rehearse(self.arrays, _player(motion), rules, aim, style, arrival)
         return cost_seconds != FAILED
 
-    def strafe(self, motion: Motion, aim: Vec3, skill: float, jump: bool = False) -> Vec3:
-        if jump:
-            motion = motion._replace(velocity=motion.velocity._replace(z=JUMP_SPEED), on_ground=False)
-        return new_tuple(Vec3, self._kernels.strafe(_player(motion), self._rules(motion), aim, skill))
-
-    def find_hop(self, motion: Motion, course: NDArray[np.float64], skill: float) -> Hop | None:
-        aim, onward = self._kernels.find_hop(self.arrays, _player(motion), self._rules(motion), course, skill)
-        return None if aim == NO_POINT else Hop(aim, onward)
-
-    def lands_safely(self, motion: Motion, aim: Vec3, skill: float) -> bool:
-        return self._kernels.lands_safely(self.arrays, _player(motion), self._rules(motion), aim, skill)
+    def plan_dash(self, motion: Motion, course: Course, skill: float, may_jump: bool) -> list[Stride]:
+        track, runner = self._track, new_tuple(Runner, (skill, may_jump, course.must_stop))
+        count = self._kernels.plan_dash(self.arrays, _player(motion), self._rules(motion), course.rows, runner, track)
+        return [
+            new_tuple(Stride, (new_tuple(Vec3, (x, y, z)), new_tuple(Vec3, (east, north, 0.0)), lift > 0, int(row)))
+            for x, y, z, east, north, lift, row in track[:count].tolist()
+        ]
 
     def _rules(self, motion: Motion) -> Rules:
         yaw_rad = math.nan if motion.yaw_deg is None else math.radians(motion.yaw_deg)

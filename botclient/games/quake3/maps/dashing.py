@@ -1,0 +1,198 @@
+"""Kernels that try a few ways to strafe along a course in the movement model, and keep the soonest that is safe."""
+
+import math
+from typing import NamedTuple
+
+from botclient.games.quake3.maps.collision import STANDING, Solids
+from botclient.games.quake3.maps.course import is_leap, nearest_leg, place_ahead, point, seconds_from
+from botclient.games.quake3.maps.layout import Floats
+from botclient.games.quake3.maps.movement.command import next_command
+from botclient.games.quake3.maps.movement.ground import UNKNOWN_UNDERFOOT
+from botclient.games.quake3.maps.movement.player import (
+    COMMAND_SECONDS,
+    FALL_DAMAGE,
+    HAZARD,
+    ON_GROUND,
+    SWIMMING,
+    Command,
+    Player,
+    Rules,
+)
+from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
+from botclient.games.quake3.maps.simulation import settled
+from botclient.games.quake3.maps.steering import ARRIVE, flying_move
+from botclient.games.quake3.maps.strafing import falls_short, gaining_in_air, gaining_on_ground, running_speed
+from botclient.games.quake3.maps.strides import ARRIVED, MAX_WALK_DROP, WARY, is_firm, walk
+from botclient.games.quake3.maps.triples import NOTHING, Triple, dot, flat, minus, norm, raised, unit
+from protocol.kernels import kernel
+
+MAX_COMMANDS = 48
+TRACK_COLUMNS = 7
+"""A row of a track is one command: the position before it, the move's x and y, the lift, and the row to head for."""
+
+_LEAST_COMMANDS = 14  # as long as a jump on the level, so that runs and jumps are judged over the same time
+_AT_END = 44.0
+_LEAST_TAKEOFF_SHARE = 0.9  # of the running speed; on the level, a slower player gains more by running on
+_MOST_SECONDS_LOST = 0.4  # against a runner who never slows; the plain moves then do as well
+_CLUMSY_SHARE = 0.6  # of its skill, with which a player must still come to no harm
+
+# For how long a speed above or below a run's lasts. One above may be carried into the next jump.
+_GRIP_SECONDS, _CARRIED_SECONDS = 0.12, 0.3
+
+_SAME_FLOOR_HEIGHT = 24.0
+_REJOIN_LEGS = 2
+_LEAP_NOTICE = 256.0
+
+# Each tactic: how far along the course to steer, how far along it to land or 0 for anywhere, and whether to jump now.
+_TACTICS = (
+    (48.0, 0.0, 0.0),
+    (112.0, 0.0, 0.0),
+    (288.0, 0.0, 0.0),
+    (64.0, -1.0, 0.0),
+    (128.0, 0.0, 1.0),
+    (256.0, 0.0, 1.0),
+    (96.0, 512.0, 1.0),
+    (96.0, 320.0, 1.0),
+    (64.0, -1.0, 1.0),
+)
+
+
+class Runner(NamedTuple):
+    """Who dashes, and what is allowed."""
+
+    skill: float
+    """The share of the possible gain in speed that the player gets."""
+    may_jump: bool
+    """Whether it may."""
+    must_stop: bool
+    """Whether it must be able to stop at the course's end. If not, a pad or a teleporter is there."""
+
+
+class _Tactic(NamedTuple):
+    sight: float  # how far along the course to steer
+    lands: bool  # whether a flight is steered to `landing`
+    landing: Triple
+    lift: float  # of the first command
+
+
+@kernel
+def plan_dash(solids: Solids, player: Player, rules: Rules, course: Floats, runner: Runner, track: Floats) -> int:
+    """Write the best dash to `track`, and return the number of its commands: 0 if there is none."""
+    if _is_at_end(player, course):
+        return 0
+    run_speed = running_speed(rules, runner.skill)
+    leap_row = _end_of_next_leap(course)
+    is_fast = norm(flat(player.velocity)) >= _LEAST_TAKEOFF_SHARE * run_speed
+    may_jump = runner.may_jump and player.flags & ON_GROUND != 0
+    best, best_onward = _Tactic(0.0, False, NOTHING, 0.0), 0
+    seconds_to_beat = seconds_from(course, 0, run_speed) + _MOST_SECONDS_LOST
+    for sight, reach, lift in _TACTICS:
+        if (lift and not (may_jump and (is_fast or leap_row))) or (reach < 0.0 and not leap_row):
+            continue
+        landing = point(course, leap_row) if reach < 0.0 else place_ahead(course, 0, player.position, reach)
+        tactic = _Tactic(sight, reach != 0.0, landing, lift)
+        count, leg, after = _try(solids, player, rules, course, tactic, runner.skill, track)
+        onward = _rejoin(solids, after, course, leg) if count else 0
+        if not onward:
+            continue
+        seconds = count * COMMAND_SECONDS + _seconds_left(after, course, onward, run_speed)
+        if seconds < seconds_to_beat and _can_stop(solids, after, rules, course, runner):
+            _, _, clumsy = _try(solids, player, rules, course, tactic, _CLUMSY_SHARE * runner.skill, track)
+            if not settled(solids, clumsy, rules, NOTHING).flags & HAZARD:
+                best, best_onward, seconds_to_beat = tactic, onward, seconds
+    if not best_onward:
+        return 0
+    count, _, _ = _try(solids, player, rules, course, best, runner.skill, track)
+    track[count - 1, TRACK_COLUMNS - 1] = best_onward
+    return count
+
+
+@kernel
+def _try(
+    solids: Solids, player: Player, rules: Rules, course: Floats, tactic: _Tactic, skill: float, track: Floats
+) -> tuple[int, int, Player]:
+    """Follow a tactic. Return the number of commands, or 0 after a mishap, and the leg and the player at the end."""
+    underfoot, leg = UNKNOWN_UNDERFOOT, nearest_leg(course, 0, player.position)
+    for index in range(MAX_COMMANDS):
+        lift = 0.0 if index else tactic.lift
+        aim = place_ahead(course, leg, player.position, tactic.sight)
+        move = _move(player, rules, aim, tactic, lift, skill)
+        track[index, 0], track[index, 1], track[index, 2] = player.position
+        player, underfoot = next_command(solids, player, underfoot, rules, Command(move, lift, COMMAND_SECONDS))
+        if player.effect or player.flags & (HAZARD | SWIMMING | FALL_DAMAGE):
+            break
+        leg = nearest_leg(course, leg, player.position)
+        track[index, 3], track[index, 4], track[index, 5] = move[0], move[1], lift
+        track[index, 6] = _row_to_head_for(course, leg, player.position)
+        if player.flags & ON_GROUND and (index + 1 >= _LEAST_COMMANDS or _is_at_end(player, course)):
+            return index + 1, leg, player
+    return 0, leg, player
+
+
+@kernel
+def _move(player: Player, rules: Rules, aim: Triple, tactic: _Tactic, lift: float, skill: float) -> Triple:
+    velocity = raised(flat(player.velocity), JUMP_SPEED) if lift else player.velocity
+    if player.flags & ON_GROUND and not lift:
+        return gaining_on_ground(velocity, minus(aim, player.position), rules, skill)
+    if not tactic.lands:
+        return gaining_in_air(velocity, minus(aim, player.position), rules, skill)
+    to_landing = minus(tactic.landing, player.position)
+    if falls_short(velocity, to_landing, rules):
+        return gaining_in_air(velocity, to_landing, rules, skill)
+    return flying_move(velocity, to_landing, rules, ARRIVE)
+
+
+@kernel
+def _row_to_head_for(course: Floats, leg: int, position: Triple) -> int:
+    is_nearer_start = norm(minus(point(course, leg), position)) < norm(minus(point(course, leg + 1), position))
+    return leg if is_leap(course, leg) and is_nearer_start else leg + 1
+
+
+@kernel
+def _is_at_end(player: Player, course: Floats) -> bool:
+    return norm(minus(point(course, len(course) - 1), player.position)) < _AT_END
+
+
+@kernel
+def _end_of_next_leap(course: Floats) -> int:
+    """Return the row at which the first leap ends, if it starts nearby, or else 0."""
+    for leg in range(len(course) - 1):
+        if norm(minus(point(course, leg), point(course, 0))) > _LEAP_NOTICE:
+            break
+        if is_leap(course, leg):
+            return leg + 1
+    return 0
+
+
+@kernel
+def _seconds_left(player: Player, course: Floats, row: int, run_speed: float) -> float:
+    """Return the time to the end of a course by way of one point, allowing for the speed that a player has."""
+    ahead = flat(minus(point(course, row), player.position))
+    seconds = norm(ahead) / run_speed + seconds_from(course, row, run_speed)
+    surplus = dot(player.velocity, unit(ahead)) / run_speed - 1.0
+    return seconds - surplus * min(seconds, _CARRIED_SECONDS if surplus > 0.0 else _GRIP_SECONDS)
+
+
+@kernel
+def _rejoin(solids: Solids, player: Player, course: Floats, leg: int) -> int:
+    """Return the row of a point that a player on a leg can walk to, a little ahead if possible, or else 0."""
+    if not is_firm(solids, player.position):
+        return 0
+    furthest = leg + 1
+    while furthest < min(len(course) - 1, leg + 1 + _REJOIN_LEGS) and not is_leap(course, furthest):
+        furthest += 1
+    for row in (furthest, leg + 1, leg):
+        target = point(course, row)
+        ending, stop, _ = walk(solids, player.position, target, STANDING, MAX_WALK_DROP, WARY)
+        if ending == ARRIVED and abs(stop[2] - target[2]) < _SAME_FLOOR_HEIGHT:
+            return row
+    return 0
+
+
+@kernel
+def _can_stop(solids: Solids, player: Player, rules: Rules, course: Floats, runner: Runner) -> bool:
+    if not runner.must_stop and _is_at_end(player, course):
+        return True
+    rest = settled(solids, player, rules, NOTHING)
+    may_fall = not _is_at_end(player, course) and rest.position[2] < player.position[2]
+    return not rest.flags & HAZARD and (may_fall or abs(rest.position[2] - player.position[2]) <= MAX_WALK_DROP)
