@@ -20,7 +20,7 @@ from botclient.body.progress import MAX_FAILURES, Progress
 from botclient.body.route import Route
 from botclient.body.safety import in_hazard
 from botclient.world.navigation import Link, Navigation, Trip, TripStatus
-from botclient.world.terrain import Motion, Style, Terrain
+from botclient.world.terrain import Footing, Motion, Style, Terrain
 from botclient.world.vector import Vec3
 
 _PAUSE_MS = 250  # after a longer gap between calls, the way is planned anew
@@ -156,7 +156,7 @@ class PathFollower:
         if in_air or move.is_launched(now.motion):
             self._progress.route = None
             self._committed = Flight.onward_from(now, move.link, self._destination)
-        steering = self._committed.resume(now) if self._committed else None
+        steering = self._dash_instead(now) or (self._committed.resume(now) if self._committed else None)
         self._progress.headway.excuse_stillness(now.position)
         if steering is None:
             self._committed = None
@@ -164,6 +164,19 @@ class PathFollower:
             return stand(now, Trip(now.goal, TripStatus.REACHED)) if reached else None
         if reached:
             return steering._replace(trip=steering.trip._replace(status=TripStatus.REACHED))
+        return steering
+
+    def _dash_instead(self, now: Context) -> Steering | None:
+        """Strafe through a flight that has just left its pad, if the terrain finds a way to."""
+        flight = self._committed
+        if not isinstance(flight, Flight) or flight.link.arrival is not Footing.FLOOR or not flight.has_just_left(now):
+            return None
+        onward = now.navigation.route(flight.link.end, self._destination)
+        if onward is None:
+            return None
+        route = Route(flight.link.start, [flight.link, *onward], now.navigation, MOVES, now.motion, leeway=0.0)
+        if steering := self._dasher.start(now, route):
+            self._committed, self._progress.route = None, route
         return steering
 
     def _follow_route(self, now: Context, swimming: bool) -> Steering:

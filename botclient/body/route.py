@@ -152,7 +152,8 @@ class Route:
             if not rules.is_direct:
                 extra_seconds = max(_LEAST_LEAP_SECONDS, link.seconds - flat_distance(start, link.aim) / RUN_SPEED)
             rows.append((*link.aim, extra_seconds))
-        return Course(np.array(rows), must_stop)
+        may_land_hard = any(link.health for link in self._links[self._at : self._at + len(rows) - 2])
+        return Course(np.array(rows), may_land_hard, must_stop)
 
     @property
     def point_number(self) -> int:

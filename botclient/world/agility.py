@@ -15,6 +15,8 @@ class Course(NamedTuple):
 
     rows: NDArray[np.float64]
     """For the player and then each point: x, y, z, and the seconds that a leap to it takes beyond a run, or 0."""
+    may_land_hard: bool
+    """Whether the route itself takes damage from a fall here."""
     must_stop: bool
     """Whether the player must be able to stop at the end. If not, a pad or a teleporter is there."""
 

@@ -10,7 +10,8 @@ from botclient.world.agility import StrafingTerrain, Stride
 from botclient.world.intent import Pace
 
 _STEPS_BETWEEN_PLANS = 3  # on the ground
-_MOST_STRAY_DISTANCE = 6.0
+_STRAY_DISTANCE = 3.0
+_MOST_STRAY_DISTANCE = 10.0
 
 
 class Dasher:
@@ -31,8 +32,11 @@ class Dasher:
 
     def resume(self, now: Context) -> Steering | None:
         """Go on with the plan. Return None if there is none, or it is time for a new one."""
-        if not self._strides or math.dist(now.position, self._strides[0].position) > _MOST_STRAY_DISTANCE:
+        stray = math.dist(now.position, self._strides[0].position) if self._strides else math.inf
+        if stray > _MOST_STRAY_DISTANCE:
             self.cancel()
+            return None
+        if stray > _STRAY_DISTANCE:
             return None
         if now.motion.on_ground:
             if now.progress.route is not self._route:

@@ -8,11 +8,13 @@ from botclient.world.navigation import Link
 from botclient.world.terrain import FLIGHT_STYLES, Footing, Style
 
 _EXITS_TRIED = 10
+_CLEAR_MS = 150
 
 
 class Flight(Leap):
     """Steers through the air from a pad, a teleporter or an item in the air, where another leap has ended."""
 
+    can_be_dashed = True
     takeoff_styles = (Style.ARRIVE, Style.JUMP)  # for a bot that touches the ground on the way
 
     @staticmethod
@@ -34,6 +36,10 @@ class Flight(Leap):
             if flight._choose_style(now, FLIGHT_STYLES):
                 return flight
         return None
+
+    def has_just_left(self, now: Context) -> bool:
+        """Tell whether this is the step in which the bot has got clear of the pad."""
+        return now.time_ms - self._started_ms == _CLEAR_MS
 
     def start(self, now: Context) -> Steering | None:
         """A flight never starts from the ground."""

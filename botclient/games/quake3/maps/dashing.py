@@ -23,10 +23,10 @@ from botclient.games.quake3.maps.simulation import settled
 from botclient.games.quake3.maps.steering import ARRIVE, flying_move
 from botclient.games.quake3.maps.strafing import falls_short, gaining_in_air, gaining_on_ground, running_speed
 from botclient.games.quake3.maps.strides import ARRIVED, MAX_WALK_DROP, WARY, is_firm, walk
-from botclient.games.quake3.maps.triples import NOTHING, Triple, dot, flat, minus, norm, raised, unit
+from botclient.games.quake3.maps.triples import NOTHING, Triple, dot, flat, minus, norm, raised, turned, unit
 from protocol.kernels import kernel
 
-MAX_COMMANDS = 48
+MAX_COMMANDS = 80
 TRACK_COLUMNS = 7
 """A row of a track is one command: the position before it, the move's x and y, the lift, and the row to head for."""
 
@@ -34,7 +34,10 @@ _LEAST_COMMANDS = 14  # as long as a jump on the level, so that runs and jumps a
 _AT_END = 44.0
 _LEAST_TAKEOFF_SHARE = 0.9  # of the running speed; on the level, a slower player gains more by running on
 _MOST_SECONDS_LOST = 0.4  # against a runner who never slows; the plain moves then do as well
-_CLUMSY_SHARE = 0.6  # of its skill, with which a player must still come to no harm
+
+# A tactic must still work with a hand that is this far off to either side, or it counts as taking longer.
+_SLIP_RAD = math.radians(4.0)
+_MOST_SLIP_SECONDS = 0.3
 
 # For how long a speed above or below a run's lasts. One above may be carried into the next jump.
 _GRIP_SECONDS, _CARRIED_SECONDS = 0.12, 0.3
@@ -43,18 +46,22 @@ _SAME_FLOOR_HEIGHT = 24.0
 _REJOIN_LEGS = 2
 _LEAP_NOTICE = 256.0
 
-# Each tactic: how far along the course to steer, how far along it to land or 0 for anywhere, and whether to jump now.
+# Each tactic: how far along the course to steer, how far along it to land, and whether to jump now.
+_ANYWHERE, _AT_NEXT_LEAP = 0.0, -1.0
 _TACTICS = (
-    (48.0, 0.0, 0.0),
-    (112.0, 0.0, 0.0),
-    (288.0, 0.0, 0.0),
-    (64.0, -1.0, 0.0),
-    (128.0, 0.0, 1.0),
-    (256.0, 0.0, 1.0),
+    (48.0, _ANYWHERE, 0.0),
+    (112.0, _ANYWHERE, 0.0),
+    (288.0, _ANYWHERE, 0.0),
+    (64.0, _AT_NEXT_LEAP, 0.0),
+    (128.0, _ANYWHERE, 1.0),
+    (256.0, _ANYWHERE, 1.0),
     (96.0, 512.0, 1.0),
     (96.0, 320.0, 1.0),
-    (64.0, -1.0, 1.0),
+    (64.0, _AT_NEXT_LEAP, 1.0),
 )
+# The best tactics are tried again with a swerve at the start, which takes a corner wider or tighter.
+_SWERVES_RAD = (0.15, -0.15, 0.35, -0.35)
+_SWERVE_COMMANDS = 5
 
 
 class Runner(NamedTuple):
@@ -64,8 +71,17 @@ class Runner(NamedTuple):
     """The share of the possible gain in speed that the player gets."""
     may_jump: bool
     """Whether it may."""
+    may_land_hard: bool
+    """Whether it may take damage from a fall."""
     must_stop: bool
     """Whether it must be able to stop at the course's end. If not, a pad or a teleporter is there."""
+
+
+class _Setting(NamedTuple):
+    rules: Rules
+    runner: Runner
+    course: Floats
+    track: Floats
 
 
 class _Tactic(NamedTuple):
@@ -73,53 +89,82 @@ class _Tactic(NamedTuple):
     lands: bool  # whether a flight is steered to `landing`
     landing: Triple
     lift: float  # of the first command
+    swerve_rad: float
 
 
 @kernel
-def plan_dash(solids: Solids, player: Player, rules: Rules, course: Floats, runner: Runner, track: Floats) -> int:
+def plan_dash(solids: Solids, player: Player, rules: Rules, course: Floats, runner: Runner, track: Floats, tactics: Floats) -> int:
     """Write the best dash to `track`, and return the number of its commands: 0 if there is none."""
     if _is_at_end(player, course):
         return 0
-    run_speed = running_speed(rules, runner.skill)
+    setting, run_speed = _Setting(rules, runner, course, track), running_speed(rules, runner.skill)
     leap_row = _end_of_next_leap(course)
     is_fast = norm(flat(player.velocity)) >= _LEAST_TAKEOFF_SHARE * run_speed
-    may_jump = runner.may_jump and player.flags & ON_GROUND != 0
-    best, best_onward = _Tactic(0.0, False, NOTHING, 0.0), 0
-    seconds_to_beat = seconds_from(course, 0, run_speed) + _MOST_SECONDS_LOST
-    for sight, reach, lift in _TACTICS:
-        if (lift and not (may_jump and (is_fast or leap_row))) or (reach < 0.0 and not leap_row):
+    may_jump = runner.may_jump and player.flags & ON_GROUND != 0 and (is_fast or leap_row != 0)
+    limit_seconds = seconds_from(course, 0, run_speed) + _MOST_SECONDS_LOST if player.flags & ON_GROUND else math.inf
+    best, least_seconds = _Tactic(0.0, False, NOTHING, 0.0, 0.0), limit_seconds
+    for number in range(len(tactics)):
+        sight, reach, lift, swerve_rad = tactics[number, 0], tactics[number, 1], tactics[number, 2], tactics[number, 3]
+        if (lift and not may_jump) or (reach == _AT_NEXT_LEAP and not leap_row):
             continue
-        landing = point(course, leap_row) if reach < 0.0 else place_ahead(course, 0, player.position, reach)
-        tactic = _Tactic(sight, reach != 0.0, landing, lift)
-        count, leg, after = _try(solids, player, rules, course, tactic, runner.skill, track)
-        onward = _rejoin(solids, after, course, leg) if count else 0
-        if not onward:
-            continue
-        seconds = count * COMMAND_SECONDS + _seconds_left(after, course, onward, run_speed)
-        if seconds < seconds_to_beat and _can_stop(solids, after, rules, course, runner):
-            _, _, clumsy = _try(solids, player, rules, course, tactic, _CLUMSY_SHARE * runner.skill, track)
-            if not settled(solids, clumsy, rules, NOTHING).flags & HAZARD:
-                best, best_onward, seconds_to_beat = tactic, onward, seconds
-    if not best_onward:
+        landing = point(course, leap_row) if reach == _AT_NEXT_LEAP else place_ahead(course, 0, player.position, reach)
+        tactic = _Tactic(sight, reach != _ANYWHERE, landing, lift, swerve_rad)
+        if tactics[number, 4]:
+            if not best.sight: continue
+            tactic = _Tactic(best.sight, best.lands, best.landing, best.lift, swerve_rad)
+        seconds = _judge(solids, player, setting, tactic, least_seconds)
+        if seconds < least_seconds:
+            best, least_seconds = tactic, seconds
+    if least_seconds == limit_seconds:
         return 0
-    count, _, _ = _try(solids, player, rules, course, best, runner.skill, track)
-    track[count - 1, TRACK_COLUMNS - 1] = best_onward
+    count, leg, after = _follow(solids, player, setting, best, 0.0)
+    track[count - 1, TRACK_COLUMNS - 1] = _rejoin(solids, after, course, leg)
     return count
 
 
 @kernel
-def _try(
-    solids: Solids, player: Player, rules: Rules, course: Floats, tactic: _Tactic, skill: float, track: Floats
+def _judge(solids: Solids, player: Player, setting: _Setting, tactic: _Tactic, seconds_to_beat: float) -> float:
+    """Return the time to the course's end with a tactic. It is infinite if a slip on takeoff could be fatal."""
+    seconds = _seconds_with(solids, player, setting, tactic, 0.0, seconds_to_beat)
+    if seconds >= seconds_to_beat:
+        return seconds
+    for slip_rad in (_SLIP_RAD, -_SLIP_RAD):
+        if _seconds_with(solids, player, setting, tactic, slip_rad, seconds + _MOST_SLIP_SECONDS) == math.inf:
+            return math.inf if player.flags & ON_GROUND else seconds + 1.0
+    return seconds
+
+
+@kernel
+def _seconds_with(
+    solids: Solids, player: Player, setting: _Setting, tactic: _Tactic, slip_rad: float, limit_seconds: float
+) -> float:
+    """Return the time to the course's end, or infinity if it is over a limit or the player ends up unsafe."""
+    rules, runner, course, _ = setting
+    count, leg, after = _follow(solids, player, setting, tactic, slip_rad)
+    onward = _rejoin(solids, after, course, leg) if count else 0
+    if not onward:
+        return math.inf
+    seconds = count * COMMAND_SECONDS + _seconds_left(after, course, onward, running_speed(rules, runner.skill))
+    return seconds if seconds < limit_seconds and _can_stop(solids, after, rules, course, runner) else math.inf
+
+
+@kernel
+def _follow(
+    solids: Solids, player: Player, setting: _Setting, tactic: _Tactic, slip_rad: float
 ) -> tuple[int, int, Player]:
-    """Follow a tactic. Return the number of commands, or 0 after a mishap, and the leg and the player at the end."""
+    """Write a tactic's track. Return the number of commands, or 0 after a mishap, and the last leg and player."""
+    rules, runner, course, track = setting
+    mishaps = HAZARD | SWIMMING | (0 if runner.may_land_hard else FALL_DAMAGE)
     underfoot, leg = UNKNOWN_UNDERFOOT, nearest_leg(course, 0, player.position)
     for index in range(MAX_COMMANDS):
         lift = 0.0 if index else tactic.lift
-        aim = place_ahead(course, leg, player.position, tactic.sight)
-        move = _move(player, rules, aim, tactic, lift, skill)
+        to_aim = minus(place_ahead(course, leg, player.position, tactic.sight), player.position)
+        if index < _SWERVE_COMMANDS:
+            to_aim = turned(to_aim, tactic.swerve_rad)
+        move = turned(_move(player, rules, to_aim, tactic, lift, runner.skill), slip_rad)
         track[index, 0], track[index, 1], track[index, 2] = player.position
         player, underfoot = next_command(solids, player, underfoot, rules, Command(move, lift, COMMAND_SECONDS))
-        if player.effect or player.flags & (HAZARD | SWIMMING | FALL_DAMAGE):
+        if player.effect or player.flags & mishaps:
             break
         leg = nearest_leg(course, leg, player.position)
         track[index, 3], track[index, 4], track[index, 5] = move[0], move[1], lift
@@ -130,12 +175,12 @@ def _try(
 
 
 @kernel
-def _move(player: Player, rules: Rules, aim: Triple, tactic: _Tactic, lift: float, skill: float) -> Triple:
+def _move(player: Player, rules: Rules, to_aim: Triple, tactic: _Tactic, lift: float, skill: float) -> Triple:
     velocity = raised(flat(player.velocity), JUMP_SPEED) if lift else player.velocity
     if player.flags & ON_GROUND and not lift:
-        return gaining_on_ground(velocity, minus(aim, player.position), rules, skill)
+        return gaining_on_ground(velocity, to_aim, rules, skill)
     if not tactic.lands:
-        return gaining_in_air(velocity, minus(aim, player.position), rules, skill)
+        return gaining_in_air(velocity, to_aim, rules, skill)
     to_landing = minus(tactic.landing, player.position)
     if falls_short(velocity, to_landing, rules):
         return gaining_in_air(velocity, to_landing, rules, skill)

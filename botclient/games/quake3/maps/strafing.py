@@ -9,7 +9,7 @@ import math
 from botclient.games.quake3.maps.movement.player import COMMAND_SECONDS, Rules
 from botclient.games.quake3.maps.movement.velocity import FLY, WALK
 from botclient.games.quake3.maps.steering import FLOOR, ON_THE_WAY_DOWN, RUN, flight_seconds, flying_move, walking_move
-from botclient.games.quake3.maps.triples import Triple, flat, norm
+from botclient.games.quake3.maps.triples import Triple, flat, norm, turned, unit
 from protocol.kernels import kernel
 
 _KEPT_ON_GROUND = 1.0 - WALK.grip * COMMAND_SECONDS
@@ -37,14 +37,15 @@ def falls_short(velocity: Triple, to_aim: Triple, rules: Rules) -> bool:
 def gaining_in_air(velocity: Triple, to_aim: Triple, rules: Rules, skill: float) -> Triple:
     """Return the move that gains most speed in the air, while it turns toward an aim."""
     speed = norm(flat(velocity))
-    push = FLY.acceleration * COMMAND_SECONDS * rules.top_speed * skill
-    if speed <= rules.top_speed - push:
+    speed_along_push = rules.top_speed * (1.0 - FLY.acceleration * COMMAND_SECONDS)
+    if speed <= speed_along_push:
         return flying_move(velocity, to_aim, rules, RUN)
-    angle_rad = math.acos((rules.top_speed - push) / speed)
+    # Two degrees inside the best angle lose the whole push, so the less skilled keep wide of it.
+    angle_rad = math.acos(skill * speed_along_push / speed)
     error_rad = _error_rad(velocity, to_aim)
     if abs(error_rad) > _MOST_AIR_ERROR_RAD:
-        angle_rad = _TURNING_PUSH_RAD
-    return _turned(velocity, math.copysign(angle_rad, error_rad))
+        angle_rad = max(angle_rad, _TURNING_PUSH_RAD)
+    return turned(unit(flat(velocity)), math.copysign(angle_rad, error_rad))
 
 
 @kernel
@@ -56,7 +57,7 @@ def gaining_on_ground(velocity: Triple, to_aim: Triple, rules: Rules, skill: flo
     if speed <= speed_along_push or abs(error_rad) > _MOST_GROUND_ERROR_RAD:
         return walking_move(velocity, to_aim, rules, RUN, FLOOR)
     share = min(1.0, 0.5 + abs(error_rad) / _GROUND_SWERVE_RAD)  # so that it swerves as far to each side
-    return _turned(velocity, math.copysign(share * math.acos(speed_along_push / speed), error_rad))
+    return turned(unit(flat(velocity)), math.copysign(share * math.acos(speed_along_push / speed), error_rad))
 
 
 @kernel
@@ -64,7 +65,7 @@ def _ground_push(rules: Rules, skill: float) -> float:
     """Return what one command adds along the push. With no skill, that only makes up for the floor's grip."""
     least = (1.0 - _KEPT_ON_GROUND) * rules.top_speed
     most = WALK.acceleration * COMMAND_SECONDS * rules.top_speed
-    return least + (most - least) * skill**3  # the floor forgives far less than the air does
+    return least + (most - least) * skill
 
 
 @kernel
@@ -72,9 +73,3 @@ def _error_rad(velocity: Triple, to_aim: Triple) -> float:
     """Return the angle from a velocity to an aim, anticlockwise."""
     (x, y, _), (aim_x, aim_y, _) = velocity, to_aim
     return math.atan2(x * aim_y - y * aim_x, x * aim_x + y * aim_y)
-
-
-@kernel
-def _turned(velocity: Triple, angle_rad: float) -> Triple:
-    yaw_rad = math.atan2(velocity[1], velocity[0]) + angle_rad
-    return math.cos(yaw_rad), math.sin(yaw_rad), 0.0

@@ -69,3 +69,10 @@ def resized(a: Triple, length: float) -> Triple:
 def unit(a: Triple) -> Triple:
     """Return `a` with length 1. The zero vector stays zero."""
     return resized(a, 1.0)
+
+
+@kernel
+def turned(a: Triple, angle_rad: float) -> Triple:
+    """Return `a` turned anticlockwise about the vertical."""
+    cosine, sine = math.cos(angle_rad), math.sin(angle_rad)
+    return a[0] * cosine - a[1] * sine, a[0] * sine + a[1] * cosine, a[2]
