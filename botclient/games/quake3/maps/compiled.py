@@ -34,7 +34,7 @@ class Kernels:
         self.is_firm = entry(strides.is_firm, _SOLIDS, _TRIPLE)
         self.steer = entry(steering.steer, *_MOVING, _TRIPLE, _INT, _INT)
         self.rehearse = entry(rehearsal.rehearse, *_MOVING, _TRIPLE, _INT, _INT)
-        self.plan_dash = entry(dashing.plan_dash, *_MOVING, _TABLE, dashing.Runner(_REAL, False, False, False), _TABLE, _TABLE)
+        self.plan_dash = entry(dashing.plan_dash, *_MOVING, _TABLE, dashing.Runner(_REAL, False, False, False), _TABLE)
         self.settle = entry(simulation.settle, *_MOVING, _TRIPLE)
         self.run = entry(simulation.run, *_MOVING, _TRIPLE, _KEYS)
         self.run_many = entry(simulation.run_many, *_MOVING, _TABLE, _KEYS, simulation.Results(_TABLES, _VECTOR))

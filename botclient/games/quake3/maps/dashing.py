@@ -35,7 +35,7 @@ _AT_END = 44.0
 _LEAST_TAKEOFF_SHARE = 0.9  # of the running speed; on the level, a slower player gains more by running on
 _MOST_SECONDS_LOST = 0.4  # against a runner who never slows; the plain moves then do as well
 
-# A tactic must still work with a hand that is this far off to either side, or it counts as taking longer.
+# A tactic must still work, and lose little, with a hand that is this far off to either side.
 _SLIP_RAD = math.radians(4.0)
 _MOST_SLIP_SECONDS = 0.3
 
@@ -46,20 +46,29 @@ _SAME_FLOOR_HEIGHT = 24.0
 _REJOIN_LEGS = 2
 _LEAP_NOTICE = 256.0
 
-# Each tactic: how far along the course to steer, how far along it to land, and whether to jump now.
+# Each tactic: how far along the course to steer, and how far along it to land.
 _ANYWHERE, _AT_NEXT_LEAP = 0.0, -1.0
-_TACTICS = (
-    (48.0, _ANYWHERE, 0.0),
-    (112.0, _ANYWHERE, 0.0),
-    (288.0, _ANYWHERE, 0.0),
-    (64.0, _AT_NEXT_LEAP, 0.0),
-    (128.0, _ANYWHERE, 1.0),
-    (256.0, _ANYWHERE, 1.0),
-    (96.0, 512.0, 1.0),
-    (96.0, 320.0, 1.0),
-    (64.0, _AT_NEXT_LEAP, 1.0),
+_RUNS = (
+    (32.0, _ANYWHERE),
+    (64.0, _ANYWHERE),
+    (112.0, _ANYWHERE),
+    (176.0, _ANYWHERE),
+    (288.0, _ANYWHERE),
+    (64.0, _AT_NEXT_LEAP),
+    (96.0, 200.0),
+    (96.0, 320.0),
 )
-# The best tactics are tried again with a swerve at the start, which takes a corner wider or tighter.
+_JUMPS = (
+    (112.0, _ANYWHERE),
+    (176.0, _ANYWHERE),
+    (256.0, _ANYWHERE),
+    (400.0, _ANYWHERE),
+    (64.0, _AT_NEXT_LEAP),
+    (96.0, 220.0),
+    (96.0, 320.0),
+    (96.0, 512.0),
+)
+# The best tactic is tried again with a swerve at the start, which takes a corner wider or tighter.
 _SWERVES_RAD = (0.15, -0.15, 0.35, -0.35)
 _SWERVE_COMMANDS = 5
 
@@ -93,7 +102,7 @@ class _Tactic(NamedTuple):
 
 
 @kernel
-def plan_dash(solids: Solids, player: Player, rules: Rules, course: Floats, runner: Runner, track: Floats, tactics: Floats) -> int:
+def plan_dash(solids: Solids, player: Player, rules: Rules, course: Floats, runner: Runner, track: Floats) -> int:
     """Write the best dash to `track`, and return the number of its commands: 0 if there is none."""
     if _is_at_end(player, course):
         return 0
@@ -103,20 +112,22 @@ def plan_dash(solids: Solids, player: Player, rules: Rules, course: Floats, runn
     may_jump = runner.may_jump and player.flags & ON_GROUND != 0 and (is_fast or leap_row != 0)
     limit_seconds = seconds_from(course, 0, run_speed) + _MOST_SECONDS_LOST if player.flags & ON_GROUND else math.inf
     best, least_seconds = _Tactic(0.0, False, NOTHING, 0.0, 0.0), limit_seconds
-    for number in range(len(tactics)):
-        sight, reach, lift, swerve_rad = tactics[number, 0], tactics[number, 1], tactics[number, 2], tactics[number, 3]
-        if (lift and not may_jump) or (reach == _AT_NEXT_LEAP and not leap_row):
-            continue
-        landing = point(course, leap_row) if reach == _AT_NEXT_LEAP else place_ahead(course, 0, player.position, reach)
-        tactic = _Tactic(sight, reach != _ANYWHERE, landing, lift, swerve_rad)
-        if tactics[number, 4]:
-            if not best.sight: continue
-            tactic = _Tactic(best.sight, best.lands, best.landing, best.lift, swerve_rad)
+    for lift, tactics in ((0.0, _RUNS), (1.0, _JUMPS)):
+        for sight, reach in tactics:
+            if (lift and not may_jump) or (reach == _AT_NEXT_LEAP and not leap_row):
+                continue
+            landing = point(course, leap_row) if reach < 0.0 else place_ahead(course, 0, player.position, reach)
+            tactic = _Tactic(sight, reach != _ANYWHERE, landing, lift, 0.0)
+            seconds = _judge(solids, player, setting, tactic, least_seconds)
+            if seconds < least_seconds:
+                best, least_seconds = tactic, seconds
+    if least_seconds == limit_seconds:
+        return 0
+    for swerve_rad in _SWERVES_RAD:
+        tactic = _Tactic(best.sight, best.lands, best.landing, best.lift, swerve_rad)
         seconds = _judge(solids, player, setting, tactic, least_seconds)
         if seconds < least_seconds:
             best, least_seconds = tactic, seconds
-    if least_seconds == limit_seconds:
-        return 0
     count, leg, after = _follow(solids, player, setting, best, 0.0)
     track[count - 1, TRACK_COLUMNS - 1] = _rejoin(solids, after, course, leg)
     return count
@@ -124,13 +135,13 @@ def plan_dash(solids: Solids, player: Player, rules: Rules, course: Floats, runn
 
 @kernel
 def _judge(solids: Solids, player: Player, setting: _Setting, tactic: _Tactic, seconds_to_beat: float) -> float:
-    """Return the time to the course's end with a tactic. It is infinite if a slip on takeoff could be fatal."""
+    """Return the time to the course's end with a tactic. One that a slip would spoil will do only in the air."""
     seconds = _seconds_with(solids, player, setting, tactic, 0.0, seconds_to_beat)
     if seconds >= seconds_to_beat:
         return seconds
     for slip_rad in (_SLIP_RAD, -_SLIP_RAD):
         if _seconds_with(solids, player, setting, tactic, slip_rad, seconds + _MOST_SLIP_SECONDS) == math.inf:
-            return math.inf if player.flags & ON_GROUND else seconds + 1.0
+            return math.inf if player.flags & ON_GROUND else seconds + _MOST_SLIP_SECONDS
     return seconds
 
 

@@ -31,8 +31,6 @@ from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome,
 from botclient.world.vector import Vec3, new_tuple
 
 _ARRIVAL_DISTANCE = 24.0
-import os
-TACTICS = np.array(eval(os.environ.get("TAC", "[]")), float).reshape(-1, 5)
 
 
 class MapTerrain(StrafingTerrain):
@@ -137,7 +135,7 @@ class MapTerrain(StrafingTerrain):
 
     def plan_dash(self, motion: Motion, course: Course, skill: float, may_jump: bool) -> list[Stride]:
         track, runner = self._track, new_tuple(Runner, (skill, may_jump, course.may_land_hard, course.must_stop))
-        count = self._kernels.plan_dash(self.arrays, _player(motion), self._rules(motion), course.rows, runner, track, TACTICS)
+        count = self._kernels.plan_dash(self.arrays, _player(motion), self._rules(motion), course.rows, runner, track)
         return [
             new_tuple(Stride, (new_tuple(Vec3, (x, y, z)), new_tuple(Vec3, (east, north, 0.0)), lift > 0, int(row)))
             for x, y, z, east, north, lift, row in track[:count].tolist()
