@@ -22,6 +22,7 @@ _LEVEL_RISE = 1e-6  # any z tells the game's adapter to make up for the view's p
 _LEAP_EXTRA_MS = 400
 _LOOK_AHEAD, _NEAREST_LOOK = 200.0, 48.0
 _FACING_COSINE = 0.99
+_MOST_SLIP_DEG = 2.5  # a player feels any more in how it moves, and makes up for it
 
 
 class _Movement(NamedTuple):
@@ -65,7 +66,8 @@ class Body:
         idle_point = eye + heading.unit() * _LOOK_AHEAD if any(heading) else None
         view = aim(self._hand, world, intent, eye, idle_point)
         if steering and steering.strafes:  # the keys push along the view that the hand really has
-            move = Vec3.from_angles(move.yaw_deg + self._hand.yaw_error_deg) * move.length
+            slip_deg = max(-_MOST_SLIP_DEG, min(_MOST_SLIP_DEG, self._hand.yaw_error_deg))
+            move = Vec3.from_angles(move.yaw_deg + slip_deg) * move.length
         leaps = _may_leap(world, intent, move, steering)
         return Controls(
             move=move,

@@ -43,6 +43,7 @@ class PathFollower:
         self._dasher = Dasher()
         self._moves: dict[Link, Move] = {}  # for the links of the present route that have come near
         self._committed: Move | None = None
+        self._launchers: list[Link] = []  # into those of the present flight
         self._stuck_until_ms = -math.inf
         self._previous: Context | None = None
 
@@ -91,7 +92,7 @@ class PathFollower:
         if motion.on_ground or swimming:
             return self._follow_route(now, swimming)
         route = self._progress.route
-        return (route and self._dasher.start(now, route)) or fall(now)
+        return self._regain_flight(now) or (route and self._dasher.start(now, route)) or fall(now)
 
     @property
     def _destination(self) -> int:
@@ -138,7 +139,7 @@ class PathFollower:
         self._progress.headway.excuse_distance()
 
     def _drop_moves(self) -> None:
-        self._committed = None
+        self._committed, self._launchers = None, []
         self._dasher.cancel()
 
     def _drop_route(self) -> None:
@@ -155,6 +156,7 @@ class PathFollower:
         reached = in_air and move.link.end == self._goal.point
         if in_air or move.is_launched(now.motion):
             self._progress.route = None
+            self._launchers = Flight.chain_from(now, move.link, self._destination)
             self._committed = Flight.onward_from(now, move.link, self._destination)
         steering = self._dash_instead(now) or (self._committed.resume(now) if self._committed else None)
         self._progress.headway.excuse_stillness(now.position)
@@ -165,6 +167,13 @@ class PathFollower:
         if reached:
             return steering._replace(trip=steering.trip._replace(status=TripStatus.REACHED))
         return steering
+
+    def _regain_flight(self, now: Context) -> Steering | None:
+        """Take up a flight that was lost, if one of the pads that it led through has thrown the bot after all."""
+        for link in self._launchers:
+            if (flight := Flight(link)).is_launched(now.motion):
+                return self._resume(now, flight)
+        return None
 
     def _dash_instead(self, now: Context) -> Steering | None:
         """Strafe through a flight that has just left its pad, if the terrain finds a way to."""
@@ -180,7 +189,7 @@ class PathFollower:
         return steering
 
     def _follow_route(self, now: Context, swimming: bool) -> Steering:
-        progress = self._progress
+        progress, self._launchers = self._progress, []
         if progress.route is None or not progress.route.advance(now.position, now.terrain, swimming):
             progress.route = self._plan(now, swimming)
             self._moves.clear()

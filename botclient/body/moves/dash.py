@@ -6,11 +6,12 @@ from collections import deque
 from botclient.body.moves.move import Context, Steering
 from botclient.body.moves.passing import is_in_the_way
 from botclient.body.route import Route
+from botclient.body.safety import brake, is_safe
 from botclient.world.agility import StrafingTerrain, Stride
 from botclient.world.intent import Pace
 
 _STEPS_BETWEEN_PLANS = 3  # on the ground
-_STRAY_DISTANCE = 3.0
+_STRAY_DISTANCE = 2.5
 _MOST_STRAY_DISTANCE = 10.0
 
 
@@ -37,6 +38,8 @@ class Dasher:
             self.cancel()
             return None
         if stray > _STRAY_DISTANCE:
+            if now.motion.on_ground and is_safe(now.terrain, now.motion, brake(now.motion)):
+                self.cancel()
             return None
         if now.motion.on_ground:
             if now.progress.route is not self._route:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from botclient.body.moves.leap import Leap
 from botclient.body.moves.move import Context, Steering
 from botclient.world.navigation import Link
@@ -27,6 +29,12 @@ class Flight(Leap):
             now.navigation.mark_down(exits[0])
             now.navigation.mark_down(entry)  # entering from another side may work
         return flight
+
+    @staticmethod
+    def chain_from(now: Context, entry: Link, destination: int) -> list[Link]:
+        """Return a link into a pad or teleporter, and the flights on the way to a point that lead from it into more."""
+        onward = now.navigation.route(entry.end, destination) or []
+        return list(takewhile(lambda link: link.arrival is Footing.LAUNCHER, [entry, *onward]))
 
     @staticmethod
     def _first_that_works(now: Context, links: list[Link]) -> Flight | None:

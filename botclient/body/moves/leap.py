@@ -13,6 +13,7 @@ from botclient.world.vector import Vec3
 
 _TAKEOFF_RANGE = 112.0  # from the start of the link, within which a takeoff is tried
 _LONGEST_MS = 12_000
+_MOST_JOLTS = 8  # any more, and the bot is bouncing on a pad that it should have left
 _TOUCH_IN_AIR = 34.0  # along each axis
 
 # Speeds, in units a second.
@@ -85,6 +86,7 @@ class Leap(Move):
         self._started_ms = time_ms
         self._style = Style.ARRIVE
         self._leaves_water = False
+        self._jolts = 0
         self._velocity: Vec3 | None = None  # in the last step
 
     def _steer(self, now: Context) -> Steering:
@@ -127,7 +129,8 @@ class Leap(Move):
         self.airborne = True
         if self._style is Style.JUMP and now.motion.jump_held:
             self._style = Style.ARRIVE
-        if thrown_off and not self._choose_style(now, (self._style, *FLIGHT_STYLES)):
+        self._jolts += thrown_off
+        if self._jolts > _MOST_JOLTS or (thrown_off and not self._choose_style(now, (self._style, *FLIGHT_STYLES))):
             return _State.FAILED
         return _State.GOING
 

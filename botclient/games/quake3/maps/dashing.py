@@ -22,7 +22,7 @@ from botclient.games.quake3.maps.movement.velocity import JUMP_SPEED
 from botclient.games.quake3.maps.simulation import settled
 from botclient.games.quake3.maps.steering import ARRIVE, flying_move
 from botclient.games.quake3.maps.strafing import falls_short, gaining_in_air, gaining_on_ground, running_speed
-from botclient.games.quake3.maps.strides import ARRIVED, MAX_WALK_DROP, WARY, is_firm, walk
+from botclient.games.quake3.maps.strides import ARRIVED, MAX_WALK_DROP, WARY, floor_below, is_firm, walk
 from botclient.games.quake3.maps.triples import NOTHING, Triple, dot, flat, minus, norm, raised, turned, unit
 from protocol.kernels import kernel
 
@@ -36,8 +36,10 @@ _LEAST_TAKEOFF_SHARE = 0.9  # of the running speed; on the level, a slower playe
 _MOST_SECONDS_LOST = 0.4  # against a runner who never slows; the plain moves then do as well
 
 # A tactic must still work, and lose little, with a hand that is this far off to either side.
-_SLIP_RAD = math.radians(4.0)
+_SLIP_RAD = math.radians(5.0)
 _MOST_SLIP_SECONDS = 0.3
+_GRAZE_SPEED = 24.0  # a change in one command that steering does not explain
+_DEEPEST_PIT = 512.0
 
 # For how long a speed above or below a run's lasts. One above may be carried into the next jump.
 _GRIP_SECONDS, _CARRIED_SECONDS = 0.12, 0.3
@@ -174,8 +176,9 @@ def _follow(
             to_aim = turned(to_aim, tactic.swerve_rad)
         move = turned(_move(player, rules, to_aim, tactic, lift, runner.skill), slip_rad)
         track[index, 0], track[index, 1], track[index, 2] = player.position
+        before = player
         player, underfoot = next_command(solids, player, underfoot, rules, Command(move, lift, COMMAND_SECONDS))
-        if player.effect or player.flags & mishaps:
+        if player.effect or player.flags & mishaps or _grazes_over_hazard(solids, before, player):
             break
         leg = nearest_leg(course, leg, player.position)
         track[index, 3], track[index, 4], track[index, 5] = move[0], move[1], lift
@@ -183,6 +186,16 @@ def _follow(
         if player.flags & ON_GROUND and (index + 1 >= _LEAST_COMMANDS or _is_at_end(player, course)):
             return index + 1, leg, player
     return 0, leg, player
+
+
+@kernel
+def _grazes_over_hazard(solids: Solids, before: Player, after: Player) -> bool:
+    """Tell whether a flight has met a wall above a hazard. Whether it really will is a matter of a unit or two."""
+    is_flying = not (before.flags | after.flags) & ON_GROUND
+    if not is_flying or norm(flat(minus(after.velocity, before.velocity))) < _GRAZE_SPEED:
+        return False
+    ending, _, _ = floor_below(solids, after.position, _DEEPEST_PIT)
+    return ending != ARRIVED
 
 
 @kernel
