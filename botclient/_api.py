@@ -33,6 +33,7 @@ from botclient.replay.decisions import Decision
 from botclient.replay.memory_copy import read_memory
 from botclient.replay.recording import Recording
 from botclient.testing import make_world
+from botclient.world.agility import AgileNavigation
 from botclient.world.brain import Brain, BrainSettings
 from botclient.world.display import Branch, Display
 from botclient.world.events import (
@@ -54,7 +55,7 @@ from botclient.world.events import (
     SoundKind,
     Spawned,
 )
-from botclient.world.intent import Controls, Intent
+from botclient.world.intent import Controls, Intent, Pace
 from botclient.world.memory import Hotspot, Memory
 from botclient.world.mode import Mode
 from botclient.world.navigation import Link, Navigation, Trip, TripStatus, Way

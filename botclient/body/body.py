@@ -7,10 +7,11 @@ from typing import NamedTuple
 from botclient.body.aim import aim
 from botclient.body.follower import PathFollower
 from botclient.body.hand import Hand
-from botclient.body.manner import Manner
+from botclient.body.manner import affordable_launcher, manner_of
 from botclient.body.moves.move import Steering
 from botclient.body.safety import is_safe, keep_safe
 from botclient.body.stranding import Stranding
+from botclient.world.agility import AgileNavigation
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS, World
 from botclient.world.things import UNLIMITED, Me, Player
@@ -86,7 +87,9 @@ class Body:
 
     def _steer(self, world: World, intent: Intent) -> Steering | None:
         """Follow the way to the goal. A jump or a flight that is under way is finished first."""
-        goal = _goal_position(intent)
+        goal, manner = _goal_position(intent), manner_of(world, intent, self._character, _is_fighting(intent))
+        if isinstance(world.navigation, AgileNavigation):
+            world.navigation.set_abilities(manner.strafing, *manner.allowance)
         if goal is not None and intent.move is None:
             target = goal
         elif world.trip and intent.careful and self._follower.in_flight:
@@ -98,9 +101,6 @@ class Body:
             if world.trip and world.trip.goal != goal:
                 world.trip = None
             return None
-        players = world.players_by_id.values()
-        others = [player.position for player in players if player.visible and player is not intent.goal]
-        manner = Manner(0.0 if intent.crouch else self._character.strafing, intent.pace, others)
         steering = self._follower.follow(
             world.time_ms, world.motion, world.terrain, world.navigation, target, manner=manner
         )
@@ -207,6 +207,8 @@ def _with_needs_of_the_way(world: World, intent: Intent, steering: Steering) -> 
     me, point = world.me, steering.look_at
     if point is None:
         return intent
+    if steering.blasts:
+        return replace(intent, aim=point, fire=steering.jump, weapon=affordable_launcher(world) or "")
     if not steering.shoot:
         return replace(intent, aim=point, fire=False)
     if _is_fighting(intent):

@@ -7,6 +7,7 @@ from botclient.body.goal import SAME_GOAL_DISTANCE, GoalTracker
 from botclient.body.manner import PLAIN_RUN, Manner
 from botclient.body.moves.approach import approach
 from botclient.body.moves.dash import Dasher
+from botclient.body.moves.descend import Descent, is_on_graph
 from botclient.body.moves.door import DoorOpener
 from botclient.body.moves.escape import escape
 from botclient.body.moves.fall import fall
@@ -40,6 +41,7 @@ class PathFollower:
         self._goal = GoalTracker()
         self._door = DoorOpener()
         self._unstick = Unstick()
+        self._descent = Descent()
         self._dasher = Dasher()
         self._moves: dict[Link, Move] = {}  # for the links of the present route that have come near
         self._committed: Move | None = None
@@ -118,6 +120,8 @@ class PathFollower:
         progress.just_hit = now.motion.knockback_ms > previous.motion.knockback_ms and not displaced
         if progress.just_hit:
             progress.headway.excuse_distance()
+        if now.manner.allowance != previous.manner.allowance:
+            progress.route = None
         self._goal.note(now.time_ms, now.goal)
         if self._goal.needs_new_route(now.position):
             if self._goal.drift > SAME_GOAL_DISTANCE:
@@ -126,7 +130,7 @@ class PathFollower:
 
     def _start_afresh(self, now: Context) -> None:
         self._drop_moves()
-        self._door, self._unstick = DoorOpener(), Unstick()
+        self._door, self._unstick, self._descent = DoorOpener(), Unstick(), Descent()
         self._goal.forget_movement()
         self._goal.note(now.time_ms, now.goal)
         self._forget_failures()
@@ -218,7 +222,7 @@ class PathFollower:
     def _travel(self, now: Context, route: Route, swimming: bool) -> Steering:
         """Let a move steer if one wants to, and else run on to the waypoint."""
         waypoint, link, trip = route.waypoint, route.next_link, now.trip_under_way()
-        steering = self._unstick.steer(now, waypoint) or self._prepare_ahead(now, route)
+        steering = self._descent.steer(now) or self._unstick.steer(now, waypoint) or self._prepare_ahead(now, route)
         if not steering and not swimming:
             steering = self._dasher.start(now, route)
         if steering:
@@ -266,7 +270,10 @@ class PathFollower:
         stalled = headway.is_stalled
         if not (stalled or headway.is_no_nearer):
             return
-        if math.dist(now.position, route.waypoint) < _AT_WAYPOINT:
+        if now.motion.on_ground and not route.crouching and not is_on_graph(now, now.motion):
+            self._descent.begin(now)
+            self._progress.fail(None, now.navigation)
+        elif math.dist(now.position, route.waypoint) < _AT_WAYPOINT:
             self._progress.fail(route.next_link, now.navigation)
         else:
             self._progress.fail(route.last_link or route.next_link, now.navigation)

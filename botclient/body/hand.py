@@ -13,6 +13,7 @@ from characteristics import Character
 
 _MAX_PITCH_DEG = 87.5  # games stop just beyond it
 _FRICTION_DEG = 0.3  # a hand that flicks makes no smaller turn on either axis; it waits until more is owed
+_CARRIED_TURN_DEG = 15.0  # a turning floor makes less in a step; a teleporter makes more, and voids the stroke
 _SAME_VIEW_DEG = 0.02  # a game rounds the angles that it is sent
 
 
@@ -53,8 +54,9 @@ class Hand:
         """Move the view for one step toward a target, or with None let it come to rest. Call it once a step."""
         me = world.me
         self.hide_error(me)
-        if self._last and not _is_looking(me, self._last.believed):  # the game has turned us, which voids the plan
-            self._strokes = Strokes(self._character.flick_ms, self._limit_deg, self._rng)
+        if self._last and not _is_looking(me, self._last.believed):  # the game has turned us
+            if self._last.actual.turn_to(Angles(me.yaw_deg, me.pitch_deg)).size_deg > _CARRIED_TURN_DEG:
+                self._strokes = Strokes(self._character.flick_ms, self._limit_deg, self._rng)
             self._last = None
         view = Angles(me.yaw_deg, me.pitch_deg)
         turn = self._meant_turn(view, target).at_most(self._limit_deg)

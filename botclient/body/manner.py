@@ -3,9 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from botclient.world.intent import Pace
+from botclient.world.agility import AgileTerrain
+from botclient.world.intent import Intent, Pace
+from botclient.world.state import World
 from botclient.world.vector import Vec3
-from botclient.world.weapon import Weapon
+from characteristics import Character
+
+LEAST_ROCKET_JUMP_HEALTH = 75
+"""With the armour that would take a share of the blast."""
+
+_MOST_ARMOR_USED = 30
+_LOOKING_DOWN_DEG = -84.0
 
 
 class Manner(NamedTuple):
@@ -17,10 +25,36 @@ class Manner(NamedTuple):
     """What the brain asks for."""
     others: Sequence[Vec3] = ()
     """Where the players in view are."""
-    launcher: Weapon | None = None
-    """The weapon for a rocket jump, if the bot has one and the health to spare."""
+    can_rocket_jump: bool = False
+    """Whether the bot has a rocket, and the health to spare."""
     is_set_for_blast: bool = False
-    """Whether that weapon is in hand, ready, and pointed at the floor."""
+    """Whether the launcher is in hand, ready, and pointed at the floor."""
+
+    @property
+    def allowance(self) -> tuple[bool, bool]:
+        """Whether a route may have a rocket jump: for want of another way, and to save time."""
+        return self.can_rocket_jump, self.can_rocket_jump and self.pace is Pace.HASTE
 
 
 PLAIN_RUN = Manner()
+
+
+def manner_of(world: World, intent: Intent, character: Character, is_fighting: bool) -> Manner:
+    """Return how a bot travels in this step. In a fight its view is not free for a rocket jump."""
+    me, terrain = world.me, world.terrain
+    if not isinstance(terrain, AgileTerrain):
+        return PLAIN_RUN
+    players = world.players_by_id.values()
+    others = [player.position for player in players if player.visible and player is not intent.goal]
+    strafing = character.strafing if terrain.allows_strafing and not intent.crouch else 0.0
+    launcher = affordable_launcher(world) if character.strafing and not is_fighting else None
+    is_set = me.weapon == launcher and me.weapon_ready_in_ms == 0 and me.pitch_deg < _LOOKING_DOWN_DEG
+    return Manner(strafing, intent.pace, others, launcher is not None, is_set)
+
+
+def affordable_launcher(world: World) -> str | None:
+    """Return the weapon for a rocket jump, if the bot has it and would survive the blast with health to spare."""
+    me = world.me
+    if me.health + min(me.armor, _MOST_ARMOR_USED) < LEAST_ROCKET_JUMP_HEALTH or "quad" in me.powerups:
+        return None
+    return next((name for name, weapon in world.weapons.items() if weapon.role == "rocket" and me.can_fire(name)), None)

@@ -165,11 +165,12 @@ class Route:
         self._at, self._leeway = max(self._at, point_number), 0.0
 
     def link_to_prepare(self) -> Link | None:
-        """Return the first link whose move asks for notice and is near enough, if only direct links lead to it."""
+        """Return the first link whose move asks for notice and is near enough, if the way to it is direct and open."""
         for index in self._to_prepare:
             link = self._links[index]
             if self._at <= index <= self._at + self._rules[link.way].notice_links:
-                is_clear = all(self._rules[before.way].is_direct for before in self._links[self._at : index])
+                before = self._links[self._at : index]
+                is_clear = all(self._rules[other.way].is_direct and not other.switch for other in before)
                 return link if is_clear else None
         return None
 

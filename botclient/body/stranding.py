@@ -61,4 +61,12 @@ def _is_cut_off(world: World, navigation: Navigation) -> bool:
     position = world.me.position
     if not world.terrain.line_of_sight(position, navigation.position(navigation.nearest(position))):
         return True
-    return not np.isfinite(navigation.seconds_from(position)[navigation.roamable]).any()
+    return has_no_way_back(world, navigation)
+
+
+def has_no_way_back(world: World, navigation: Navigation) -> bool:
+    """Tell whether no route leads to the main part of the map, even with a rocket jump that the bot can afford."""
+    position = world.me.position
+    if np.isfinite(navigation.seconds_from(position)[navigation.roamable]).any():
+        return False
+    return navigation.route(navigation.nearest(position), int(navigation.roamable.argmax())) is None

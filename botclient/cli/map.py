@@ -80,7 +80,7 @@ def _facts(game_map: GameMap, info: MapInfo) -> dict[str, Any]:
 
     graph = game_map.graph()
     navigation = game_map.navigation()
-    links = Counter(Way(way).name.lower() for way in graph.link_table["way"].tolist())
+    links = Counter(Way(way).name.lower() for way in graph.with_rocket_jumps.link_table["way"].tolist())
     start = navigation.position(int(graph.roamable_points[0]))
     fixtures = game_map.fixtures()
     return {

@@ -11,7 +11,7 @@ import numpy as np
 from botclient import places
 from botclient.navigation.graph import NavGraph
 
-VERSION = 6
+VERSION = 7
 """Raise it whenever the tables, or the way they are built, change."""
 
 _MAX_BYTES = 256 * 2**20
@@ -55,11 +55,11 @@ def write_graph(path: Path, graph: NavGraph) -> None:
                     file,
                     version=VERSION,
                     points=graph.point_table,
-                    links=graph.link_table,
+                    links=graph.with_rocket_jumps.link_table,
                     sight=np.packbits(graph.sight, axis=1),
                     switches=graph.switches,
                     landmarks=graph.landmarks,
-                    costs=graph.cost_table,
+                    costs=graph.with_rocket_jumps.cost_table,
                 )
             Path(name).replace(path)
         finally:

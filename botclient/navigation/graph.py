@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
@@ -30,6 +31,9 @@ COST = np.dtype([("health", "<f4")])
 """What the link in the same row uses up besides time: health points."""
 SWITCH = np.dtype([("point", "<i4"), ("position", "<f4", 3), ("shoot", "?"), ("seconds", "<f4")])
 """A row of the switches, as in `Switch`."""
+
+ROCKET_JUMP_PRICE_SECONDS = 2.0
+"""A route has a rocket jump only if that saves more time than this."""
 
 _FIELD_CACHE_BYTES = 48 * 2**20  # for each direction
 _FIELD_BYTES_PER_POINT = 8
@@ -81,6 +85,8 @@ class NavGraph:
         """The points of spawns and items."""
         self._validate()
         self._sort_links()
+        all_links, all_costs = self.link_table, self.cost_table
+        is_plain = all_links["way"] != Way.ROCKET_JUMP
 
         self.points = _frozen(np.ascontiguousarray(points["position"]))
         """The positions of all points, shaped (n, 3)."""
@@ -90,12 +96,8 @@ class NavGraph:
         self.midair = [(self.positions[point], point) for point in in_air]
         """The position and number of each point in the air."""
         self._index = PointIndex(self.points, points["footing"] <= Footing.WATER, points["transient"])
-        self._backward = self.backward_matrix({})
-        self._forward = self._backward.T.tocsr()
-
-        self._parts = connected_components(self._forward, connection="strong")[1]
+        self._use_links(all_links[is_plain], all_costs[is_plain])
         main = self._main_part()
-        self._returnable = np.isfinite(dijkstra(self._backward, indices=[int(main.argmax())])[0])
         firm = main & (points["footing"] == Footing.FLOOR) & ~points["transient"]
         self.roamable = _frozen(firm if firm.any() else main)
         """For each point, whether it is firm floor in the main part."""
@@ -109,7 +111,22 @@ class NavGraph:
         self.exposure = _frozen((sight * zone_shares).sum(axis=1).astype(np.float32)[self._zones])
         """For each point, the share of the roamable points that see it."""
 
-        fields_kept = max(_FEWEST_FIELDS_KEPT, _FIELD_CACHE_BYTES // (_FIELD_BYTES_PER_POINT * len(points)))
+        self.with_rocket_jumps = self
+        """The same graph with those links too. This one leaves them out."""
+        if not is_plain.all():
+            self.with_rocket_jumps = other = copy.copy(self)
+            other.with_rocket_jumps = other
+            other._use_links(all_links, all_costs)
+
+    def _use_links(self, links: NDArray[Any], costs: NDArray[Any]) -> None:
+        """Set all that depends on which links there are."""
+        self.link_table, self.cost_table, self._keys = links, costs, _keys(links, len(self.points))
+        self._backward = self.backward_matrix({})
+        self._forward = self._backward.T.tocsr()
+        self._parts = connected_components(self._forward, connection="strong")[1]
+        self._returnable = np.isfinite(dijkstra(self._backward, indices=[int(self._main_part().argmax())])[0])
+
+        fields_kept = max(_FEWEST_FIELDS_KEPT, _FIELD_CACHE_BYTES // (_FIELD_BYTES_PER_POINT * len(self.points)))
         self.links_from = lru_cache(_POINTS_WITH_LINKS_KEPT)(self._read_links)
         """Given a point, returns the links out of it."""
         self.exits = lru_cache(_EXITS_KEPT)(self._rank_quickest_exits)
@@ -137,6 +154,8 @@ class NavGraph:
             self._priced_matrix,
         ):
             known.cache_clear()
+        if self.with_rocket_jumps is not self:
+            self.with_rocket_jumps.forget_searches()
 
     def field_to(self, goal: int, seconds_per_health: float = 0.0) -> Field:
         """Return the cheapest ways to a point, with each health point counted as so many seconds."""
@@ -185,14 +204,14 @@ class NavGraph:
             raise ValueError(f"seconds_per_health must be a finite number from 0 up, not {seconds_per_health}")
         links = self.link_table
         seconds = links["seconds"] + self.cost_table["health"].astype(np.float64) * seconds_per_health
+        seconds[links["way"] == Way.ROCKET_JUMP] += ROCKET_JUMP_PRICE_SECONDS
         for (start, end), extra in extra_seconds.items():
-            seconds[self._row(start, end)] += extra
+            seconds[self._row(start, end) : self._row(start, end + 1)] += extra
         return csr_array((seconds, (links["end"], links["start"])), shape=(len(self.points), len(self.points)))
 
     def _sort_links(self) -> None:
-        keys = self.link_table["start"].astype(np.int64) * len(self.point_table) + self.link_table["end"]
-        order = np.argsort(keys, kind="stable")
-        self.link_table, self.cost_table, self._keys = self.link_table[order], self.cost_table[order], keys[order]
+        order = np.argsort(_keys(self.link_table, len(self.point_table)), kind="stable")
+        self.link_table, self.cost_table = self.link_table[order], self.cost_table[order]
 
     def _main_part(self) -> NDArray[np.bool_]:
         sizes = np.bincount(self._parts)
@@ -277,6 +296,11 @@ def search_to(backward: csr_array[np.float64], goal: int) -> Field:
     """Find the cheapest ways to a point, over a graph's `backward_matrix`."""
     seconds, following = dijkstra(backward, indices=[goal], return_predecessors=True)
     return Field(_frozen(heap.copy_apart(seconds[0].astype(np.float32))), heap.copy_apart(following[0]))
+
+
+def _keys(links: NDArray[Any], point_count: int) -> NDArray[np.int64]:
+    keys: NDArray[np.int64] = links["start"].astype(np.int64) * point_count + links["end"]
+    return keys
 
 
 def _vectors(rows: NDArray[Any]) -> list[Vec3]:

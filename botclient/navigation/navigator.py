@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from botclient.navigation.graph import Field, NavGraph, search_to
+from botclient.world.agility import AgileNavigation
 from botclient.world.navigation import Cells, Link, Random
 from botclient.world.vector import Vec3
 
 _MARK_SECONDS = 10.0  # added to a link for each failure
+_MOST_TIME_SAVED = 0.2  # of the time that the links take, by a bot that strafes perfectly
 _MAX_MARKS = 256
 _POSITIONS_KEPT = 512
 _MARKED_PRICES_KEPT, _MARKED_FIELDS_KEPT = 2, 8
@@ -26,7 +28,7 @@ class _Mark(NamedTuple):
     until_ms: int
 
 
-class Navigator:
+class Navigator(AgileNavigation):
     """The `Navigation` over any NavGraph. `line_of_sight` keeps `nearest` from reaching through walls."""
 
     def __init__(self, graph: NavGraph, line_of_sight: Callable[[Vec3, Vec3], bool]) -> None:
@@ -38,7 +40,9 @@ class Navigator:
         self._time_ms = 0
         self._taboo_until: dict[int, int] = {}
         self._marks: dict[tuple[int, int], _Mark] = {}  # by the link's start and end, the oldest first
-        self._field_to: Callable[[int, float], Field] = graph.field_to
+        self._fields: dict[NavGraph, Callable[[int, float], Field]] = {}  # with this bot's marks
+        self._time_share = 1.0
+        self._can_rocket_jump = self._is_hasty = False
 
     @property
     def cells(self) -> Cells:
@@ -51,13 +55,22 @@ class Navigator:
         return self.graph.positions[point]
 
     def travel_seconds(self, start: Vec3, goal: Vec3, seconds_per_health: float = 0.0) -> float:
-        graph, first, last = self.graph, self._nearest(start), self._nearest(goal)
+        first, last = self._nearest(start), self._nearest(goal)
+        graph = self._graph_for(first, last)
         if last in self._taboo_until or not graph.leads_back(first, last):
             return math.inf
         end = graph.positions[last]
         if math.dist(end, goal) > _BESIDE_POINT and not self._is_above(end, goal):
             return math.inf
-        return graph.field_to(last, seconds_per_health).seconds.item(first)
+        return self._time_share * graph.field_to(last, seconds_per_health).seconds.item(first)
+
+    def set_abilities(self, strafing: float, can_rocket_jump: bool, is_hasty: bool) -> None:
+        self._time_share = 1.0 - strafing * _MOST_TIME_SAVED
+        self._can_rocket_jump, self._is_hasty = can_rocket_jump, is_hasty
+
+    def needs_rocket_jump(self, start: Vec3, goal: Vec3) -> bool:
+        first, last = self._nearest(start), self._nearest(goal)
+        return not _has_way(self.graph, first, last) and _has_way(self.graph.with_rocket_jumps, first, last)
 
     def seconds_from(self, position: Vec3) -> NDArray[np.float32]:
         return self.graph.seconds_from(self._nearest(position))
@@ -90,21 +103,23 @@ class Navigator:
         return self.graph.points_near(position)
 
     def route(self, start: int, goal: int, seconds_per_health: float = 0.0) -> list[Link] | None:
-        seconds, following = self._field_to(goal, seconds_per_health)
-        if seconds[start] == math.inf or not self.graph.leads_back(start, goal):
+        graph = self._graph_for(start, goal)
+        seconds, following = self._field_to(graph, goal, seconds_per_health)
+        if seconds[start] == math.inf or not graph.leads_back(start, goal):
             return None
         links = []
         while start != goal:
-            links.append(self.graph.link(start, following.item(start)))
+            links.append(graph.link(start, following.item(start)))
             start = links[-1].end
         return links
 
     def exits(self, start: int, goal: int, seconds_per_health: float = 0.0) -> list[Link]:
+        graph = self._graph_for(start, goal)
         if not self._marks and not seconds_per_health:
-            return list(self.graph.exits(start, goal))
+            return list(graph.exits(start, goal))
         extra_seconds = {end: mark.extra_seconds for (first, end), mark in self._marks.items() if first == start}
-        field = self._field_to(goal, seconds_per_health)
-        return list(self.graph.rank_exits(start, field, extra_seconds, seconds_per_health))
+        field = self._field_to(graph, goal, seconds_per_health)
+        return list(graph.rank_exits(start, field, extra_seconds, seconds_per_health))
 
     def mark_down(self, link: Link, duration_ms: int = 20_000) -> None:
         earlier = self._marks.pop((link.start, link.end), _Mark(0.0, 0))
@@ -112,14 +127,22 @@ class Navigator:
         self._set_marks(dict(list(self._marks.items())[-_MAX_MARKS:]))
 
     def _set_marks(self, marks: dict[tuple[int, int], _Mark]) -> None:
+        self._marks, self._fields = marks, {}
+
+    def _graph_for(self, start: int, goal: int) -> NavGraph:
+        if self._can_rocket_jump and (self._is_hasty or not _has_way(self.graph, start, goal)):
+            return self.graph.with_rocket_jumps
+        return self.graph
+
+    def _field_to(self, graph: NavGraph, goal: int, seconds_per_health: float) -> Field:
         """A bot with marks needs searches of its own."""
-        self._marks = marks
-        if not marks:
-            self._field_to = self.graph.field_to
-            return
-        extra_seconds = {link: mark.extra_seconds for link, mark in marks.items()}
-        matrix_at = lru_cache(_MARKED_PRICES_KEPT)(partial(self.graph.backward_matrix, extra_seconds))
-        self._field_to = lru_cache(_MARKED_FIELDS_KEPT)(lambda goal, price: search_to(matrix_at(price), goal))
+        if not self._marks:
+            return graph.field_to(goal, seconds_per_health)
+        if graph not in self._fields:
+            extra_seconds = {link: mark.extra_seconds for link, mark in self._marks.items()}
+            matrix_at = lru_cache(_MARKED_PRICES_KEPT)(partial(graph.backward_matrix, extra_seconds))
+            self._fields[graph] = lru_cache(_MARKED_FIELDS_KEPT)(lambda goal, price: search_to(matrix_at(price), goal))
+        return self._fields[graph](goal, seconds_per_health)
 
     def _find_nearest(self, position: Vec3) -> int:
         for midair, point in self.graph.midair:
@@ -133,3 +156,7 @@ class Navigator:
     def _is_above(self, end: Vec3, goal: Vec3) -> bool:
         """Tell whether a goal far from its point is still within a jump of it, in the open."""
         return goal.z - end.z < _JUMP_REACH and self._line_of_sight(end, goal)
+
+
+def _has_way(graph: NavGraph, start: int, goal: int) -> bool:
+    return graph.leads_back(start, goal) and graph.field_to(goal).seconds.item(start) < math.inf

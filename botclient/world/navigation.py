@@ -60,6 +60,10 @@ class Way(IntEnum):
     """Through the air, from a pad, a teleporter or an item in the air."""
     LIFT = 6
     """Up on a lift."""
+    RIDE = 7
+    """On a train, or a bobbing or swinging platform. The link's aim is where it is boarded."""
+    ROCKET_JUMP = 8
+    """On the blast of a rocket. Only a bot that can afford one has such links in its routes."""
 
 
 class Switch(NamedTuple):
@@ -95,7 +99,7 @@ class Link(NamedTuple):
     switch: Switch | None
     """Set if a door may be in the way that does not open by itself."""
     health: float = 0.0
-    """The health points that it costs, before armour: the damage of its landing."""
+    """The health points that it costs, before armour: the damage of its landing, and of a rocket jump."""
 
 
 class Cells(NamedTuple):

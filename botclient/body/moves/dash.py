@@ -7,7 +7,7 @@ from botclient.body.moves.move import Context, Steering
 from botclient.body.moves.passing import is_in_the_way
 from botclient.body.route import Route
 from botclient.body.safety import brake, is_safe
-from botclient.world.agility import StrafingTerrain, Stride
+from botclient.world.agility import AgileTerrain, Stride
 from botclient.world.intent import Pace
 
 _STEPS_BETWEEN_PLANS = 3  # on the ground
@@ -53,7 +53,7 @@ class Dasher:
     def start(self, now: Context, route: Route) -> Steering | None:
         """Plan anew, or failing that finish the last plan. Return None to leave the step to the plain moves."""
         terrain, manner = now.terrain, now.manner
-        if not (isinstance(terrain, StrafingTerrain) and terrain.allows_strafing and manner.strafing) or route.crouching:
+        if not (isinstance(terrain, AgileTerrain) and manner.strafing) or route.crouching:
             return None
         may_jump = manner.pace is not Pace.QUIET and not now.motion.jump_held
         if strides := terrain.plan_dash(now.motion, route.course(now.position), manner.strafing, may_jump):

@@ -19,21 +19,26 @@ class DoorOpener:
     """Takes a detour to the switch of a shut door, works it, and gives the door time to open."""
 
     def __init__(self) -> None:
-        self.switch: Switch | None = None
-        """The switch that the bot is going to or working, if any."""
+        self._switches: list[Switch] = []  # each opens a door on the way to the one before it
         self._working_since_ms: int | None = None
-        self._worked_ms = -math.inf
+        self._worked_ms: dict[Switch, int] = {}
+
+    @property
+    def switch(self) -> Switch | None:
+        """The switch that the bot is going to or working, if any."""
+        return self._switches[-1] if self._switches else None
 
     def cancel(self) -> None:
         """Give the detour up."""
-        self.switch = None
+        self._switches.clear()
 
     def meet_shut_door(self, now: Context, switch: Switch, distance: float) -> None:
         """Wait for a door that is opening, or set out for its switch. `distance` is to the door's link."""
         if now.time_ms < self._opens_at_ms(switch) + _LATE_MS:
             now.excuse_delay()
-        elif distance < _AT_DOOR and self.switch is None:
-            self.switch, self._working_since_ms = switch, None
+        elif distance < _AT_DOOR and switch not in self._switches:
+            self._switches.append(switch)
+            self._working_since_ms = None
             now.progress.route = None
             now.excuse_delay()
 
@@ -63,8 +68,8 @@ class DoorOpener:
     def _end_detour(self, now: Context, switch: Switch) -> None:
         if now.time_ms < self._opens_at_ms(switch) + _RETRY_MS:
             now.progress.failures += 1
-        self.switch, self._worked_ms = None, now.time_ms
+        self._worked_ms[self._switches.pop()], self._working_since_ms = now.time_ms, None
         now.progress.route = None
 
     def _opens_at_ms(self, switch: Switch) -> float:
-        return self._worked_ms + 1000 * switch.seconds
+        return self._worked_ms.get(switch, -math.inf) + 1000 * switch.seconds

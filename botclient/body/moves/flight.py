@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from botclient.body.moves.leap import Leap
+from botclient.body.moves.leap import EXITS_TRIED, Leap
 from botclient.body.moves.move import Context, Steering
 from botclient.world.navigation import Link
 from botclient.world.terrain import FLIGHT_STYLES, Footing, Style
 
-_EXITS_TRIED = 10
 _CLEAR_MS = 150
 
 
@@ -23,7 +22,9 @@ class Flight(Leap):
     def onward_from(now: Context, entry: Link, destination: int) -> Flight | None:
         """Return the best flight from the end of a link toward a point that works from the bot's present motion."""
         exits = now.navigation.exits(entry.end, destination)
-        flight = Flight._first_that_works(now, exits[:_EXITS_TRIED])
+        flight = Flight._first_that_works(now, exits[:EXITS_TRIED])
+        if flight is None and entry.arrival is Footing.AIR:  # the leap has made sure of one of these
+            flight = Flight._first_that_works(now, now.navigation.exits(entry.end, entry.start)[:EXITS_TRIED])
         is_best = flight is not None and flight.link is exits[0]
         if exits and entry.arrival is Footing.LAUNCHER and not is_best:
             now.navigation.mark_down(exits[0])

@@ -8,9 +8,14 @@ from typing import ClassVar
 from botclient.body.distances import flat_distance, largest_offset
 from botclient.body.moves.move import Context, Move, Steering
 from botclient.world.navigation import Link
+from botclient.world.state import STEP_MS
 from botclient.world.terrain import FLIGHT_STYLES, Footing, Motion, Style, Terrain
 from botclient.world.vector import Vec3
 
+EXITS_TRIED = 10
+"""How many of the flights from a place in the air or a pad are rehearsed."""
+
+_MOST_STEPS_TO_MIDAIR = 60
 _TAKEOFF_RANGE = 112.0  # from the start of the link, within which a takeoff is tried
 _LONGEST_MS = 12_000
 _MOST_JOLTS = 8  # any more, and the bot is bouncing on a pad that it should have left
@@ -137,7 +142,20 @@ class Leap(Move):
     def _choose_style(self, now: Context, styles: Sequence[Style]) -> bool:
         """Take the first style whose rehearsal arrives, and tell whether there is one."""
         for style in dict.fromkeys(styles):
-            if now.terrain.rehearse(now.motion, self.link.aim, style, self.link.arrival):
+            if now.terrain.rehearse(now.motion, self.link.aim, style, self.link.arrival) and self._goes_on(now, style):
                 self._style = style
                 return True
         return False
+
+    def _goes_on(self, now: Context, style: Style) -> bool:
+        """Tell whether a leap from the ground to a place in the air gets there with a way to land."""
+        terrain, motion = now.terrain, now.motion
+        if self.link.arrival is not Footing.AIR or not motion.on_ground:
+            return True
+        for _ in range(_MOST_STEPS_TO_MIDAIR):
+            move, jump = terrain.steer(motion, self.link.aim, style, Footing.AIR)
+            motion, style = terrain.simulate(motion, move, STEP_MS, jump).motion, Style.ARRIVE if jump else style
+            if self.touches_end_in_air(motion):
+                break
+        exits = now.navigation.exits(self.link.end, self.link.start)[:EXITS_TRIED]
+        return any(terrain.rehearse(motion, link.aim, way, link.arrival) for link in exits for way in FLIGHT_STYLES)

@@ -8,6 +8,8 @@ from botclient.body.moves.flight import Flight
 from botclient.body.moves.jump import Jump
 from botclient.body.moves.lift import Lift
 from botclient.body.moves.move import Move
+from botclient.body.moves.ride import Ride
+from botclient.body.moves.rocket_jump import RocketJump
 from botclient.body.moves.swim import Swim
 from botclient.body.moves.walk import Walk
 from botclient.world.navigation import Way
@@ -20,4 +22,6 @@ MOVES: Mapping[Way, type[Move]] = {
     Way.JUMP: Jump,
     Way.FLY: Flight,
     Way.LIFT: Lift,
+    Way.RIDE: Ride,
+    Way.ROCKET_JUMP: RocketJump,
 }

@@ -1,6 +1,6 @@
 """Doors, lifts and the like, which stay in the terrain as we last saw or heard them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from botclient.games.quake3.digest import Entity
 from botclient.games.quake3.maps.fixtures import Mover
@@ -21,8 +21,9 @@ class MoverWatcher:
         self._telltales = {mover.model: mover for mover in movers if mover.kind in _SET_OFF_BY_PLAYERS}
         self._origins = {model: mover.rest for model, mover in self._telltales.items()}
 
-    def see(self, movers: Iterable[Entity]) -> None:
+    def see(self, movers: Sequence[Entity]) -> None:
         """Take the movers of a snapshot."""
+        self._terrain.movers_in_view = [entity.model for entity in movers]
         for entity in movers:
             if mover := self._telltales.get(entity.model):
                 believed = self._origins[mover.model]

@@ -86,7 +86,7 @@ class Scene:
 
         entities = snapshot.entities
         missiles, movers, items, happenings = self._sort(self._digester.digest(entities, world.time_ms, world.me.id))
-        if self._movers and movers:
+        if self._movers:
             self._movers.see(movers)
         self._players.see(self._senses.sightings(entities), 0 if restarted else elapsed_ms)
         for entity in items:

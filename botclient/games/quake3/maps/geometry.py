@@ -105,6 +105,16 @@ class Geometry:
         return row
 
 
+def placed_point(in_model: Vec3, origin: Vec3, angles: Vec3) -> Vec3:
+    """Return where a point of a model is, with the model at an origin and turned."""
+    return origin + Vec3(*(np.array(in_model) @ np.reshape(_axes(angles), (3, 3))).tolist())
+
+
+def point_in_model(point: Vec3, origin: Vec3, angles: Vec3) -> Vec3:
+    """Undo `placed_point`."""
+    return Vec3(*(np.reshape(_axes(angles), (3, 3)) @ np.array(point - origin)).tolist())
+
+
 def _axes(angles: Vec3) -> tuple[float, ...]:
     """Return a model's forward, left and up directions."""
     forward = Vec3.from_angles(angles.y, -angles.x)

@@ -68,6 +68,8 @@ _WAYS = {
     Way.DROP: ("drop", (190, 130, 40)),
     Way.FLY: ("jump pad", (200, 40, 170)),
     Way.LIFT: ("lift", (0, 0, 0)),
+    Way.RIDE: ("ride", (0, 160, 190)),
+    Way.ROCKET_JUMP: ("rocket jump", (225, 40, 30)),
 }
 _TELEPORTER = (90, 60, 230)
 _ITEMS = {
@@ -127,7 +129,7 @@ class _Plan:
                     self._line((x, y), self._pixel((graph.positions[point] + link.aim) / 2), _FAINT_LINK, width=0.5)
 
     def draw_leaps(self) -> None:
-        graph = self._graph
+        graph = self._graph.with_rocket_jumps
         drawn: set[tuple[float, ...]] = set()
         leaps = graph.link_table[graph.link_table["way"] > Way.SWIM]
         for start, end, way, aim in leaps[["start", "end", "way", "aim"]].tolist():
@@ -150,6 +152,8 @@ class _Plan:
             elif way == Way.FLY:
                 flights = sorted(graph.links_from(start), key=lambda link: link.aim.distance_to(source))
                 self._arrow(source, flights[len(flights) // 2].aim, colour, width=1.5)
+            elif way == Way.RIDE:
+                self._arrow(target, graph.positions[end], colour, width=1.5)
             elif way == Way.LIFT:
                 self._dot(self._pixel(source), _LIFT_RADIUS, colour)
             else:

@@ -1,16 +1,21 @@
 """One bot's view of a map's geometry: the shared shapes, with the movers where this bot last saw them."""
 
+from __future__ import annotations
+
+import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.games.quake3.maps.collision import CROUCHING, STANDING, Solids
+from botclient.games.quake3.maps.blasts import BLAST_KNOCK_MS, BLAST_SPEEDS
+from botclient.games.quake3.maps.collision import CROUCHING, FEET, STANDING, Solids
 from botclient.games.quake3.maps.compiled import kernels
 from botclient.games.quake3.maps.conditions import Conditions
 from botclient.games.quake3.maps.dashing import MAX_COMMANDS, TRACK_COLUMNS, Runner
-from botclient.games.quake3.maps.geometry import Geometry
+from botclient.games.quake3.maps.fixtures import Mover
+from botclient.games.quake3.maps.geometry import Geometry, placed_point, point_in_model
 from botclient.games.quake3.maps.movement.player import (
     COMMAND_MS,
     CROUCHED,
@@ -26,14 +31,15 @@ from botclient.games.quake3.maps.movement.player import (
 from botclient.games.quake3.maps.rehearsal import FAILED
 from botclient.games.quake3.maps.simulation import Keys, PlayerFields, Results
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
-from botclient.world.agility import Course, StrafingTerrain, Stride
+from botclient.games.quake3.maps.timetables import Stop, stops_of
+from botclient.world.agility import AgileTerrain, Course, Stride
 from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
-from botclient.world.vector import Vec3, new_tuple
+from botclient.world.vector import ZERO, Vec3, new_tuple
 
 _ARRIVAL_DISTANCE = 24.0
 
 
-class MapTerrain(StrafingTerrain):
+class MapTerrain(AgileTerrain):
     """The `Terrain` of a Quake III map, whose methods are described there.
 
     A kernel takes only tuples, so a vector that may be another sequence is unpacked first.
@@ -44,6 +50,8 @@ class MapTerrain(StrafingTerrain):
         self._kernels = kernels()
         self.arrays = Solids(geometry.shapes, geometry.movers_at_rest())
         """For the kernels of others, which then see the movers as we do."""
+        self.movers_in_view: Container[int] = ()
+        """The models that the last snapshot held."""
         self._shapes, self._movers = self.arrays
         self._rows = {mover.model: row for row, mover in enumerate(geometry.movers)}
         self._placed: dict[int, tuple[Vec3, Vec3]] = {}
@@ -140,6 +148,38 @@ class MapTerrain(StrafingTerrain):
             new_tuple(Stride, (new_tuple(Vec3, (x, y, z)), new_tuple(Vec3, (east, north, 0.0)), lift > 0, int(row)))
             for x, y, z, east, north, lift, row in track[:count].tolist()
         ]
+
+    def after_blast(self, motion: Motion) -> list[Motion]:
+        jumped = self.simulate(motion, ZERO, COMMAND_MS, jump=True).motion._replace(knockback_ms=BLAST_KNOCK_MS)
+        return [jumped._replace(velocity=jumped.velocity.raised(speed)) for speed in BLAST_SPEEDS]
+
+    def platform_now(self, stop: Vec3) -> Vec3 | None:
+        mover, at_stop = self._platform_under(stop)
+        if mover.model not in self.movers_in_view:
+            return None
+        underfoot = point_in_model(stop.raised(FEET), at_stop.origin, at_stop.angles)
+        return placed_point(underfoot, *self._placed.get(mover.model, at_stop[:2])).raised(-FEET)
+
+    def with_platform_at(self, stop: Vec3) -> MapTerrain:
+        mover, at_stop = self._platform_under(stop)
+        other = copy.copy(self)
+        other._movers, other._placed = self._movers.copy(), {}
+        other.arrays = Solids(self._shapes, other._movers)
+        other.place_movers([(mover.model, at_stop.origin, at_stop.angles)])
+        return other
+
+    def _platform_under(self, position: Vec3) -> tuple[Mover, Stop]:
+        """Return the platform, and the stop of it, that is nearest to the feet of a player."""
+
+        def distance(platform: tuple[Mover, Stop]) -> float:
+            mover, stop = platform
+            underfoot = point_in_model(position.raised(FEET), stop.origin, stop.angles)
+            return math.dist(underfoot, tuple(map(min, map(max, underfoot, mover.low), mover.high)))
+
+        gravity = self._geometry.conditions.gravity
+        return min(
+            ((mover, stop) for mover in self._geometry.movers for stop in stops_of(mover, gravity)), key=distance
+        )
 
     def _rules(self, motion: Motion) -> Rules:
         yaw_rad = math.nan if motion.yaw_deg is None else math.radians(motion.yaw_deg)

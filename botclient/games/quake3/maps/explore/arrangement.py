@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from botclient.games.quake3.maps.blasts import BLAST_KNOCK_MS
 from botclient.games.quake3.maps.collision import STANDING, Solids
 from botclient.games.quake3.maps.compiled import kernels
 from botclient.games.quake3.maps.fixtures import Mover
 from botclient.games.quake3.maps.geometry import Geometry
 from botclient.games.quake3.maps.layout import MOVER, Floats
-from botclient.games.quake3.maps.movement.player import COMMAND_MS, ON_GROUND, Player, Rules
+from botclient.games.quake3.maps.movement.player import COMMAND_MS, KNOCKED, ON_GROUND, Player, Rules
 from botclient.games.quake3.maps.simulation import Keys
 from botclient.games.quake3.maps.strides import ARRIVED, MAX_WALK_DROP, SLIDING, WARY, WalkEnd
 from botclient.games.quake3.maps.triples import NOTHING, Triple
@@ -20,6 +21,7 @@ from botclient.world.vector import Vec3, new_tuple
 
 _MAX_FLIGHT_COMMANDS = 200
 _ONE_COMMAND = Keys(lift=0.0, duration_ms=COMMAND_MS)
+_JUMP = Keys(lift=1.0, duration_ms=COMMAND_MS)
 _SAME_FLOOR_HEIGHT = 8.0
 
 
@@ -29,13 +31,13 @@ def standing_at(position: Triple) -> Player:
 
 
 class Arrangement:
-    """A map with its movers held at chosen origins, on which the explorer tries moves. Other movers are left out.
+    """A map with its movers held in chosen places, on which the explorer tries moves. Other movers are left out.
 
     Where a method takes `top`, that is the height of the player's head above its origin.
     """
 
-    def __init__(self, geometry: Geometry, placed: Sequence[tuple[Mover, Vec3]]) -> None:
-        rows = [geometry.mover_row(mover, origin) for mover, origin in placed]
+    def __init__(self, geometry: Geometry, placed: Sequence[tuple[Mover, Vec3] | tuple[Mover, Vec3, Vec3]]) -> None:
+        rows = [geometry.mover_row(*placing) for placing in placed]
         self._solids = Solids(geometry.shapes, np.array(rows, np.float64).reshape(-1, MOVER))
         speed, gravity, _, (slice_ms, rounds_velocity) = geometry.conditions
         self._rules = Rules(speed, gravity, yaw_rad=math.nan, slice_ms=slice_ms, rounds_velocity=rounds_velocity)
@@ -109,6 +111,13 @@ class Arrangement:
         """Steer to an aim. Return the cost in seconds, or 0 for a failure, and the player at the end."""
         seconds, after = self._kernels.rehearse(self._solids, player, self._rules, aim, style, arrival)
         return seconds, new_tuple(Player, after)
+
+    def after_blast(self, position: Triple, blast_speed: float) -> Player:
+        """Return a player one command after it has jumped from rest here, and fired a rocket at its feet."""
+        after, _ = self._kernels.run(self._solids, standing_at(position), self._rules, NOTHING, _JUMP)
+        jumped = new_tuple(Player, after)
+        velocity = Vec3(*jumped.velocity).raised(blast_speed)
+        return jumped._replace(velocity=(*velocity,), flags=KNOCKED, timer_seconds=BLAST_KNOCK_MS / 1000)
 
     def fly(self, player: Player, move: Triple, late: bool) -> Iterator[Player]:
         """Yield the player after each command of holding a move: throughout, or with `late` once it falls."""

@@ -13,6 +13,8 @@ from botclient.games.quake3.maps.explore.arrangement import standing_at
 from botclient.games.quake3.maps.explore.landings import Landing
 from botclient.games.quake3.maps.explore.leaping import LEAP_STYLES, fly, fly_from, leap, leap_around
 from botclient.games.quake3.maps.explore.partial_graph import CELL, PartialGraph, Place
+from botclient.games.quake3.maps.explore.riding import link_rides
+from botclient.games.quake3.maps.explore.rocket_jumping import RocketJumpFinder
 from botclient.games.quake3.maps.explore.swimming import swim_around, swim_between
 from botclient.games.quake3.maps.explore.walking import walk_around, walk_between
 from botclient.games.quake3.maps.movement.player import HAZARD, SWIMMING, Player
@@ -39,6 +41,7 @@ _TAKEOFF_CELLS = 12
 _MAX_TAKEOFF_DEPTH = 96.0
 _NEAREST_TAKEOFFS = 20
 _EDGE_TAKEOFFS = 150
+_RUN_UP_DISTANCE = 192.0  # from which a jump comes through an item at full speed
 
 _MIDAIR_SECONDS = 1.0  # keeps routes from passing through an item in the air for no reason
 _MIDAIR_WAYS_WANTED = 3
@@ -71,15 +74,32 @@ class Explorer:
         for place in (*spawn_places, *item_places, *self._add_lifts()):
             self._join_neighbours(place)
         self._explore_queued()
+        for platform in self._machinery.platforms:
+            self._report(self._done)
+            link_rides(self._graph, platform)
+            self._explore_queued()
         self._fly_to(item_places)
-        reached = self._reached()
+        reached, out_of_reach = self._reached(), []
         for item, item_place in place_by_item.items():
             self._report(self._done)
             if item_place and (reached[item_place.number] or self._leap_to(item_place, reached)):
                 continue
-            self._pass_through(item, reached)
+            midair = self._graph.add(item, Footing.AIR, self._at_rest)
+            if not self._pass_through(midair, reached) and not item_place:
+                out_of_reach.append(midair)
         self._explore_queued()
+        if self.spawns:
+            self._add_rocket_jumps(item_places, out_of_reach)
         self.landmarks = self.spawns + [place.number for place in item_places]
+
+    def _add_rocket_jumps(self, item_places: list[Place], in_the_air: list[Place]) -> None:
+        finder = RocketJumpFinder(self._graph, self.spawns)
+        for place in item_places:
+            self._report(self._done)
+            finder.link_to(place)
+        for place in in_the_air:
+            finder.link_through(place)
+        self._explore_queued()
 
     def _reached(self) -> NDArray[np.bool_]:
         """Return which places a player can get to from a spawn."""
@@ -147,12 +167,12 @@ class Explorer:
         return None
 
     def _add_lifts(self) -> list[Place]:
-        raised = self._machinery.raised
-        added = []
-        for lift in self._machinery.lifts:
-            if self._at_rest.fits(lift.bottom) and raised.fits(lift.top):
-                bottom = self._graph.add(lift.bottom, Footing.FLOOR, self._at_rest)
-                top = self._graph.add(lift.top, Footing.FLOOR, raised)
+        machinery, added = self._machinery, []
+        for lift in machinery.lifts:
+            down, up = (machinery.opened, self._at_rest) if lift.is_called else (self._at_rest, machinery.raised)
+            if down.fits(lift.bottom) and up.fits(lift.top):
+                bottom = self._graph.add(lift.bottom, Footing.FLOOR, down)
+                top = self._graph.add(lift.top, Footing.FLOOR, up)
                 self._graph.link(bottom, top, Way.LIFT, lift.seconds + _LIFT_WAIT_SECONDS)
                 added += [bottom, top]
         return added
@@ -191,7 +211,8 @@ class Explorer:
         ]
         places.sort(key=lambda place: math.dist(place.position[:2], position[:2]))
         at_edges = [place for place in places[_NEAREST_TAKEOFFS:] if place.at_edge]
-        return places[:_NEAREST_TAKEOFFS] + at_edges[:_EDGE_TAKEOFFS]
+        run_ups = [place for place in places if math.dist(place.position[:2], position[:2]) > _RUN_UP_DISTANCE]
+        return places[:_NEAREST_TAKEOFFS] + at_edges[:_EDGE_TAKEOFFS] + run_ups[:_NEAREST_TAKEOFFS]
 
     def _leap_to(self, target: Place, reached: NDArray[np.bool_]) -> bool:
         found = False
@@ -199,10 +220,9 @@ class Explorer:
             found |= leap(self._graph, place.arrangement, place, Landing.on(target))
         return found
 
-    def _pass_through(self, item: Vec3, reached: NDArray[np.bool_]) -> None:
-        """Find flights and jumps that touch an item in the air and still land safely."""
-        graph = self._graph
-        midair = graph.add(item, Footing.AIR, self._at_rest)
+    def _pass_through(self, midair: Place, reached: NDArray[np.bool_]) -> bool:
+        """Find flights and jumps that touch an item in the air and still land safely. Tell whether there are any."""
+        graph, item = self._graph, Vec3(*midair.position)
         launchers = [place for place in graph.places[: len(reached)] if place.entry and reached[place.number]]
         found = 0
         for place in launchers + self._takeoffs(item, reached):
@@ -215,6 +235,7 @@ class Explorer:
                 found += 1
             if found == _MIDAIR_WAYS_WANTED:
                 break
+        return found > 0
 
     def _link_to_midair(self, place: Place, midair: Place) -> Player | None:
         """Link a place to one in the air if that can be done, and return the player as it gets there."""

@@ -1,4 +1,4 @@
-"""Sorts a map's movers into doors that open by themselves, doors that need a switch, lifts and scenery."""
+"""Sorts a map's movers into doors that open by themselves, doors that need a switch, lifts, rides and scenery."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from botclient.games.quake3.maps.explore.arrangement import Arrangement
 from botclient.games.quake3.maps.fixtures import MODEL_MARGIN, Mover, corners
 from botclient.games.quake3.maps.geometry import Geometry
 from botclient.games.quake3.maps.movement.ground import STEP_HEIGHT
+from botclient.games.quake3.maps.timetables import Stop, stops_of
 from botclient.games.quake3.maps.triples import Triple
 from botclient.world.vector import Vec3
 
@@ -80,6 +81,17 @@ class Lift(NamedTuple):
     """All of its travel."""
     seconds: float
     """How long the ride takes."""
+    is_called: bool = False
+    """Whether it waits at the top. It is then also a door, which is open while it is down."""
+
+
+class Platform(NamedTuple):
+    """A mover that goes round by itself, and may be ridden."""
+
+    mover: Mover
+    """Its model."""
+    stops: list[Stop]
+    """In the order in which it comes to them."""
 
 
 class _Origins(NamedTuple):
@@ -101,7 +113,10 @@ class Machinery:
         self.doors: list[Door] = []
         """Only those that need a control."""
         self.lifts: list[Lift] = []
-        """Only those that start by themselves."""
+        """Those that start by themselves, and those that wait at the top until a control calls them down."""
+        self.platforms: list[Platform] = []
+        """They are in no arrangement but that of `with_platform_at`."""
+        self._geometry = geometry
         self.unsteady: list[Box] = []
         """Where something moves that could throw or crush a player."""
         controls = _controls(models, entities)
@@ -110,12 +125,17 @@ class Machinery:
             origins = self._classify(mover, controls.get(mover.model))
             if origins:
                 placed.append((mover, origins))
-        self.at_rest = Arrangement(geometry, [(mover, origins.at_rest) for mover, origins in placed])
+        self._resting = [(mover, origins.at_rest) for mover, origins in placed]
+        self.at_rest = Arrangement(geometry, self._resting)
         """The map as a player finds it: doors that open by themselves are open."""
         self.opened = Arrangement(geometry, [(mover, origins.opened) for mover, origins in placed])
         """The map with all other doors open too."""
         self.raised = Arrangement(geometry, [(mover, origins.raised) for mover, origins in placed])
         """The map with all lifts up."""
+
+    def with_platform_at(self, platform: Platform, stop: Stop) -> Arrangement:
+        """Return the map at rest, with a platform at one of its stops."""
+        return Arrangement(self._geometry, [*self._resting, (platform.mover, stop.origin, stop.angles)])
 
     def _classify(self, mover: Mover, controls: list[Control] | None) -> _Origins | None:
         """Note a mover as what it is. Return where it stands, or None to leave it out."""
@@ -131,6 +151,8 @@ class Machinery:
             return _Origins.always((rest + away) / 2)
         if mover.kind not in _SPEEDS:
             self.unsteady.append(box)
+            if stops := stops_of(mover, self._geometry.conditions.gravity):
+                self.platforms.append(Platform(mover, stops))
             return None
 
         seconds = travel.length / abs(mover.entity.number("speed") or _SPEEDS[mover.kind])
@@ -143,6 +165,8 @@ class Machinery:
             return _Origins.always(away)
         if not controls:
             return _Origins.always(rest)
+        if _is_shaped_like_a_lift(mover, -travel):
+            self.lifts.append(Lift(on_top + travel, on_top, box, seconds, is_called=True))
         wait_seconds = mover.entity.number("wait") or _DOOR_WAIT_SECONDS
         self.doors.append(Door(box, controls, seconds, wait_seconds if wait_seconds > 0 else _STAYS_OPEN_SECONDS))
         return _Origins(at_rest=rest, opened=away, raised=rest)
@@ -150,14 +174,18 @@ class Machinery:
 
 def _is_lift(mover: Mover, controls: list[Control] | None, on_top: Vec3) -> bool:
     """Tell whether a door or platform carries a player up who stands `on_top` of it."""
-    travel, size = mover.away - mover.rest, mover.high - mover.low
-    width = min(size.x, size.y)
-    rises = travel.z > _MIN_LIFT_RISE and travel.flat().length < _MAX_LIFT_LEVEL_TRAVEL
-    if not rises or width <= _MIN_LIFT_WIDTH:
+    if not _is_shaped_like_a_lift(mover, mover.away - mover.rest):
         return False
     if controls is None:
-        return mover.kind == "plat" or size.z < width
+        size = mover.high - mover.low
+        return mover.kind == "plat" or size.z < min(size.x, size.y)
     return any(not control.shoot and control.box.distance_to(on_top) < _LIFT_TRIGGER_REACH for control in controls)
+
+
+def _is_shaped_like_a_lift(mover: Mover, travel: Vec3) -> bool:
+    size = mover.high - mover.low
+    rises = travel.z > _MIN_LIFT_RISE and travel.flat().length < _MAX_LIFT_LEVEL_TRAVEL
+    return rises and min(size.x, size.y) > _MIN_LIFT_WIDTH
 
 
 def _controls(models: Models, entities: list[Entity]) -> dict[int, list[Control] | None]:
