@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from botclient import Brain, Display, Intent, Kill, UsageError, World, load_class
+from botclient import Brain, Display, Intent, Kill, Pace, UsageError, World, load_class
 from brains.combat.circle import CircleFighter
 from brains.combat.footwork import Footwork
 from brains.combat.marksman import Marksman
@@ -163,6 +163,8 @@ class AssembledBrain(Brain):
             plan = self.tactics.amend(world, plan)
         plan = self._flag_planner.plan(world, self.command.strategy, plan)
         intent = self.fighter.act(world, plan)
+        if intent.pace is Pace.NORMAL:
+            intent.pace = plan.pace
         aiming = self.fighter.aiming(world, intent)
         if not intent.weapon:
             intent.weapon = self.switcher.choose(world, aiming, self.fighter.unsuited_weapons)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from botclient import Item, Vec3
+from botclient import Item, Pace, Vec3
 
 
 class Plan(NamedTuple):
@@ -16,6 +16,8 @@ class Plan(NamedTuple):
     """Why, in a few words, for logs and replays."""
     urgency: float = 0.0
     """How much the goal still matters in a fight, from 0 for not at all to 1 for more than the fight."""
+    pace: Pace = Pace.NORMAL
+    """How to get there."""
 
     @property
     def place(self) -> Vec3 | None:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from botclient import Character, Item, ItemKind, Navigation, Vec3, World, item_worth
+from botclient import AgileNavigation, Character, Item, ItemKind, Navigation, Vec3, World, item_worth
 from brains.navigation.settings import ControlSettings
 from brains.places.prospects import Prospects
 
 _BIG_ITEM = 50  # health or armour from this amount up is worth taking from the enemy
 _SECOND_STOP_SHARE = 0.7  # of its worth, for an item that is taken after the first
+_ROCKET_JUMP_HEALTH = 45.0
 _SHORTLIST = 6
 _SLOW_RESPAWN_MS = 15_000
 _LONGEST_EXPOSURE_S = 2.0
@@ -86,8 +87,8 @@ class ItemRater:
             if not worths[key]:
                 continue
             seconds = self._seconds_to_take(world, item, navigation.travel_seconds(world.me.position, item.position))
-            if seconds < math.inf:
-                offers.append(_Offer(item, worths[key], seconds))
+            if seconds < math.inf and (worth := worths[key] - _health_to_get(world, navigation, item)) > 0:
+                offers.append(_Offer(item, worth, seconds))
         return offers
 
     def _worth(self, world: World, item: Item, tastes: Character) -> float:
@@ -144,6 +145,13 @@ class ItemRater:
     def _merit_of_both(self, world: World, navigation: Navigation, first: _Offer, second: _Offer) -> float:
         travel_s = first.seconds + navigation.travel_seconds(first.item.position, second.item.position)
         return self._merit(_worth_of_both(first, second), self._seconds_to_take(world, second.item, travel_s))
+
+
+def _health_to_get(world: World, navigation: Navigation, item: Item) -> float:
+    """Return what a rocket jump takes, for an item that cannot be had without one."""
+    if not isinstance(navigation, AgileNavigation) or navigation.roamable.item(navigation.nearest(item.position)):
+        return 0.0
+    return _ROCKET_JUMP_HEALTH if navigation.needs_rocket_jump(world.me.position, item.position) else 0.0
 
 
 def _worth_of_both(first: _Offer, second: _Offer) -> float:

@@ -2,7 +2,7 @@
 
 import random
 
-from botclient import Character, Item, Kill, MapStarted, Navigation, Pickup, Spawned, World
+from botclient import Character, Item, Kill, MapStarted, Navigation, Pace, Pickup, Spawned, World, item_worth
 from brains.contacts import Contact, Contacts
 from brains.destinations import USELESS_ITEM_TABOO_MS, draw_place, find_cover, trip_has_ended
 from brains.game_time import is_recent
@@ -25,6 +25,7 @@ _URGENT_MERIT = 50  # points of health a second
 _MEETING_DISTANCE = 350.0
 _LEAST_MEETING_CHANCE = 0.1
 _BLIND_HUNT_SHARE = 0.5  # of its merit, for a hunt with no meeting in prospect; the chance of one is added
+_PRIZE_WORTH, _HASTY_STACK = 75, 150  # in points of health and armour
 _NO_MAP = Plan(None, "there is no map to go by")
 
 
@@ -79,7 +80,8 @@ class ControlWayfinder(Wayfinder):
         if trip_has_ended(world, self._plan.place):
             self._note_arrival(world, navigation)
         if self._planned_ms is None or not is_recent(world, self._planned_ms, _REPLAN_MS):
-            self._plan = self._choose(world, navigation)
+            plan = self._choose(world, navigation)
+            self._plan = plan._replace(pace=self._pace(world, plan))
             self._planned_ms = world.time_ms
         return self._plan
 
@@ -126,6 +128,16 @@ class ControlWayfinder(Wayfinder):
         if danger_at and (cover := find_cover(world, navigation, danger_at)):
             return Plan(cover, "retreating to cover", 1.0)
         return self._patrol(world, navigation)
+
+    def _pace(self, world: World, plan: Plan) -> Pace:
+        """Pay for a rocket jump to a prize that is worth it, and make no noise near an enemy who would win."""
+        item, me, settings = plan.goal, world.me, self.settings
+        contact = self.contacts.latest(world)
+        is_about = contact is not None and world.time_ms - contact.time_ms < _DANGER_MS and not contact.player.visible
+        if contact and is_about and settings.stealth and self._confidence(world, contact) < 1:
+            return Pace.QUIET
+        is_prize = isinstance(item, Item) and item.available and item_worth(world, item, self.character) > _PRIZE_WORTH
+        return Pace.HASTE if is_prize and settings.haste and me.health + me.armor >= _HASTY_STACK else Pace.NORMAL
 
     def _confidence(self, world: World, contact: Contact | None) -> float:
         """Return the odds over those that the character needs: from 1 up, it looks for a fight."""

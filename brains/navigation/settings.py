@@ -58,3 +58,7 @@ class ControlSettings(BrainSettings):
     """How much it counts whether fights have gone well at a place. It is low, as fights near a weapon begin unarmed."""
     exposure_s: Weight = 2.0
     """In danger, an item in the enemy's sight loses half this much of our head start."""
+    haste: bool = True
+    """With health and armour to spare, rocket-jump to a big item where that saves time."""
+    stealth: bool = True
+    """Make no needless jump while an enemy who would win is about but out of sight."""

@@ -9,7 +9,9 @@ from botclient.world.navigation import Link
 from botclient.world.terrain import FLIGHT_STYLES, Style
 from botclient.world.vector import Vec3
 
-_TAKEOFF_RANGE = 64.0  # from the start of the link
+_TAKEOFF_RANGE = 96.0  # from the start of the link
+_AT_START = 8.0
+_RUN_UP_MS = 300  # for a jump that does not work from rest
 _PATIENCE_MS = 3000
 _BLAST_DUE_MS = 300  # until then, the bot is taken to rise as planned although the server has yet to show it
 _BLASTED_SPEED = 400.0  # upward
@@ -24,7 +26,7 @@ class RocketJump(Leap):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
         self._near_since_ms: int | None = None
-        self._blast_due_ms = 0
+        self._blast_due_ms = self._run_up_ends_ms = 0
 
     def prepare(self, now: Context) -> Steering | None:
         route = now.progress.route
@@ -37,9 +39,13 @@ class RocketJump(Leap):
         may_fire = now.manner.is_set_for_blast and not now.motion.jump_held
         if may_fire and distance < _TAKEOFF_RANGE and self._take_off(now):
             return Steering(now.trip_under_way(), jump=True, look_at=self._floor(now), committed=True, blasts=True)
-        move = approach(
-            now, route.waypoint, Style.ARRIVE if route.next_link == self.link else Style.RUN, swimming=False
-        )
+        if may_fire and distance < _AT_START and now.time_ms > self._run_up_ends_ms + _RUN_UP_MS:
+            self._run_up_ends_ms = now.time_ms + _RUN_UP_MS
+        if now.time_ms < self._run_up_ends_ms:
+            aim, style = self.link.aim._replace(z=now.position.z), Style.RUN
+        else:
+            aim, style = route.waypoint, Style.ARRIVE if route.next_link == self.link else Style.RUN
+        move = approach(now, aim, style, swimming=False)
         return Steering(now.trip_under_way(), move, look_at=self._floor(now), blasts=True)
 
     def resume(self, now: Context) -> Steering | None:

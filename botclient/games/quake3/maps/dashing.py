@@ -38,6 +38,7 @@ _MOST_SECONDS_LOST = 0.4  # against a runner who never slows; the plain moves th
 # A tactic must still work, and lose little, with a hand that is this far off to either side.
 _SLIP_RAD = math.radians(5.0)
 _MOST_SLIP_SECONDS = 0.3
+_LAST_RESORT_SECONDS = 5.0
 _GRAZE_SPEED = 24.0  # a change in one command that steering does not explain
 _DEEPEST_PIT = 512.0
 
@@ -57,6 +58,7 @@ _RUNS = (
     (176.0, _ANYWHERE),
     (288.0, _ANYWHERE),
     (64.0, _AT_NEXT_LEAP),
+    (48.0, 96.0),
     (96.0, 200.0),
     (96.0, 320.0),
 )
@@ -66,6 +68,7 @@ _JUMPS = (
     (256.0, _ANYWHERE),
     (400.0, _ANYWHERE),
     (64.0, _AT_NEXT_LEAP),
+    (64.0, 150.0),
     (96.0, 220.0),
     (96.0, 320.0),
     (96.0, 512.0),
@@ -143,7 +146,7 @@ def _judge(solids: Solids, player: Player, setting: _Setting, tactic: _Tactic, s
         return seconds
     for slip_rad in (_SLIP_RAD, -_SLIP_RAD):
         if _seconds_with(solids, player, setting, tactic, slip_rad, seconds + _MOST_SLIP_SECONDS) == math.inf:
-            return math.inf if player.flags & ON_GROUND else seconds + _MOST_SLIP_SECONDS
+            return math.inf if player.flags & ON_GROUND else seconds + _LAST_RESORT_SECONDS
     return seconds
 
 

@@ -112,9 +112,14 @@ class Arrangement:
         seconds, after = self._kernels.rehearse(self._solids, player, self._rules, aim, style, arrival)
         return seconds, new_tuple(Player, after)
 
-    def after_blast(self, position: Triple, blast_speed: float) -> Player:
-        """Return a player one command after it has jumped from rest here, and fired a rocket at its feet."""
-        after, _ = self._kernels.run(self._solids, standing_at(position), self._rules, NOTHING, _JUMP)
+    def after_run(self, position: Triple, move: Triple, duration_ms: int) -> Player:
+        """Return a player who has held a move from rest."""
+        after, _ = self._kernels.run(self._solids, standing_at(position), self._rules, move, Keys(0.0, duration_ms))
+        return new_tuple(Player, after)
+
+    def after_blast(self, player: Player, blast_speed: float) -> Player:
+        """Return a player one command after it has jumped, and fired a rocket at its feet."""
+        after, _ = self._kernels.run(self._solids, player, self._rules, NOTHING, _JUMP)
         jumped = new_tuple(Player, after)
         velocity = Vec3(*jumped.velocity).raised(blast_speed)
         return jumped._replace(velocity=(*velocity,), flags=KNOCKED, timer_seconds=BLAST_KNOCK_MS / 1000)

@@ -128,15 +128,13 @@ class Explorer:
         is_near_door = any(door.box.distance_to(place.position) < _NEAR_DOOR for door in machinery.doors)
         if is_near_door and place.arrangement is machinery.at_rest:
             arrangements.append(machinery.opened)
-        is_in_doorway = place.arrangement is machinery.opened
         for arrangement in arrangements:
             graph.needs_door = arrangement is not place.arrangement
             if place.footing == Footing.FLOOR:
                 walk_around(graph, arrangement, place)
             else:
                 swim_around(graph, arrangement, place)
-            if not is_in_doorway:
-                leap_around(graph, arrangement, place)
+            leap_around(graph, arrangement, place)
         graph.needs_door = False
 
     def _join_neighbours(self, place: Place) -> None:
@@ -225,8 +223,10 @@ class Explorer:
         graph, item = self._graph, Vec3(*midair.position)
         launchers = [place for place in graph.places[: len(reached)] if place.entry and reached[place.number]]
         found = 0
-        for place in launchers + self._takeoffs(item, reached):
-            at_item = self._link_to_midair(place, midair)
+        starts = [(place, Way.FLY) for place in launchers]
+        starts += [(place, way) for place in self._takeoffs(item, reached) for way in LEAP_STYLES]
+        for place, way in starts:
+            at_item = self._link_to_midair(place, midair, way)
             if at_item is None:
                 continue
             step = graph.steps.pop((place.number, midair.number))
@@ -237,13 +237,15 @@ class Explorer:
                 break
         return found > 0
 
-    def _link_to_midair(self, place: Place, midair: Place) -> Player | None:
-        """Link a place to one in the air if that can be done, and return the player as it gets there."""
+    def _link_to_midair(self, place: Place, midair: Place, way: Way) -> Player | None:
+        """Link a place to one in the air if they have no link yet, and return the player as it gets there."""
+        if (place.number, midair.number) in self._graph.steps:
+            return None
         if place.entry:
             return fly(self._graph, place, place.entry, Landing.on(midair))
-        if not leap(self._graph, place.arrangement, place, Landing.on(midair)):
+        if not leap(self._graph, place.arrangement, place, Landing.on(midair), ways=(way,)):
             return None
-        style = LEAP_STYLES[self._graph.steps[place.number, midair.number].way]
+        style = LEAP_STYLES[way]
         _, after = place.arrangement.rehearse(standing_at(place.position), midair.position, style, Footing.AIR)
         return after
 

@@ -1,6 +1,7 @@
 """Links that leave the ground or the water. Each is rehearsed with the steering that bots use live."""
 
 import math
+from collections.abc import Sequence
 
 from botclient.games.quake3.maps.explore.arrangement import Arrangement, standing_at
 from botclient.games.quake3.maps.explore.landings import (
@@ -38,12 +39,19 @@ def leap_around(graph: PartialGraph, arrangement: Arrangement, place: Place) -> 
         _leap_from_floor(graph, arrangement, place)
 
 
-def leap(graph: PartialGraph, arrangement: Arrangement, place: Place, landing: Landing) -> bool:
-    """Link a place to a landing by running or else by jumping. Tell whether they are linked."""
+def leap(
+    graph: PartialGraph,
+    arrangement: Arrangement,
+    place: Place,
+    landing: Landing,
+    ways: Sequence[Way] = tuple(LEAP_STYLES),
+) -> bool:
+    """Link a place to a landing in the first way that works. Tell whether they are linked."""
     if landing.place is place or (landing.place and (place.number, landing.place.number) in graph.steps):
         return True
-    ways = (Way.DROP,) if place.footing == Footing.WATER else (Way.DROP, Way.JUMP)
     for way in ways:
+        if way is Way.JUMP and place.footing == Footing.WATER:
+            continue
         style = LEAP_STYLES[way]
         seconds, after = _rehearse(arrangement, standing_at(place.position), landing, style)
         if seconds != FAILED and _works_from_nearby(arrangement, place.position, landing, style):

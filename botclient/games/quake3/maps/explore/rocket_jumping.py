@@ -10,16 +10,17 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from botclient.games.quake3.maps.blasts import BLAST_SPEEDS
-from botclient.games.quake3.maps.explore.arrangement import Arrangement
+from botclient.games.quake3.maps.explore.arrangement import Arrangement, standing_at
 from botclient.games.quake3.maps.explore.leaping import fly_from
 from botclient.games.quake3.maps.explore.partial_graph import PartialGraph, Place
 from botclient.games.quake3.maps.movement.player import Player
 from botclient.games.quake3.maps.rehearsal import FAILED
 from botclient.world.navigation import Way
-from botclient.world.terrain import FLIGHT_STYLES, Footing
+from botclient.world.terrain import FLIGHT_STYLES, Footing, Style
+from botclient.world.vector import Vec3
 
 _LEAST_RISE, _MOST_RISE = 56.0, 270.0
-_MOST_DISTANCE = 400.0
+_MOST_DISTANCE = 480.0
 _AIMING_SECONDS = 0.5
 _LEAST_SAVING_SECONDS = 3.0
 _FLIGHT_SECONDS = 2.0  # about, with the aiming
@@ -30,6 +31,8 @@ _TAKEOFF_SPREAD = 3  # every third of the nearest is tried, as the very nearest 
 _MOST_CANDIDATES = 100
 _BEST_DISTANCE = 96.0
 _START_ERRORS = ((8.0, 6.0), (-8.0, -6.0))
+_RUN_UPS_MS = (0, 200)
+_RUNWAY = 88.0  # room for the run-up, and to stop after it
 _MIDAIR_CELLS = 3
 
 
@@ -65,12 +68,8 @@ class RocketJumpFinder:
         """Add a jump that touches an item in the air, and still lands safely."""
         below = self._graph.around(midair.position, _MIDAIR_CELLS)
         for place in sorted(below, key=lambda place: math.dist(place.position, midair.position))[:_TAKEOFFS_TRIED]:
-            seconds, at_item = self._at_rest.rehearse(
-                self._at_rest.after_blast(place.position, min(BLAST_SPEEDS)),
-                midair.position,
-                FLIGHT_STYLES[0],
-                Footing.AIR,
-            )
+            blasted = self._at_rest.after_blast(standing_at(place.position), min(BLAST_SPEEDS))
+            seconds, at_item = self._at_rest.rehearse(blasted, midair.position, Style.ARRIVE, Footing.AIR)
             if seconds != FAILED and fly_from(self._graph, midair, at_item):
                 self._graph.link(place, midair, Way.ROCKET_JUMP, seconds + _AIMING_SECONDS)
                 return
@@ -107,17 +106,26 @@ class RocketJumpFinder:
     def _link_if_proven(self, takeoff: Place, landing: Place) -> bool:
         if (takeoff.number, landing.number) in self._graph.steps:
             return True
-        x, y, z = takeoff.position
+        for run_up_ms in _RUN_UPS_MS:
+            seconds = self._jump_seconds(takeoff, landing, run_up_ms)
+            if seconds < math.inf:
+                self._graph.link(takeoff, landing, Way.ROCKET_JUMP, seconds + run_up_ms / 1000 + _AIMING_SECONDS)
+                return True
+        return False
+
+    def _jump_seconds(self, takeoff: Place, landing: Place, run_up_ms: int) -> float:
+        """Return the time of the slowest jump, whatever the exact start and blast. It is infinite if any fails."""
+        at_rest, (x, y, z) = self._at_rest, takeoff.position
+        heading = (Vec3(*landing.position) - Vec3(x, y, z)).flat().unit()
+        if run_up_ms and not at_rest.walks_straight_to(takeoff.position, (*(Vec3(x, y, z) + heading * _RUNWAY),)):
+            return math.inf
         seconds = 0.0
         for (dx, dy), blast_speed in itertools.product(_START_ERRORS, BLAST_SPEEDS):
-            start = self._at_rest.furthest(takeoff.position, (x + dx, y + dy, z))
-            seconds = max(
-                seconds, _flight_seconds(self._at_rest, self._at_rest.after_blast(start, blast_speed), landing)
-            )
+            runner = at_rest.after_run(at_rest.furthest(takeoff.position, (x + dx, y + dy, z)), (*heading,), run_up_ms)
+            seconds = max(seconds, _flight_seconds(at_rest, at_rest.after_blast(runner, blast_speed), landing))
             if seconds == math.inf:
-                return False
-        self._graph.link(takeoff, landing, Way.ROCKET_JUMP, seconds + _AIMING_SECONDS)
-        return True
+                break
+        return seconds
 
 
 def _flight_seconds(arrangement: Arrangement, blasted: Player, landing: Place) -> float:
