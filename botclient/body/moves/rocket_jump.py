@@ -10,7 +10,7 @@ from botclient.world.terrain import FLIGHT_STYLES, Style
 from botclient.world.vector import Vec3
 
 _TAKEOFF_RANGE = 96.0  # from the start of the link
-_AT_START = 8.0
+_AT_START = 32.0
 _RUN_UP_MS = 300  # for a jump that does not work from rest
 _PATIENCE_MS = 3000
 _BLAST_DUE_MS = 300  # until then, the bot is taken to rise as planned although the server has yet to show it

@@ -26,8 +26,8 @@ _LEAST_SAVING_SECONDS = 3.0
 _FLIGHT_SECONDS = 2.0  # about, with the aiming
 _NEAR_ITEM_SECONDS = 2.5  # from a landing
 _SPACING = 192.0  # between the landings that are tried
-_LANDINGS_TRIED, _TAKEOFFS_TRIED, _JUMPS_WANTED = 10, 5, 2
-_TAKEOFF_SPREAD = 3  # every third of the nearest is tried, as the very nearest are often under the ledge
+_LANDINGS_TRIED, _JUMPS_WANTED = 10, 2
+_TAKEOFF_RANKS = (0, 2, 5, 9, 14, 20, 28)  # the very nearest are often under the ledge, or leave no run-up
 _MOST_CANDIDATES = 100
 _BEST_DISTANCE = 96.0
 _START_ERRORS = ((8.0, 6.0), (-8.0, -6.0))
@@ -67,7 +67,7 @@ class RocketJumpFinder:
     def link_through(self, midair: Place) -> None:
         """Add a jump that touches an item in the air, and still lands safely."""
         below = self._graph.around(midair.position, _MIDAIR_CELLS)
-        for place in sorted(below, key=lambda place: math.dist(place.position, midair.position))[:_TAKEOFFS_TRIED]:
+        for place in sorted(below, key=lambda place: math.dist(place.position, midair.position))[: len(_TAKEOFF_RANKS)]:
             blasted = self._at_rest.after_blast(standing_at(place.position), min(BLAST_SPEEDS))
             seconds, at_item = self._at_rest.rehearse(blasted, midair.position, Style.ARRIVE, Footing.AIR)
             if seconds != FAILED and fly_from(self._graph, midair, at_item):
@@ -97,7 +97,8 @@ class RocketJumpFinder:
         fits = (distances < _MOST_DISTANCE) & (rises > _LEAST_RISE) & (rises < _MOST_RISE)
         best_first = takeoffs[fits][np.argsort(np.abs(distances[fits] - _BEST_DISTANCE))].tolist()
         places = [self._graph.places[number] for number in best_first[:_MOST_CANDIDATES]]
-        return [place for place in places if self._has_sky(place, landing)][::_TAKEOFF_SPREAD][:_TAKEOFFS_TRIED]
+        open_above = [place for place in places if self._has_sky(place, landing)]
+        return [open_above[rank] for rank in _TAKEOFF_RANKS if rank < len(open_above)]
 
     def _has_sky(self, takeoff: Place, landing: Place) -> bool:
         x, y, _ = takeoff.position
