@@ -119,7 +119,8 @@ def plan_dash(solids: Solids, player: Player, rules: Rules, course: Floats, runn
     best, least_seconds = _Tactic(0.0, False, NOTHING, 0.0, 0.0), limit_seconds
     for lift, tactics in ((0.0, _RUNS), (1.0, _JUMPS)):
         for sight, reach in tactics:
-            if (lift and not may_jump) or (reach == _AT_NEXT_LEAP and not leap_row):
+            flies = lift != 0.0 or leap_row != 0 or not player.flags & ON_GROUND
+            if (lift and not may_jump) or (reach == _AT_NEXT_LEAP and not leap_row) or (reach and not flies):
                 continue
             landing = point(course, leap_row) if reach < 0.0 else place_ahead(course, 0, player.position, reach)
             tactic = _Tactic(sight, reach != _ANYWHERE, landing, lift, 0.0)
@@ -157,10 +158,11 @@ def _seconds_with(
     """Return the time to the course's end, or infinity if it is over a limit or the player ends up unsafe."""
     rules, runner, course, _ = setting
     count, leg, after = _follow(solids, player, setting, tactic, slip_rad)
-    onward = _rejoin(solids, after, course, leg) if count else 0
-    if not onward:
+    run_speed, spent_seconds = running_speed(rules, runner.skill), count * COMMAND_SECONDS
+    if not count or spent_seconds + _seconds_left(after, course, _furthest_row(course, leg), run_speed) >= limit_seconds:
         return math.inf
-    seconds = count * COMMAND_SECONDS + _seconds_left(after, course, onward, running_speed(rules, runner.skill))
+    onward = _rejoin(solids, after, course, leg)
+    seconds = spent_seconds + _seconds_left(after, course, onward, run_speed) if onward else math.inf
     return seconds if seconds < limit_seconds and _can_stop(solids, after, rules, course, runner) else math.inf
 
 
@@ -250,15 +252,20 @@ def _rejoin(solids: Solids, player: Player, course: Floats, leg: int) -> int:
     """Return the row of a point that a player on a leg can walk to, a little ahead if possible, or else 0."""
     if not is_firm(solids, player.position):
         return 0
-    furthest = leg + 1
-    while furthest < min(len(course) - 1, leg + 1 + _REJOIN_LEGS) and not is_leap(course, furthest):
-        furthest += 1
-    for row in (furthest, leg + 1, leg):
+    for row in (_furthest_row(course, leg), leg + 1, leg):
         target = point(course, row)
         ending, stop, _ = walk(solids, player.position, target, STANDING, MAX_WALK_DROP, WARY)
         if ending == ARRIVED and abs(stop[2] - target[2]) < _SAME_FLOOR_HEIGHT:
             return row
     return 0
+
+
+@kernel
+def _furthest_row(course: Floats, leg: int) -> int:
+    row = leg + 1
+    while row < min(len(course) - 1, leg + 1 + _REJOIN_LEGS) and not is_leap(course, row):
+        row += 1
+    return row
 
 
 @kernel
