@@ -180,9 +180,9 @@ class PathFollower:
         return None
 
     def _dash_instead(self, now: Context) -> Steering | None:
-        """Strafe through a flight that has just left its pad, if the terrain finds a way to."""
+        """Strafe through the rest of a flight, if the terrain finds a way to."""
         flight = self._committed
-        if not isinstance(flight, Flight) or flight.link.arrival is not Footing.FLOOR or not flight.has_just_left(now):
+        if not isinstance(flight, Flight) or flight.link.arrival is not Footing.FLOOR or not flight.may_hand_over(now):
             return None
         onward = now.navigation.route(flight.link.end, self._destination)
         if onward is None:

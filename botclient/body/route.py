@@ -24,6 +24,7 @@ _SPARE_LEEWAY = 16.0
 _RIDING_LEEWAY = 160.0
 _COURSE_POINTS = 20
 _BESIDE_LAUNCHER = 64.0
+_PAD_RIM = 16.0  # from where it is entered
 _LEAST_LEAP_SECONDS = 0.05
 
 
@@ -147,6 +148,9 @@ class Route:
                 break
             if link.arrival is not Footing.FLOOR:
                 must_stop = link.arrival is not Footing.LAUNCHER or math.dist(start, link.aim) > _BESIDE_LAUNCHER
+                if not must_stop:  # head for the rim of the pad, and not for the point before it
+                    rim = link.aim + (start - link.aim).flat().unit() * _PAD_RIM
+                    rows[-1] = (rim.x, rim.y, start.z, rows[-1][-1])
                 break
             extra_seconds = 0.0
             if not rules.is_direct:

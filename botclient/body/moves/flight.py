@@ -9,7 +9,7 @@ from botclient.body.moves.move import Context, Steering
 from botclient.world.navigation import Link
 from botclient.world.terrain import FLIGHT_STYLES, Footing, Style
 
-_CLEAR_MS = 150
+_CLEAR_MS, _HAND_OVER_INTERVAL_MS = 150, 400
 
 
 class Flight(Leap):
@@ -46,9 +46,9 @@ class Flight(Leap):
                 return flight
         return None
 
-    def has_just_left(self, now: Context) -> bool:
-        """Tell whether this is the step in which the bot has got clear of the pad."""
-        return now.time_ms - self._started_ms == _CLEAR_MS
+    def may_hand_over(self, now: Context) -> bool:
+        """Tell whether to try a dash in this step: once the bot is clear of the pad, and now and then after that."""
+        return (now.time_ms - self._started_ms) % _HAND_OVER_INTERVAL_MS == _CLEAR_MS
 
     def start(self, now: Context) -> Steering | None:
         """A flight never starts from the ground."""

@@ -30,8 +30,8 @@ MAX_COMMANDS = 80
 TRACK_COLUMNS = 7
 """A row of a track is one command: the position before it, the move's x and y, the lift, and the row to head for."""
 
-_LEAST_COMMANDS = 14  # as long as a jump on the level, so that runs and jumps are judged over the same time
-_AT_END = 44.0
+_LEAST_COMMANDS = 11  # as long as a jump on the level, so that runs and jumps are judged over the same time
+_AT_END = 36.0
 _LEAST_TAKEOFF_SHARE = 0.9  # of the running speed; on the level, a slower player gains more by running on
 _MOST_SECONDS_LOST = 0.4  # against a runner who never slows; the plain moves then do as well
 
@@ -43,7 +43,7 @@ _GRAZE_SPEED = 24.0  # a change in one command that steering does not explain
 _DEEPEST_PIT = 512.0
 
 # For how long a speed above or below a run's lasts. One above may be carried into the next jump.
-_GRIP_SECONDS, _CARRIED_SECONDS = 0.12, 0.3
+_GRIP_SECONDS, _CARRIED_SECONDS = 0.12, 0.2
 
 _SAME_FLOOR_HEIGHT = 24.0
 _REJOIN_LEGS = 2

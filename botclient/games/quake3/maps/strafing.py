@@ -14,7 +14,7 @@ from protocol.kernels import kernel
 
 _KEPT_ON_GROUND = 1.0 - WALK.grip * COMMAND_SECONDS
 _GROUND_SWERVE_RAD = math.radians(19.0)  # by which the best push turns a runner in one command
-_MOST_GROUND_ERROR_RAD = math.radians(22.0)  # a runner who is further off course turns as usual
+_MOST_GROUND_ERROR_RAD = math.radians(50.0)  # a runner who is further off course turns as usual
 _MOST_AIR_ERROR_RAD = math.radians(14.0)
 _TURNING_PUSH_RAD = math.radians(80.0)
 
@@ -56,8 +56,11 @@ def gaining_on_ground(velocity: Triple, to_aim: Triple, rules: Rules, skill: flo
     error_rad = _error_rad(velocity, to_aim)
     if speed <= speed_along_push or abs(error_rad) > _MOST_GROUND_ERROR_RAD:
         return walking_move(velocity, to_aim, rules, RUN, FLOOR)
+    best_rad = math.acos(speed_along_push / speed)
+    if abs(error_rad) > _GROUND_SWERVE_RAD:
+        return turned(unit(flat(velocity)), math.copysign(best_rad + abs(error_rad) - _GROUND_SWERVE_RAD, error_rad))
     share = min(1.0, 0.5 + abs(error_rad) / _GROUND_SWERVE_RAD)  # so that it swerves as far to each side
-    return turned(unit(flat(velocity)), math.copysign(share * math.acos(speed_along_push / speed), error_rad))
+    return turned(unit(flat(velocity)), math.copysign(share * best_rad, error_rad))
 
 
 @kernel
