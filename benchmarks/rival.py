@@ -80,7 +80,8 @@ class _RivalSeat(ProgramSeat):
         return self._is_playing
 
     async def wait_for_frame(self, lockstep: Lockstep | None) -> None:
-        assert lockstep and self._relay
+        assert lockstep
+        assert self._relay
         while not await _is_set_within(self._relay.has_sent, _SNAPSHOT_WAIT_S):
             if not await lockstep.idle():
                 break

@@ -1,4 +1,4 @@
-"""Tiny BSP files made of boxes, for tests that need no game."""
+"""Tiny BSP files made of boxes, for tests that need no game or a machine that no map of the game has."""
 
 import numpy as np
 
@@ -57,6 +57,7 @@ class ToyMap:
         rows = self._records()
         lumps = {number: np.array(rows[name], dtype).tobytes() for name, (number, dtype) in LUMPS.items()}
         lumps[ENTITY_LUMP] = "".join(map(_entity_text, self._entities)).encode()
+        lumps |= _one_leaf(len(self._models[0]))
         table, body = [], b""
         for number in range(LUMP_COUNT):
             lump = lumps.get(number, b"")
@@ -84,6 +85,13 @@ class ToyMap:
             )
             rows["vertices"] += [(position, b"") for position in controls.reshape(-1, 3)]
         return rows
+
+
+def _one_leaf(brush_count):
+    """Return a tree with all of the world's brushes in one leaf, which is all that a server needs besides."""
+    bounds = [-9999] * 3 + [9999] * 3
+    nodes, leaves, leaf_brushes = [0, -1, -1, *bounds], [0, 0, *bounds, 0, 0, 0, brush_count], range(brush_count)
+    return {lump: np.array(values, "<i4").tobytes() for lump, values in ((3, nodes), (4, leaves), (6, leaf_brushes))}
 
 
 def _entity_text(entity):

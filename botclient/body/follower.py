@@ -240,7 +240,7 @@ class PathFollower:
         if steering:
             return steering
         style = MOVES[link.way].approach_style if link and not link.switch else Style.ARRIVE
-        aim = waypoint if swimming else way_round(now, waypoint)
+        aim = way_round(now, waypoint) if style is Style.RUN and not swimming else waypoint
         return Steering(trip, approach(now, aim, style, swimming), crouch=route.crouching, ahead=route.ahead)
 
     def _prepare_ahead(self, now: Context, route: Route) -> Steering | None:

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from botclient.body.follower import PathFollower
+from botclient.body.manner import PLAIN_RUN, Manner
 from botclient.body.safety import keep_safe
 from botclient.navigation.navigator import Navigator
 from botclient.world.navigation import TripStatus
@@ -14,7 +15,8 @@ from tests.toy_maps import ToyMap, on_floor, yard
 
 
 class Walker:
-    def __init__(self, toy):
+    def __init__(self, toy, manner=PLAIN_RUN):
+        self.manner = manner
         self.level = toy.level()
         self.terrain = self.level.terrain()
         self.navigation = Navigator(self.level.build_graph(), self.terrain.line_of_sight)
@@ -23,7 +25,9 @@ class Walker:
 
     def go(self, goal, each_step=lambda steering: None):
         while self.time_ms < 30_000:
-            steering = self.follower.follow(self.time_ms, self.motion, self.terrain, self.navigation, goal)
+            steering = self.follower.follow(
+                self.time_ms, self.motion, self.terrain, self.navigation, goal, manner=self.manner
+            )
             if steering.trip.status is not TripStatus.MOVING:
                 return steering.trip.status
             self.motion, hazard, _ = self.terrain.simulate(
@@ -75,8 +79,9 @@ def with_pool():
         pytest.param(with_pad().entity("item_quad", (-30, 0, 290), spawnflags=1), Vec3(-30, 0, 290), id="midair"),
     ],
 )
-def test_a_bot_gets_there_and_back(toy, goal):
-    walker = Walker(toy)
+@pytest.mark.parametrize("strafing", [0.0, 0.5, 1.0])
+def test_a_bot_gets_there_and_back(toy, goal, strafing):
+    walker = Walker(toy, Manner(strafing))
     assert walker.go(goal) is TripStatus.REACHED
     assert max(map(abs, walker.motion.position - goal)) <= 36
     assert walker.go(on_floor(-200, 0)) is TripStatus.REACHED
@@ -144,8 +149,11 @@ def test_a_bot_waits_clear_of_a_lift_and_rides_it_up():
     assert walker.go(on_floor(300, 0, 200), work_the_lift) is TripStatus.REACHED
 
 
-def test_a_bot_recovers_from_knockback():
-    walker = Walker(yard().box((-528, -272, 0), (528, -256, 128)).box((-528, 256, 0), (528, 272, 128)))
+@pytest.mark.parametrize("strafing", [0.0, 1.0])
+def test_a_bot_recovers_from_knockback(strafing):
+    walker = Walker(
+        yard().box((-528, -272, 0), (528, -256, 128)).box((-528, 256, 0), (528, 272, 128)), Manner(strafing)
+    )
     rng = random.Random(1)
 
     def hit(steering):

@@ -88,8 +88,9 @@ class Ride(Move):
             self._since_ms = now.time_ms
         return now.time_ms < self._since_ms + 1000 * _PATIENCE * self.link.seconds
 
-    def _fail(self, now: Context) -> None:
+    def _fail(self, now: Context) -> Steering | None:
         now.progress.fail(self.link, now.navigation)
+        return None
 
 
 def _is_due(before: Vec3, deck: Vec3, stop: Vec3, seconds: float) -> bool:

@@ -159,7 +159,10 @@ def _seconds_with(
     rules, runner, course, _ = setting
     count, leg, after = _follow(solids, player, setting, tactic, slip_rad)
     run_speed, spent_seconds = running_speed(rules, runner.skill), count * COMMAND_SECONDS
-    if not count or spent_seconds + _seconds_left(after, course, _furthest_row(course, leg), run_speed) >= limit_seconds:
+    if (
+        not count
+        or spent_seconds + _seconds_left(after, course, _furthest_row(course, leg), run_speed) >= limit_seconds
+    ):
         return math.inf
     onward = _rejoin(solids, after, course, leg)
     seconds = spent_seconds + _seconds_left(after, course, onward, run_speed) if onward else math.inf
