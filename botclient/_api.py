@@ -54,11 +54,13 @@ from botclient.world.events import (
     Sound,
     SoundKind,
     Spawned,
+    TeamScored,
 )
 from botclient.world.intent import Controls, Intent, Pace
 from botclient.world.memory import Hotspot, Memory
 from botclient.world.mode import Mode
 from botclient.world.navigation import Link, Navigation, Trip, TripStatus, Way
+from botclient.world.objectives import Mutator, Objective, ObjectiveKind, Round, opposite
 from botclient.world.radio import RadioNetwork
 from botclient.world.selection import Items, Players, Selection
 from botclient.world.state import STEP_MS, Latency, World

@@ -9,16 +9,17 @@ from brains.combat.footwork import Footwork
 from brains.combat.marksman import Marksman
 from brains.combat.predictive import PredictiveFighter
 from brains.contacts import Contacts
+from brains.holdables import should_use_holdable
 from brains.navigation.hotspots import HotspotPicker
 from brains.navigation.map_control import ControlWayfinder
 from brains.navigation.wanderers import HotspotWayfinder, ItemWayfinder, RoamingWayfinder
+from brains.objectives.planner import ObjectivePlanner
 from brains.parts import Fighter, Part, Wayfinder, WeaponSelector
 from brains.places.places import Places
 from brains.plans import Directive
 from brains.restlessness import Restlessness
 from brains.settings import AssembledSettings
 from brains.teams.chain_of_command import ChainOfCommand
-from brains.teams.flag_planner import FlagPlanner
 from brains.teams.radio import Radio
 from brains.teams.tactics import PersonalityTactics
 from brains.weapons.exchange_selector import ExchangeSelector
@@ -112,7 +113,7 @@ class AssembledBrain(Brain):
         )
         self.command = self._make_command()
         self.tactics = self._make_tactics()
-        self._flag_planner = FlagPlanner(settings.flags, self.character, self.rng, self.contacts, self.radio)
+        self._objectives = ObjectivePlanner(settings.flags, self.character, self.rng, self.contacts, self.radio)
         self._restlessness = Restlessness(self.rng)
 
     def step(self, world: World) -> Intent:
@@ -153,7 +154,7 @@ class AssembledBrain(Brain):
             self.command.observe(world)
         for part in self._parts:
             part.observe(world)
-        self._flag_planner.observe(world)
+        self._objectives.observe(world)
         if self.tactics:
             self.tactics.observe(world)
 
@@ -161,13 +162,15 @@ class AssembledBrain(Brain):
         plan = self.wayfinder.plan(world)
         if self.tactics:
             plan = self.tactics.amend(world, plan)
-        plan = self._flag_planner.plan(world, self.command.strategy, plan)
+        plan = self._objectives.plan(world, self.command.strategy, plan)
         intent = self.fighter.act(world, plan)
         if intent.pace is Pace.NORMAL:
             intent.pace = plan.pace
         aiming = self.fighter.aiming(world, intent)
         if not intent.weapon:
             intent.weapon = self.switcher.choose(world, aiming, self.fighter.unsuited_weapons)
+        intent.use |= should_use_holdable(world)
+        self._objectives.amend(world, intent)
         if self.settings.restless:
             self._restlessness.amend(world, intent)
         return intent

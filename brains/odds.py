@@ -14,7 +14,15 @@ _LEAST_FIRE_MS = 1500  # a weapon with ammunition for less does not count
 _RESTOCK_MS = 20_000  # an enemy out of sight this long is taken to be healed, armed and armoured
 _TYPICAL_STRENGTH = 140.0
 # Our estimates, for the powerups that help in other ways than by multiplying damage.
-_POWERUP_ADVANTAGES = {"battle_suit": 2.0, "regeneration": 1.5, "haste": 1.3}
+_POWERUP_ADVANTAGES = {
+    "battle_suit": 2.0,
+    "regeneration": 1.5,
+    "haste": 1.3,
+    "doubler": 2.0,
+    "guard": 1.3,
+    "scout": 1.3,
+    "invisibility": 1.3,
+}
 
 
 def effective_health(health: float, armor: float) -> float:

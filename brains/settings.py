@@ -67,7 +67,7 @@ class AssembledSettings(BrainSettings):
     sap: SapSettings = SapSettings()
     """For the chain of command."""
     flags: FlagSettings = FlagSettings()
-    """For capture the flag."""
+    """For flags, and all other objectives."""
 
     @field_validator("*")
     @classmethod

@@ -1,10 +1,11 @@
 """Keeping a match's time and its score."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from botclient.games.hosting import Server, ServerLog, Tally
+from botclient.world.things import Team
 
 LOG_FILE = "games.log"
 """The name of the server's log in a match's folder."""
@@ -40,6 +41,13 @@ class Judge(ABC):
     @abstractmethod
     def standings(self) -> list[Tally]:
         """Return the players' figures so far, best first."""
+
+    @abstractmethod
+    def team_scores(self) -> Mapping[Team, int]:
+        """Return the teams' points so far; none in a mode without teams."""
+
+    def keep_log(self, folder: Path) -> None:  # noqa: B027
+        """Leave the log so far in the folder of a match that has failed."""
 
     def close(self, folder: Path | None) -> None:  # noqa: B027
         """Let nothing more count, and leave the log in the match's folder if it has one."""

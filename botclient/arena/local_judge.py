@@ -1,7 +1,8 @@
 """The judge of a match whose bots are in this process."""
 
+import contextlib
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from botclient.arena.judge import LOG_FILE, Judge, best_first
@@ -42,6 +43,16 @@ class LocalJudge(Judge):
             return []
         self._log.refresh()
         return best_first(tally for tally in self._log.players.values() if tally.team is not Team.SPECTATOR)
+
+    def team_scores(self) -> Mapping[Team, int]:
+        """Where the game does not log them, they are those that it told our first bot."""
+        link = self._seats[0].link
+        return (self._log and self._log.team_scores) or (link.world.team_scores if link else {})
+
+    def keep_log(self, folder: Path) -> None:
+        if self._log:
+            with contextlib.suppress(OSError):  # the match's own error says more
+                shutil.copyfile(self._server.log_path, folder / LOG_FILE)
 
     def close(self, folder: Path | None) -> None:
         self._server.kill()  # before our bots leave, so that the log ends with the match

@@ -57,6 +57,7 @@ class Match:
         self._hosting = default_game().hosting()
         self._progress = progress
         self._lockstep: Lockstep | None = None
+        self._folder: Path | None = None
         self._memories: dict[str, SqliteMemory] = {}
         self._radio_network = RadioNetwork()
         self._all_seats: list[Seat] = []
@@ -84,6 +85,10 @@ class Match:
         """Return the players' figures so far by the server's log, best first."""
         return self._judge.standings()
 
+    def team_scores(self) -> dict[Team, int]:
+        """Return the teams' points so far; none in a mode without teams."""
+        return dict(self._judge.team_scores())
+
     def seat_for(self, entrant: Entrant, index: int) -> BotSeat:
         """Set up the brain of the plan's entrant with this index, and return its seat."""
         seed = bot_seed(self.plan.seed, index)
@@ -99,6 +104,7 @@ class Match:
         `record` names the recording, which holds the first bot's view; None switches it off. What each outside
         program prints goes to `NAME.output.txt`.
         """
+        self._folder = folder
         if folder:
             make_folder(folder)
         for seat in self._all_seats:
@@ -136,6 +142,8 @@ class Match:
                 await self.restart()
                 yield
             except Exception:  # but not a cancellation, after which a new host may go on with the guests
+                if self._folder:
+                    self._judge.keep_log(self._folder)
                 await self._finish_seats()
                 raise
 
@@ -279,6 +287,7 @@ class Match:
             minutes=self._judge.minutes,
             seed=self.plan.seed,
             wall_seconds=round(wall_seconds, 2),
+            team_scores=self.team_scores(),
         )
 
     def _player_result(self, tally: Tally) -> PlayerResult:

@@ -52,7 +52,7 @@ class PlayerResult(BaseModel):
     score: int = 0
     """Its points by the game's rules."""
     captures: int = 0
-    """How many flags it captured."""
+    """How many flags or skulls it brought in, or obelisks it destroyed."""
     team: str = "free"
     """Its team: "red", "blue", or "free" in a mode without teams."""
     character: str | None = None
@@ -112,6 +112,8 @@ class MatchResult(BaseModel):
     """The settings that the plan changed, without passwords."""
     versions: dict[str, str] = Field(default_factory=_own_versions)
     """Those of botclient, Python and the server."""
+    team_scores: dict[str, int] = {}
+    """The points of "red" and "blue", in a mode that has teams. A file of an earlier release has none."""
 
     @classmethod
     def of(cls, options: ServerOptions, server_version: str, **more: Any) -> "MatchResult":

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from botclient.world.agility import AgileTerrain
 from botclient.world.intent import Intent, Pace
+from botclient.world.objectives import ObjectiveKind
 from botclient.world.state import World
 from botclient.world.vector import Vec3
 from characteristics import Character
@@ -12,6 +13,7 @@ from characteristics import Character
 LEAST_ROCKET_JUMP_HEALTH = 75
 """With the armour that would take a share of the blast."""
 
+_DAMAGE_POWERUPS = frozenset({"quad", "doubler"})
 _MOST_ARMOR_USED = 30
 _LOOKING_DOWN_DEG = -84.0
 
@@ -46,8 +48,9 @@ def manner_of(world: World, intent: Intent, character: Character, is_fighting: b
         return PLAIN_RUN
     players = world.players_by_id.values()
     others = [player.position for player in players if player.visible and player is not intent.goal]
+    others += [each.position for each in world.known_objectives if each.kind is ObjectiveKind.DESTROY]
     strafing = character.strafing if terrain.allows_strafing and not intent.crouch else 0.0
-    launcher = affordable_launcher(world) if character.strafing and not is_fighting else None
+    launcher = affordable_launcher(world) if character.strafing and not (is_fighting or world.is_warm_up) else None
     is_set = me.weapon == launcher and me.weapon_ready_in_ms == 0 and me.pitch_deg < _LOOKING_DOWN_DEG
     return Manner(strafing, intent.pace, others, launcher is not None, is_set)
 
@@ -55,6 +58,6 @@ def manner_of(world: World, intent: Intent, character: Character, is_fighting: b
 def affordable_launcher(world: World) -> str | None:
     """Return the weapon for a rocket jump, if the bot has it and would survive the blast with health to spare."""
     me = world.me
-    if me.health + min(me.armor, _MOST_ARMOR_USED) < LEAST_ROCKET_JUMP_HEALTH or "quad" in me.powerups:
+    if me.health + min(me.armor, _MOST_ARMOR_USED) < LEAST_ROCKET_JUMP_HEALTH or me.powerups & _DAMAGE_POWERUPS:
         return None
     return next((name for name, weapon in world.weapons.items() if weapon.role == "rocket" and me.can_fire(name)), None)

@@ -34,7 +34,8 @@ async def play_with_scoreboard(match: Match, folder: Path, record: str | None) -
 
 def final_table(result: MatchResult) -> Table:
     """Return the scores of a finished match."""
-    return _table(result.players, f"{result.map}, {result.mode}, {result.minutes:g} min", Mode(result.mode))
+    title = f"{result.map}, {result.mode}, {result.minutes:g} min{_team_scores(result.team_scores.items())}"
+    return _table(result.players, title, Mode(result.mode))
 
 
 def raise_failures(result: MatchResult) -> None:
@@ -55,7 +56,12 @@ def _table(players: Iterable[Tally | PlayerResult], title: str, mode: Mode) -> T
 
 
 def _clock(match: Match) -> str:
-    return f"{match.plan.server.map}, {clock(match.elapsed_ms)} of {clock(match.plan.minutes * 60_000)}"
+    played = f"{clock(match.elapsed_ms)} of {clock(match.plan.minutes * 60_000)}"
+    return f"{match.plan.server.map}, {played}{_team_scores(match.team_scores().items())}"
+
+
+def _team_scores(scores: Iterable[tuple[str, int]]) -> str:
+    return "".join(f", {team} {points}" for team, points in scores)
 
 
 async def _draw(match: Match) -> None:

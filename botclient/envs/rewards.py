@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from botclient.world.events import DamageTaken, Event, FlagAction, FlagEvent, Kill, Pickup, ShotResolved
-from botclient.world.state import World
+from botclient.world.events import DamageTaken, Event, FlagAction, FlagEvent, Kill, Pickup, ShotResolved, TeamScored
+from botclient.world.state import Mode, World
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,9 @@ class Rewards:
     pickup: float = 0.0
     """For each item that we take."""
     capture: float = 5.0
-    """For a flag that anyone of our team captures, and as much against one of the other team's."""
+    """For each point that our team scores by an objective or a round, and as much against one of the other team's."""
+    holding: float = 0.1
+    """The same for each of domination's many points."""
 
     def __call__(self, world: World, events: Sequence[Event]) -> float:
         """Return the sum over the events of one step."""
@@ -41,6 +43,9 @@ class Rewards:
                     total += self.damage_taken * event.amount
                 case Pickup() if event.player == me.id:
                     total += self.pickup
-                case FlagEvent(action=FlagAction.CAPTURED):
+                case FlagEvent(action=FlagAction.CAPTURED) if world.mode is Mode.CTF:
                     total += self.capture * (-1 if event.team is me.team else 1)
+                case TeamScored() if world.mode is not Mode.CTF:
+                    worth = self.holding if world.mode is Mode.DOMINATION else self.capture
+                    total += worth * event.points * (1 if event.team is me.team else -1)
         return total

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, Self
 
 from botclient.errors import ServerError, UsageError
@@ -90,7 +91,7 @@ class Tally:
     suicides: int = 0
     """How often it died by its own hand or by the map."""
     captures: int = 0
-    """How many flags it captured."""
+    """How many flags or skulls it brought in, or obelisks it destroyed."""
     items: Counter[str] = field(default_factory=Counter)
     """How many items it took, by their class names."""
     killed_by: Counter[str] = field(default_factory=Counter)
@@ -173,6 +174,8 @@ class ServerLog(ABC):
     """How many games the log has begun. A restart of the map begins one."""
     server_version: str
     """What the server calls itself."""
+    team_scores: Mapping[Team, int] = MappingProxyType({})
+    """Each team's points; empty in a mode without teams, or if the game does not log them."""
 
     @abstractmethod
     def refresh(self) -> None:

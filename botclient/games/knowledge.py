@@ -2,7 +2,7 @@
 
 import math
 
-from botclient.world.events import Situation
+from botclient.world.events import Situation, TeamScored
 from botclient.world.state import World
 from botclient.world.things import NEVER, Item, ItemKind, Player, Projectile, Team
 from botclient.world.vector import Vec3
@@ -133,3 +133,11 @@ def shot_situation(world: World, weapon: str) -> Situation:
         target_visible=target.visible,
         target_health=target.health,
     )
+
+
+def note_team_score(world: World, team: Team, score: int) -> None:
+    """Take a team's score as the server tells it."""
+    gain = score - world.team_scores.get(team, score)
+    world.team_scores[team] = score
+    if gain > 0 and not world.mode.scores_frags:
+        world.events.append(TeamScored(world.time_ms, team, gain))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from botclient.world.navigation import Navigation
 from botclient.world.state import Mode
 from botclient.world.terrain import Terrain
-from botclient.world.things import ItemKind
+from botclient.world.things import ItemKind, Team
 from botclient.world.vector import Vec3
 
 if TYPE_CHECKING:  # it brings in numba and scipy, which finding a game's files must not wait for
@@ -51,6 +51,7 @@ class ItemSpawn(NamedTuple):
     wait: float
     random: float
     team: str = ""
+    only_for: Team | None = None
 
 
 class Teleporter(NamedTuple):

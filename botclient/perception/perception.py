@@ -21,6 +21,7 @@ from botclient.world.events import (
     Situation,
     Spawned,
 )
+from botclient.world.objectives import Objective
 from botclient.world.state import World
 from botclient.world.things import Flag, Item, Me, Player, Projectile, Team
 from characteristics import Character
@@ -40,13 +41,14 @@ class _Moment(NamedTuple):
     armor_lost: int
     score: int
     team_scores: dict[Team, int]
+    objectives: tuple[Objective, ...]
 
 
 class Perception:
     """Turns a game's world into the one that a brain and its body get, which has no way back to the game's.
 
     The time, the map and our own body are current, and so is what we do ourselves: a spawn, a shot, a pickup. All that
-    others cause comes `reaction_ms` late: players, missiles, items, flags, damage, and the results of our shots.
+    others cause comes `reaction_ms` late: players, missiles, items, objectives, damage, and our shots' results.
     """
 
     def __init__(self, character: Character) -> None:
@@ -94,6 +96,7 @@ class Perception:
         world.time_ms, world.playing, world.latency = game.time_ms, game.playing, game.latency
         world.weapons, world.terrain, world.navigation = game.weapons, game.terrain, game.navigation
         world.exact_motion, world.chat = game.exact_motion, game.chat
+        world.round, world.mutators = game.round, game.mutators
         for name, value in zip(_ME_FIELDS, _values_of_me(game.me), strict=True):
             setattr(world.me, name, value)
 
@@ -112,7 +115,8 @@ class Perception:
         if any(isinstance(event, DamageTaken) for event in late_events):
             health_lost, armor_lost = max(0, self._health - me.health), max(0, self._armor - me.armor)
         self._health, self._armor = me.health, me.armor
-        self._moments.append(_Moment(now_ms, late_events, health_lost, armor_lost, me.score, dict(game.team_scores)))
+        scores, objectives = dict(game.team_scores), game.known_objectives
+        self._moments.append(_Moment(now_ms, late_events, health_lost, armor_lost, me.score, scores, objectives))
         return own_events
 
     def _start_map(self, game: World) -> None:
@@ -158,6 +162,7 @@ class Perception:
             moment = self._moments.popleft()
             events += moment.events
             self._score, self._world.team_scores = moment.score, moment.team_scores
+            self._world.known_objectives = moment.objectives
         self._world.me.score = self._score
         return events
 

@@ -249,3 +249,13 @@ class FlagEvent(Event):
     """What happened."""
     player: int | None = None
     """The id of who did it, if we can tell."""
+
+
+@dataclass(frozen=True, slots=True)
+class TeamScored(Event):
+    """A team scored, in a mode in which frags do not."""
+
+    team: Team
+    """Which."""
+    points: int
+    """How many it gained."""

@@ -6,10 +6,11 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Self, TypeVar
 
+from botclient.world.objectives import Objective
 from botclient.world.things import Item, ItemKind, Player, Projectile
 from botclient.world.vector import Vec3
 
-Thing = TypeVar("Thing", bound=Player | Item | Projectile)
+Thing = TypeVar("Thing", bound=Player | Item | Projectile | Objective)
 """What a `Selection` holds."""
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from botclient.world.events import Chat, Event
 from botclient.world.mode import Mode as Mode
 from botclient.world.navigation import Navigation, Trip
+from botclient.world.objectives import Mutator, Objective, Round, objectives_of_flags
 from botclient.world.open_ground import OpenGround
 from botclient.world.selection import Items, Players, Selection
 from botclient.world.terrain import Motion, Terrain
@@ -76,7 +77,7 @@ class World:
     team_scores: dict[Team, int] = field(default_factory=dict)
     """Each team's score, in a mode that has teams."""
     flags: dict[Team, Flag] = field(default_factory=dict)
-    """In capture the flag, by the team that each belongs to."""
+    """In a mode that has flags, by the team that each belongs to."""
     players_by_id: dict[int, Player] = field(default_factory=dict)
     """What `players` lists, for looking one up."""
     items_by_id: dict[int, Item] = field(default_factory=dict)
@@ -85,6 +86,23 @@ class World:
     """What `projectiles` lists, for looking one up."""
     exact_motion: Motion | None = None
     """Set by a game that knows more of our movement than `me` shows."""
+    known_objectives: tuple[Objective, ...] = ()
+    """What `objectives` lists besides the flags and their bases."""
+    round: Round | None = None
+    """In a mode that has rounds, the present one."""
+    mutators: frozenset[Mutator] = frozenset()
+    """The server's twists on the rules. `weapons` and `items` already show them."""
+
+    @property
+    def objectives(self) -> Selection[Objective]:
+        """All that there is to carry, hold or destroy, and the places that things are carried from and to."""
+        of_flags = objectives_of_flags(self.flags, self.round.attackers if self.round else None)
+        return Selection([*of_flags, *self.known_objectives], self.me.position)
+
+    @property
+    def is_warm_up(self) -> bool:
+        """Whether a round has yet to start, so that nobody can shoot."""
+        return self.round is not None and self.time_ms < self.round.starts_at_ms
 
     @property
     def motion(self) -> Motion:

@@ -43,6 +43,8 @@ class ItemKind(StrEnum):
     """Something that is kept until `Intent.use`."""
     OBJECTIVE = "objective"
     """What the mode is played for, such as a flag."""
+    RUNE = "rune"
+    """A powerup that lasts until its taker dies. A player can have only one."""
 
 
 @dataclass(slots=True, eq=False)
@@ -87,6 +89,8 @@ class Me:
     """The name of the item that `Intent.use` would use."""
     score: int = 0
     """As on the scoreboard."""
+    carrying: int = 0
+    """How many things that score we carry: a flag, or skulls."""
 
     @property
     def eye(self) -> Vec3:
@@ -160,6 +164,8 @@ class Player:
     """Its round trip to the server, as on the scoreboard."""
     predicted_shift: Vec3 = ZERO
     """How far `position` has been moved on from where it was sensed, to make up for our reaction. In game units."""
+    carrying: int = 0
+    """How many things that score it was last seen to carry: a flag, or skulls."""
 
     @property
     def located(self) -> bool:
@@ -199,6 +205,8 @@ class Item:
     """Whether we know when it was taken."""
     last_checked_ms: int = NEVER
     """The game time at which we last knew for certain whether it was there."""
+    only_for: Team | None = None
+    """The team that alone can take it, if there is one."""
 
 
 @dataclass(slots=True, eq=False)
@@ -225,17 +233,17 @@ class FlagState(StrEnum):
     HOME = "home"
     """At its base."""
     CARRIED = "carried"
-    """With an enemy of its team."""
+    """With a player who can score by it."""
     DROPPED = "dropped"
     """On the ground, away from its base."""
 
 
 @dataclass(slots=True, eq=False)
 class Flag:
-    """One team's flag, in capture the flag."""
+    """A flag. `World.objectives` shows it too, beside the objectives of other modes."""
 
     team: Team
-    """Whose it is."""
+    """Whose it is: FREE for the one that both teams fight for."""
     home: Vec3
     """The position of its base."""
     state: FlagState = FlagState.HOME
@@ -244,3 +252,8 @@ class Flag:
     """Where it, or its carrier, was last seen or heard."""
     carrier: int | None = None
     """The id of who carries it, if we know."""
+
+    @property
+    def name(self) -> str:
+        """What it is called as an item, and among its carrier's powerups."""
+        return "neutral_flag" if self.team is Team.FREE else f"{self.team}_flag"

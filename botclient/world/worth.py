@@ -1,5 +1,6 @@
 """What an item is worth to us now, in points of health."""
 
+from botclient.world.objectives import Mutator
 from botclient.world.state import World
 from botclient.world.things import UNLIMITED, Item, ItemKind, Me
 from botclient.world.weapon import Weapon
@@ -18,7 +19,10 @@ _PLENTY_FACTOR = 2.5  # times the ammunition that a weapon comes with
 
 _POWERUP_WORTHS = {"quad": 200.0, "flight": 0.0}  # flight changes how a player moves, and paths are made for walking
 _OTHER_POWERUP_WORTH = 90.0
-_HOLDABLE_WORTH = 20.0
+_RUNE_WORTHS = {"guard": 300.0, "doubler": 260.0, "ammo_regen": 110.0, "scout": 90.0}
+_HOLDABLE_WORTHS = {"medkit": 70.0, "invulnerability": 80.0, "kamikaze": 40.0}
+_OTHER_HOLDABLE_WORTH = 20.0
+_HEALING_ANYWAY_SHARE = 0.6
 
 
 def item_worth(world: World, item: Item, character: Character) -> float:
@@ -29,9 +33,10 @@ def item_worth(world: World, item: Item, character: Character) -> float:
     me, wishes = world.me, character.items
     match item.kind:
         case ItemKind.HEALTH:
-            return _health_worth(me, item) * wishes.health
+            heals_anyway = Mutator.REGENERATION in world.mutators and not item.exceeds_max
+            return _health_worth(me, item) * wishes.health * (_HEALING_ANYWAY_SHARE if heals_anyway else 1.0)
         case ItemKind.ARMOR:
-            room = max(0, _CEILING_FACTOR * me.max_health - me.armor)
+            room = 0 if "scout" in me.powerups else max(0, _ceiling(me) - me.armor)
             return min(item.amount, room) * wishes.armor
         case ItemKind.WEAPON | ItemKind.AMMO if item.weapon and item.weapon in world.weapons:
             wish = wishes.weapon if item.kind is ItemKind.WEAPON else wishes.ammo
@@ -39,8 +44,15 @@ def item_worth(world: World, item: Item, character: Character) -> float:
         case ItemKind.POWERUP:
             return _POWERUP_WORTHS.get(item.name, _OTHER_POWERUP_WORTH) * wishes.powerup
         case ItemKind.HOLDABLE if me.holdable is None:
-            return _HOLDABLE_WORTH * wishes.powerup
+            return _HOLDABLE_WORTHS.get(item.name, _OTHER_HOLDABLE_WORTH) * wishes.powerup
+        case ItemKind.RUNE if item.only_for in (None, me.team) and me.powerups.isdisjoint(_RUNE_WORTHS):
+            return _RUNE_WORTHS.get(item.name, 0.0) * wishes.powerup
     return 0.0
+
+
+def _ceiling(me: Me) -> int:
+    """The guard has doubled the maximum already."""
+    return me.max_health if "guard" in me.powerups else _CEILING_FACTOR * me.max_health
 
 
 def _health_worth(me: Me, item: Item) -> float:
@@ -48,7 +60,7 @@ def _health_worth(me: Me, item: Item) -> float:
     healed = min(item.amount, missing)
     worth = healed * (1 + _NEED_WEIGHT * missing / max(me.max_health, 1))
     if item.exceeds_max:
-        room = max(0, _CEILING_FACTOR * me.max_health - me.health - healed)
+        room = max(0, _ceiling(me) - me.health - healed)
         worth += min(item.amount - healed, room) * _FADING_SHARE
     return worth
 

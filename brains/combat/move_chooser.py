@@ -96,7 +96,7 @@ class MoveChooser:
         offset = enemy.position - me.position
         side = self._footwork.side(world, enemy) if settings.strafing else 0.0
         rhythm_weight = self._footwork.rhythm.weight
-        if world.flags:  # ground counts for more than a fight: a carrier who keeps a rhythm never gets home
+        if world.flags or world.known_objectives:  # a carrier who keeps a rhythm never gets home
             rhythm_weight *= max(1 - urgency, 0.0)
         strafe_weight = settings.strafe_weight if settings.strafing else 0.0
         side_weight = side * (rhythm_weight or settings.whim_weight)

@@ -19,7 +19,6 @@ from brains.plans import Directive, Plan
 
 _RETHINK_MS = 100
 _GLIMPSE_MS = 300  # an enemy out of view for less is still being fought
-_USE_HOLDABLE_BELOW_HEALTH = 50
 _NEAREST_EXPECTED_DISTANCE = 250.0
 _SPLASH_MARGIN = 40.0  # game units from a player's position within which a missile may burst on it
 _AFFORDABLE_HEALTH_SHARE = 0.6
@@ -83,8 +82,6 @@ class PredictiveFighter(Fighter):
         settings = self.settings
         target = self._target = self._choose_target(world)
         intent = Intent(goal=plan.goal, reason=plan.reason, lead=settings.lead, at_feet=settings.at_feet)
-        if target and world.me.holdable is not None:
-            intent.use = world.me.health < _USE_HOLDABLE_BELOW_HEALTH
         if target and target.visible:
             intent.aim = target
             self._marksman.adjust(world, target, intent)
@@ -158,7 +155,7 @@ class PredictiveFighter(Fighter):
         danger = 1
         if Vec3.from_angles(enemy.yaw_deg).dot(world.me.position - enemy.position) > _FACING_COSINE * distance:
             danger += 1
-        if enemy.powerups:
+        if enemy.powerups or enemy.carrying:
             danger += _POWERUP_DANGER
         if enemy.id in self._hurt_by_ms and is_recent(world, self._hurt_by_ms[enemy.id], _ATTACKER_MS):
             danger += 1

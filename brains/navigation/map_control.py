@@ -2,7 +2,20 @@
 
 import random
 
-from botclient import Character, Item, Kill, MapStarted, Navigation, Pace, Pickup, Spawned, World, item_worth
+from botclient import (
+    Character,
+    Item,
+    ItemKind,
+    Kill,
+    MapStarted,
+    Mutator,
+    Navigation,
+    Pace,
+    Pickup,
+    Spawned,
+    World,
+    item_worth,
+)
 from brains.contacts import Contact, Contacts
 from brains.destinations import USELESS_ITEM_TABOO_MS, draw_place, find_cover, trip_has_ended
 from brains.game_time import is_recent
@@ -26,6 +39,8 @@ _MEETING_DISTANCE = 350.0
 _LEAST_MEETING_CHANCE = 0.1
 _BLIND_HUNT_SHARE = 0.5  # of its merit, for a hunt with no meeting in prospect; the chance of one is added
 _PRIZE_WORTH, _HASTY_STACK = 75, 150  # in points of health and armour
+_RESTOCKING = (ItemKind.HEALTH, ItemKind.ARMOR, ItemKind.WEAPON)
+_VAMPIRE_CAUTION = 0.75  # a fight heals, too
 _NO_MAP = Plan(None, "there is no map to go by")
 
 
@@ -141,9 +156,11 @@ class ControlWayfinder(Wayfinder):
 
     def _confidence(self, world: World, contact: Contact | None) -> float:
         """Return the odds over those that the character needs: from 1 up, it looks for a fight."""
-        if not self.settings.judge_odds:
-            return 1.0
+        if not self.settings.judge_odds or not any(item.kind in _RESTOCKING for item in world.items_by_id.values()):
+            return 1.0  # with nothing to restock on, the odds get no better by waiting
         caution: float = 2 ** (1 - 2 * self.character.aggression)  # from 2 for the meekest to 1/2 for the boldest
+        if Mutator.VAMPIRE in world.mutators:
+            caution *= _VAMPIRE_CAUTION
         return odds_against(world, contact) / (self.settings.even_odds * caution)
 
     def _opponent(self, world: World) -> int | None:

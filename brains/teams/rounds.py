@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from botclient import FlagAction, FlagEvent, Kill, World
+from botclient import FlagAction, FlagEvent, Kill, Mode, TeamScored, World
 
 KEPT_ROUNDS = 10_000
 """How many rounds a learner keeps the outcome of."""
@@ -11,6 +11,7 @@ _ALLIES_WEIGHT = 0.3
 _ENEMIES_WEIGHT = 0.7
 _FLAG_REWARDS = {FlagAction.CAPTURED: 1.0, FlagAction.TAKEN: 0.2}
 _KILL_REWARD = 0.1
+_HOLDING_REWARD = 0.05  # for each of domination's many points
 
 
 @dataclass(slots=True)
@@ -24,10 +25,10 @@ class Round:
     enemies_lost: int = 0
     """The deaths on the other side."""
     flag_balance: float = 0.0
-    """The reward for what we did with their flag, less that for what they did with ours. A capture is 1."""
+    """The reward for what we did with the objectives, less that for what they did. A capture is 1."""
 
     def note(self, world: World) -> None:
-        """Count a step's deaths and flag events."""
+        """Count a step's deaths, flag events and scores."""
         for event in world.events:
             if isinstance(event, Kill):
                 victim = world.players_by_id.get(event.victim)
@@ -35,9 +36,12 @@ class Round:
                     self.enemies_lost += 1
                 else:
                     self.allies_lost += 1
-            elif isinstance(event, FlagEvent):
+            elif isinstance(event, FlagEvent) and world.mode is Mode.CTF:
                 reward = _FLAG_REWARDS.get(event.action, 0.0)
                 self.flag_balance += -reward if event.team is world.me.team else reward
+            elif isinstance(event, TeamScored) and world.mode is not Mode.CTF:
+                reward = event.points * (_HOLDING_REWARD if world.mode is Mode.DOMINATION else 1.0)
+                self.flag_balance += reward if event.team is world.me.team else -reward
 
     def error(self, world: World) -> float:
         """Return from 0, with every enemy beaten and no ally lost, to 1."""

@@ -62,7 +62,7 @@ class SapSettings(LearnerSettings):
 
 
 class FlagSettings(BrainSettings):
-    """The settings for capture the flag."""
+    """The settings for flags, and all other objectives."""
 
     near_s: Seconds = 3.0
     """The travel time within which a flag, its carrier or a base counts as near."""

@@ -34,7 +34,7 @@ class StancePlanner:
     def plan(self, world: World, stance: Stance | None, own: Plan) -> Plan:
         """Return the stance's plan, or the wayfinder's own if the stance has none or that is an item on the way."""
         navigation = world.navigation
-        if navigation is None or world.flags:  # with flags, a bot's role says where it goes
+        if navigation is None or world.flags or world.known_objectives:  # then a bot's role says where it goes
             return own
         if stance is not self._stance or not is_recent(world, self._planned_ms, _RETHINK_MS):
             self._stance, self._planned_ms = stance, world.time_ms

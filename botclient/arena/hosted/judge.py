@@ -60,6 +60,9 @@ class HostedJudge(Judge):
                 tallies[name] = tally
         return best_first(tallies.values())
 
+    def team_scores(self) -> Mapping[Team, int]:
+        return self._log.team_scores
+
     def _has_ended_in_silence(self) -> bool:
         """The log is the clock, but it is silent while nothing happens."""
         silence_s = time.monotonic() - self._last_line_s

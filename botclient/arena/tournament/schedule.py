@@ -39,8 +39,12 @@ class Fixture:
     """The names of each entrant's players, in the order of joining."""
 
     def scores(self, result: MatchResult) -> dict[str, int]:
-        """Return what decides the match, for each entrant: captures if the mode has them, and otherwise the score."""
-        by_captures = Mode(result.mode).scores_captures
+        """Return what decides the match, for each entrant: its team's points or captures, or else its score."""
+        mode = Mode(result.mode)
+        if result.team_scores and not mode.scores_frags:
+            teams = {player.name: player.team for player in result.players}
+            return {entrant: result.team_scores[teams[names[0]]] for entrant, names in self.sides.items()}
+        by_captures = mode.scores_captures
         points = {player.name: player.captures if by_captures else player.score for player in result.players}
         return {entrant: sum(points[name] for name in names) for entrant, names in self.sides.items()}
 

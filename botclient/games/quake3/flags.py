@@ -1,16 +1,20 @@
-"""Capture the flag. Every player is told each flag's state and who took it; where it is must be seen."""
+"""The flags. Every player is told each flag's state and who took it; where it is must be seen."""
 
 import re
 from collections.abc import Mapping
 
+from botclient.games.quake3.numbering import CS_FLAG_STATES
 from botclient.text import plain
 from botclient.world.events import FlagAction, FlagEvent
+from botclient.world.objectives import BOTH_TEAMS
 from botclient.world.state import Mode, World
 from botclient.world.things import Flag, FlagState, Player, Team
+from botclient.world.vector import ZERO
 
-_CS_FLAG_STATES = 23
-_STATES = {"0": FlagState.HOME, "1": FlagState.CARRIED, "2": FlagState.DROPPED}
-_ANNOUNCEMENT = re.compile(r"(.*) (got|captured|returned) the (red|blue) flag!", re.IGNORECASE)
+_TWO_FLAG_STATES = {"0": FlagState.HOME, "1": FlagState.CARRIED, "2": FlagState.DROPPED}
+_ONE_FLAG_STATES = {"0": FlagState.HOME, "2": FlagState.CARRIED, "3": FlagState.CARRIED, "4": FlagState.DROPPED}
+_OWNERS = {Mode.CTF: BOTH_TEAMS, Mode.CTF_ELIMINATION: BOTH_TEAMS, Mode.ONE_FLAG: (Team.FREE,)}
+_ANNOUNCEMENT = re.compile(r"(.*) (got|captured|returned) the (?:(red|blue) )?flag!", re.IGNORECASE)
 
 
 class FlagWatcher:
@@ -21,24 +25,28 @@ class FlagWatcher:
         self._everyone = everyone
         self._announced: dict[Team, tuple[str, int | None]] = {}
         homes = {item.name: item.position for item in world.items_by_id.values() if not item.dropped}
-        teams = [team for team in (Team.RED, Team.BLUE) if f"{team}_flag" in homes and world.mode is Mode.CTF]
-        world.flags = {team: Flag(team, homes[f"{team}_flag"], position=homes[f"{team}_flag"]) for team in teams}
+        self._owners = _OWNERS.get(world.mode, ())
+        self._states = _ONE_FLAG_STATES if world.mode is Mode.ONE_FLAG else _TWO_FLAG_STATES
+        world.flags = {}
+        for team in self._owners:
+            if home := homes.get(Flag(team, ZERO).name):
+                world.flags[team] = Flag(team, home, position=home)
 
     def read_command(self, words: list[str]) -> None:
         if words[0] == "print" and len(words) > 1 and (found := _ANNOUNCEMENT.fullmatch(plain(words[1]))):
             player = next((each.id for each in self._everyone.values() if each.name == found[1].strip()), None)
-            self._announced[Team(found[3].lower())] = found[2].lower(), player
+            self._announced[Team((found[3] or Team.FREE).lower())] = found[2].lower(), player
 
     def read_configstring(self, number: int, value: str) -> None:
-        if number == _CS_FLAG_STATES:
-            for team, digit in zip((Team.RED, Team.BLUE), value, strict=False):
-                if team in self._world.flags and digit in _STATES:
-                    self._change(self._world.flags[team], _STATES[digit])
+        if number == CS_FLAG_STATES:
+            for team, digit in zip(self._owners, value, strict=False):
+                if team in self._world.flags and digit in self._states:
+                    self._change(self._world.flags[team], self._states[digit])
 
     def locate(self) -> None:
         world = self._world
         for flag in world.flags.values():
-            name = f"{flag.team}_flag"
+            name = flag.name
             if flag.state is FlagState.DROPPED:
                 for item in world.items_by_id.values():
                     if item.dropped and item.name == name:

@@ -77,6 +77,8 @@ class ItemWatcher:
         for entity in baselines:
             if entity.type == ET_ITEM:
                 self._tie(entity, is_seen=True)
+        if all(item.kind is ItemKind.OBJECTIVE for item in self._world.items_by_id.values()):
+            return  # the mode or a mutator has taken the items away
         # Powerups spawn late, so the baselines lack them.
         types_by_class = {item_type.classname: item_type for item_type in self._types.values()}
         for spawn in self._spawns or ():
@@ -256,6 +258,7 @@ class ItemWatcher:
             respawn_ms=0 if dropped else round(respawn_s * 1000),
             dropped=dropped,
             returns_at_ms=self._world.time_ms,
+            only_for=spawn.only_for if spawn and item_type.kind is ItemKind.RUNE else None,
         )
 
     def _add(self, item_type: ItemType, position: Vec3, dropped: bool) -> Item:
@@ -263,7 +266,7 @@ class ItemWatcher:
         self._world.items_by_id[item.id] = item
         spawn = self._spawn_at(item_type, position)
         has_own_timing = spawn is not None and (spawn.wait or spawn.random or spawn.team)
-        if item.respawn_ms and not has_own_timing:
+        if item.respawn_ms and not has_own_timing and item.kind is not ItemKind.RUNE:
             self._respawn_times.add(item)
         return item
 

@@ -13,7 +13,7 @@ from botclient.games.quake3.rules.choice import RulesetChoice
 from botclient.games.quake3.rules.ruleset import StatSlots
 from botclient.games.quake3.tables import FULL_HEALTH, WEAPON_NAMES
 from botclient.world.events import DamageTaken, Spawned
-from botclient.world.state import World
+from botclient.world.state import Mode, World
 from botclient.world.terrain import RUN_SPEED, Motion
 from botclient.world.things import UNLIMITED, Team
 from botclient.world.vector import ZERO, Vec3, new_tuple
@@ -30,6 +30,8 @@ _view_of = itemgetter(PLAYER["viewangles[0]"], PLAYER["viewangles[1]"])
 _DAMAGE = slice(PLAYER["damageEvent"], PLAYER["damageCount"] + 1)
 _FROM_THE_WORLD = [255, 255]  # in place of the damage's yaw and pitch
 _FREE, _SPECTATOR = Team.FREE, Team.SPECTATOR  # Python 3.11 is slow to find a member
+_HARVESTER = Mode.HARVESTER
+_FLAGS = frozenset({"red_flag", "blue_flag", "neutral_flag"})
 _KEPT_EVENTS = 2
 _SLOTS = 16  # in each of the state's four arrays
 _SHORT = 0xFFFF  # counters wrap at 16 bits
@@ -50,12 +52,18 @@ class OwnNews:
     victim_health: int = 0  # of the last one we hit, just before that hit; 0 unless omniscient
     victim_armor: int = 0
     died: bool = False
+    is_healed: bool = False  # other than by a medkit
     picked_up: list[int] = field(default_factory=list)  # items, by their numbers on the wire
 
 
 @lru_cache(maxsize=256)
 def powerup_names(bits: int) -> frozenset[str]:
     return frozenset(name for slot, name in enumerate(game.POWERUP_NAMES) if name and bits >> slot & 1)
+
+
+def things_carried(powerups: frozenset[str], skulls: int, world: World) -> int:
+    """Mods put the field that counts skulls to other uses."""
+    return skulls if world.mode is _HARVESTER else int(not powerups.isdisjoint(_FLAGS))
 
 
 class Myself:
@@ -84,6 +92,7 @@ class Myself:
             self._rules.check_stats(now[STATS:PERSISTANT], now[PLAYER["weapon"]])
         if now[STATS:] != before[STATS:] or self._read_stats is not self._rules.ruleset.stats:
             self._read_inventory(now)
+        me.carrying = things_carried(me.powerups, now[PLAYER["generic1"]], self._world)
         news = OwnNews()
         same_player = bool(before) and not restarted and before[PLAYER["clientNum"]] == now[PLAYER["clientNum"]]
         spawns = PERSISTANT + game.PERS_SPAWN_COUNT
@@ -93,6 +102,8 @@ class Myself:
             self._read_events(before, now, news)
             if was_alive:
                 self._read_damage(before, now, news)
+                holdable = STATS + game.STAT_HOLDABLE
+                news.is_healed = now[STATS] > before[STATS] and now[holdable] == before[holdable]
                 news.died = now[PLAYER["pm_type"]] == game.PM_DEAD
         elif self._world.me.alive:
             self._world.events.append(Spawned(self._world.time_ms, self._world.me.position))
@@ -103,7 +114,7 @@ class Myself:
         me = self._world.me
         self._world.playing = me.alive = False
         me.health, me.armor = min(me.health, 0), 0
-        me.powerups = frozenset()
+        me.powerups, me.carrying = frozenset(), 0
         self._read_stats = None
 
     def _read_view(self, now: State) -> None:

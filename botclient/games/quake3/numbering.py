@@ -7,7 +7,7 @@ from botclient.world.things import Team
 MAX_CLIENTS = 64
 NO_ENTITY = 1023
 
-CS_RED_SCORE, CS_BLUE_SCORE, CS_GAME_VERSION, CS_PLAYERS = 6, 7, 20, 544
+CS_RED_SCORE, CS_BLUE_SCORE, CS_GAME_VERSION, CS_FLAG_STATES, CS_PLAYERS = 6, 7, 20, 23, 544
 
 ET_GENERAL, ET_PLAYER, ET_ITEM, ET_MISSILE, ET_MOVER, ET_EVENTS = 0, 1, 2, 3, 4, 13
 EF_DEAD, EF_PLAYER_EVENT, EF_NODRAW, EF_FIRING = 1, 16, 128, 256
@@ -43,7 +43,12 @@ SOUNDS = {
 }
 
 TEAMS = {0: Team.FREE, 1: Team.RED, 2: Team.BLUE, 3: Team.SPECTATOR}
-GAME_TYPES = {Mode.FFA: 0, Mode.DUEL: 1, Mode.TDM: 3, Mode.CTF: 4}
+GAME_TYPES = {
+    Mode.FFA: 0, Mode.DUEL: 1, Mode.TDM: 3, Mode.CTF: 4, Mode.ONE_FLAG: 5, Mode.OVERLOAD: 6, Mode.HARVESTER: 7,
+    Mode.ELIMINATION: 8, Mode.CTF_ELIMINATION: 9, Mode.LAST_MAN_STANDING: 10, Mode.DOUBLE_DOMINATION: 11,
+    Mode.DOMINATION: 12,
+}  # fmt: skip
+MODES = {number: mode for mode, number in GAME_TYPES.items()}
 
 POWERUP_NAMES = (
     "", "quad", "battle_suit", "haste", "invisibility", "regeneration", "flight", "red_flag", "blue_flag",

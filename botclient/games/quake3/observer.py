@@ -5,9 +5,11 @@ from typing import NamedTuple
 from botclient.games.quake3.maps.level import Level
 from botclient.games.quake3.maps.terrain import MapTerrain
 from botclient.games.quake3.movement_settings import MovementSettings
+from botclient.games.quake3.mutators import published_mutators
 from botclient.games.quake3.rules.choice import RulesetChoice
 from botclient.games.quake3.scene import Scene, SceneSetup
 from botclient.games.quake3.step_clock import StepClock
+from botclient.logs import log
 from botclient.text import printable
 from botclient.world.state import World
 from protocol.quake3.fields import PLAYER
@@ -53,14 +55,16 @@ class Observer:
         ruleset = self.rules.ruleset
         self._game_type = game_type
         self._read_server_info(server_info)
-        world.mode = ruleset.mode_of(game_type)
+        world.mode, world.mutators = ruleset.mode_of(game_type), published_mutators(self.server_info)
+        if game_type not in ruleset.modes:
+            log.warning(f"game type {game_type} of {ruleset.name} is unknown, so it is played as {world.mode}")
         # The server draws this number afresh each time that it loads a map, and sends the same to every client.
         world.match_id = self._map_load_id = f"{gamestate.checksum_feed & 0xFFFFFFFF:08x}"
         world.team_scores = {}
         world.playing = world.me.alive = False
         world.me.id = gamestate.client_number
         weapon_respawn_s = ruleset.weapon_respawn_s(game_type, self.server_info)
-        setup = SceneSetup(self.rules, self._omniscient, self._becomes_followed, weapon_respawn_s)
+        setup = SceneSetup(self.rules, self._omniscient, self._becomes_followed, weapon_respawn_s, self.server_info)
         self.scene = Scene(world, gamestate, level, setup)
         self.clock.restart()
         self.movement = None
@@ -86,6 +90,7 @@ class Observer:
         if isinstance(update, ServerCommand):
             self.scene.roster.read_command(update.words)
             self.scene.flags.read_command(update.words)
+            self.scene.objectives.read_command(update.words)
         elif update.number == SERVER_INFO:
             self._read_server_info(update.value)
             if self.movement:
@@ -98,6 +103,7 @@ class Observer:
         else:
             self.scene.roster.read_configstring(update.number, update.value)
             self.scene.flags.read_configstring(update.number, update.value)
+            self.scene.objectives.read_configstring(update.number, update.value)
         return False
 
     def _read_server_info(self, configstring: str) -> None:

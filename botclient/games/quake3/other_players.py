@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from botclient.games import hearing, knowledge
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3 import vitals
-from botclient.games.quake3.myself import powerup_names
+from botclient.games.quake3.myself import powerup_names, things_carried
 from botclient.games.quake3.senses import Noise, Senses, Sighting
 from botclient.games.quake3.tables import SPAWN_HEALTH, WEAPON_NAMES
 from botclient.world.events import Sound
@@ -46,6 +46,7 @@ class PlayerWatcher:
 
     def died(self, victim: Player) -> None:
         victim.deaths += 1
+        victim.carrying = 0
         knowledge.note_death(victim, SPAWN_HEALTH)
         self._died_ms[victim.id] = self._world.time_ms
 
@@ -120,6 +121,8 @@ class PlayerWatcher:
 
     def _revive(self) -> None:
         """Nobody's return is announced, so the dead count as back as soon as they can be."""
+        if self._world.round and not self._world.is_warm_up:
+            return
         for number, died_ms in list(self._died_ms.items()):
             if self._world.time_ms - died_ms >= _RESPAWN_DELAY_MS:
                 del self._died_ms[number]
@@ -149,6 +152,7 @@ class PlayerWatcher:
             player.pitch_deg = knowledge.to_step(player.pitch_deg, knowledge.POSE_STEP_DEG)
         player.weapon = WEAPON_NAMES.get(sighting.weapon, "")
         player.powerups = powerup_names(sighting.powerups)
+        player.carrying = things_carried(player.powerups, sighting.skulls, self._world)
         knowledge.note_sighting(player, now)
 
     def _velocity_after_stride(self, player: Player, start: Vec3, position: Vec3, stride_ms: int) -> Vec3:

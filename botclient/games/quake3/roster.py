@@ -2,6 +2,7 @@
 
 import re
 
+from botclient.games.knowledge import note_team_score
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.rules.ruleset import Ruleset
 from botclient.games.quake3.tables import SPAWN_HEALTH
@@ -29,7 +30,7 @@ class Roster:
 
     def read_configstring(self, number: int, value: str) -> None:
         if number in (game.CS_RED_SCORE, game.CS_BLUE_SCORE) and self._world.mode.has_teams:
-            self._world.team_scores[Team.RED if number == game.CS_RED_SCORE else Team.BLUE] = to_int(value)
+            note_team_score(self._world, Team.RED if number == game.CS_RED_SCORE else Team.BLUE, to_int(value))
         elif 0 <= number - game.CS_PLAYERS < game.MAX_CLIENTS:
             self._read_player(number - game.CS_PLAYERS, parse_info(value))
             self._publish()

@@ -1,6 +1,7 @@
 """One map as it plays out: snapshots in, the world's players, missiles and events out."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from botclient.games import knowledge
@@ -11,7 +12,9 @@ from botclient.games.quake3.items import ItemRules, ItemWatcher
 from botclient.games.quake3.maps.level import Level
 from botclient.games.quake3.missiles import MissileWatcher
 from botclient.games.quake3.movers import MoverWatcher
+from botclient.games.quake3.mutators import HealingWatcher
 from botclient.games.quake3.myself import Myself
+from botclient.games.quake3.objectives import ObjectiveWatcher
 from botclient.games.quake3.other_players import PlayerWatcher
 from botclient.games.quake3.roster import Roster
 from botclient.games.quake3.rules.choice import RulesetChoice
@@ -37,6 +40,7 @@ class SceneSetup(NamedTuple):
     omniscient: bool
     becomes_followed: bool
     weapon_respawn_s: int
+    server_info: Mapping[str, str]
 
 
 class Scene:
@@ -68,6 +72,8 @@ class Scene:
         if self._items.share_in_place() < _LEAST_ITEMS_IN_PLACE:
             setup.rules.contradict("most items are not those that the map has in their places")
         self.flags = FlagWatcher(world, self.roster.everyone)
+        self.objectives = ObjectiveWatcher(world, level.objective_spots if level else (), setup.server_info)
+        self._healing = HealingWatcher(world)
         self._restart_toggle: int | None = None
 
     def see(self, snapshot: Snapshot, match_start_ms: int) -> None:
@@ -107,6 +113,9 @@ class Scene:
         for loss in self._items.survey():
             self._players.suspect_of_taking(loss.item, loss.there_ms)
         self.flags.locate()
+        self.objectives.publish()
+        if news.is_healed and not news.picked_up:
+            self._healing.note_healing(has_hit=news.hits > 0)
 
     def _slot_to_keep(self) -> int | None:
         own = self.roster.everyone.get(self._own_id)
@@ -136,6 +145,7 @@ class Scene:
         world = self._world
         world.events.append(MapStarted(world.time_ms, world.map_name))
         self._items.restart(min(match_start_ms, world.time_ms))
+        self.objectives.restart()
         self._players.restart(self.roster.everyone.values())
 
     def _note_kill(self, obituary: Entity) -> Kill:

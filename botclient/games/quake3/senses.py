@@ -41,7 +41,7 @@ _BODY_HEIGHTS = (8.0, 28.0, -20.0)  # chest, head and feet, from a player's orig
 _INVISIBILITY = 1 << POWERUP_NAMES.index("invisibility")
 _INVISIBLE_BEYOND = 200.0  # a player with invisibility shimmers up close, and shows when it fires
 _CROUCHED_TOP = 16 + 32  # as the top byte of `solid` holds it
-_GROUND, _SOLID, _POWERUPS = (ENTITY[name] for name in ("groundEntityNum", "solid", "powerups"))
+_GROUND, _SOLID, _POWERUPS, _SKULLS = (ENTITY[name] for name in ("groundEntityNum", "solid", "powerups", "generic1"))
 _IS_AUDIBLE = np.isin(np.arange(256), list(SOUNDS))
 _NO_MAP = Solids(np.zeros(NODE), np.zeros((0, MOVER)))
 
@@ -60,6 +60,7 @@ class Sighting(NamedTuple):
     z: float
     pitch_deg: float
     yaw_deg: float
+    skulls: int
 
 
 class Noise(NamedTuple):
@@ -75,7 +76,7 @@ class Noise(NamedTuple):
 
 
 # The kernels write each of these as a row of 8-byte cells, in the order of its fields.
-_SIGHTING, _NOISE = struct.Struct("3q ?7x ?7x ?7x 5d"), struct.Struct("3q ?7x 3d")
+_SIGHTING, _NOISE = struct.Struct("3q ?7x ?7x ?7x 5d q"), struct.Struct("3q ?7x 3d")
 
 
 class _Eye(NamedTuple):
@@ -127,6 +128,7 @@ def _look(shapes: Floats, movers: Floats, eye: _Eye, sees_all: bool, entities: W
             whole[5] = player[FLAGS] & EF_FIRING != 0
             real[6], real[7], real[8] = position
             (real[9], real[10], _roll), _ = follow(player, ANGLES, time_ms)
+            whole[11] = player[_SKULLS]
             count += 1
     return count
 

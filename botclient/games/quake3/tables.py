@@ -70,6 +70,15 @@ def _powerup(suffix: str, name: str) -> ItemType:
     return ItemType(f"item_{suffix}", name, ItemKind.POWERUP, 30, 120)
 
 
+def _rune(suffix: str, name: str) -> ItemType:
+    """It returns when its taker dies, so the time is a guess."""
+    return ItemType(f"item_{suffix}", name, ItemKind.RUNE, 1, 30)
+
+
+def _skull(colour: str) -> ItemType:
+    return ItemType(f"item_{colour}cube", f"{colour}_skull", ItemKind.OBJECTIVE, 1, 0)
+
+
 def _flag(colour: str) -> ItemType:
     return ItemType(f"team_ctf_{colour}flag", f"{colour}_flag", ItemKind.OBJECTIVE, 1, 0)
 
@@ -114,7 +123,13 @@ ITEMS = {
     39: _ammo("nails", "nailgun", 20),
     40: _ammo("mines", "mines", 10),
     41: _ammo("belt", "chaingun", 100),
+    42: _rune("scout", "scout"),
+    43: _rune("guard", "guard"),
+    44: _rune("doubler", "doubler"),
+    45: _rune("ammoregen", "ammo_regen"),
     46: _flag("neutral"),
+    47: _skull("red"),
+    48: _skull("blue"),
     49: _gun("nailgun", "nailgun"),
     50: _gun("prox_launcher", "mines"),
     51: _gun("chaingun", "chaingun"),

@@ -98,7 +98,7 @@ class MapState:
             case messages.PlayerScore():
                 self.roster.score(message)
             case messages.TeamScore() if message.team in TEAMS:
-                self._world.team_scores[TEAMS[message.team]] = message.score
+                knowledge.note_team_score(self._world, TEAMS[message.team], message.score)
             case messages.GlobalChat() | messages.TeamChat():
                 self.roster.chat(message)
             case messages.Joined():

@@ -22,7 +22,11 @@ from botclient.games.quake3.files.sources import (
 )
 
 MAX_SCRIPT_BYTES = 4 * 2**20  # of one kind, together
-_MODES = {"ffa": "ffa", "tourney": "duel", "team": "tdm", "ctf": "ctf"}
+_MODES = {
+    "ffa": "ffa", "tourney": "duel", "team": "tdm", "ctf": "ctf", "oneflag": "oneflag", "overload": "overload",
+    "harvester": "harvester", "elimination": "elimination", "ctfelim": "ctf-elimination", "lms": "lms",
+    "dd": "double-domination", "dom": "domination",
+}  # fmt: skip
 _ARENA_TOKEN = re.compile(r'//[^\n]*|"([^"\n]*)"|([{}]|[^\s{}"]+)')
 
 

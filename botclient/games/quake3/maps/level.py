@@ -20,10 +20,14 @@ from botclient.games.quake3.maps.explore.build import build_graph
 from botclient.games.quake3.maps.explore.machinery import Machinery
 from botclient.games.quake3.maps.geometry import Geometry
 from botclient.games.quake3.maps.layout import SOLID
+from botclient.games.quake3.maps.objective_spots import Spot, find_spots
 from botclient.games.quake3.maps.terrain import MapTerrain
+from botclient.games.quake3.numbering import MODES
 from botclient.navigation.cache import cache_path, read_graph, write_graph
 from botclient.navigation.graph import NavGraph
 from botclient.navigation.navigator import Navigator
+from botclient.world.mode import Mode
+from botclient.world.things import Team
 from botclient.world.vector import Vec3
 
 MAX_LEVELS_KEPT = 4
@@ -32,9 +36,20 @@ _REPORT_INTERVAL_S = 0.05
 _CHECKSUM_DIGITS = 16
 _ITEM_PREFIXES = ("weapon_", "ammo_", "item_", "holdable_", "team_ctf_redflag", "team_ctf_blueflag")
 _SPAWN_CLASSES = ("info_player_deathmatch", "info_player_start")
-_TEAM_SPAWN_CLASSES = ("team_ctf_redspawn", "team_ctf_bluespawn", "team_ctf_redplayer", "team_ctf_blueplayer")
+_TEAM_SPAWN_CLASSES = (
+    "team_ctf_redspawn",
+    "team_ctf_bluespawn",
+    "team_ctf_redplayer",
+    "team_ctf_blueplayer",
+    "info_player_dd",
+    "info_player_dd_red",
+    "info_player_dd_blue",
+)
 _ITEM_HALF_SIZE = (15.0, 15.0, 15.0)
 _MAX_ITEM_FALL = 4096.0
+_TEAM_FLAGS = {2: Team.RED, 4: Team.BLUE}  # a rune's spawn flags
+_SPOT_RISES = (0.0, 16.0, 32.0)  # the origin of an obelisk is at its foot
+_SAME_PLACE = 16.0
 _SUSPENDED = 1  # an item's spawn flag, which keeps it in the air
 _SPAWN_HEIGHT = 9.0  # at which the game puts a player above a spawn point
 
@@ -57,6 +72,8 @@ class Level:
         """All that a player or a shot can touch."""
         self.item_spawns = list(self._drop_items())
         """The items, where they come to rest."""
+        self.objective_spots = list(self._drop_spots())
+        """Those of this game type."""
         self.spawn_points = [
             entity.origin.raised(_SPAWN_HEIGHT)
             for entity in self.entities
@@ -94,6 +111,8 @@ class Level:
         geometry = geometry or self.geometry
         machinery = Machinery(self._models, self.entities, geometry)
         items = [item.position for item in self.item_spawns]
+        spots = [spot.position for spot in self.objective_spots]
+        items += [spot for spot in spots if all(spot.distance_to(item) > _SAME_PLACE for item in items)]
         graph = build_graph(geometry, machinery, self.spawn_points, items, self._timed(progress or _ignore))
         if graph is None:
             raise GameDataError(f"Map {self.name!a} has no spawn point over a floor in this mode: choose another mode")
@@ -124,7 +143,16 @@ class Level:
             position = entity.origin if entity.flag(_SUSPENDED) else _dropped(solids, entity.origin)
             if position is not None:
                 wait, random = entity.number("wait"), entity.number("random")
-                yield ItemSpawn(entity["classname"], position, wait, random, entity.get("team", ""))
+                only_for = next((team for flag, team in _TEAM_FLAGS.items() if entity.flag(flag)), None)
+                yield ItemSpawn(entity["classname"], position, wait, random, entity.get("team", ""), only_for)
+
+    def _drop_spots(self) -> Iterator[Spot]:
+        """Yield the objectives where a player stands to touch them."""
+        solids = Solids(self.geometry.shapes, self.geometry.movers_at_rest())
+        for spot, entity in find_spots(MODES.get(self.game_type, Mode.FFA), self.entities):
+            floors = (_dropped(solids, spot.position.raised(rise)) for rise in _SPOT_RISES)
+            floor = None if entity.flag(_SUSPENDED) else next(filter(None, floors), None)
+            yield spot._replace(position=floor.raised(_SPAWN_HEIGHT)) if floor else spot
 
 
 def _dropped(solids: Solids, origin: Vec3) -> Vec3 | None:

@@ -24,8 +24,9 @@ _COMMON_MEANS = (
 _TEAM_ARENA_MEANS = (*_COMMON_MEANS, "NAIL", "CHAINGUN", "PROXIMITY_MINE", "KAMIKAZE", "JUICED", "GRAPPLE")
 
 _QUAKE3_MODES = {0: Mode.FFA, 1: Mode.DUEL, 2: Mode.FFA, 3: Mode.TDM, 4: Mode.CTF}
-_CTF_ELIMINATION, _LAST_MAN_STANDING, _POSSESSION = 9, 10, 13
-_OPENARENA_MODES = _QUAKE3_MODES | {_CTF_ELIMINATION: Mode.CTF, _LAST_MAN_STANDING: Mode.FFA}
+_TEAM_ARENA_MODES = _QUAKE3_MODES | {5: Mode.ONE_FLAG, 6: Mode.OVERLOAD, 7: Mode.HARVESTER}
+_OPENARENA_MODES = _QUAKE3_MODES | game.MODES
+_POSSESSION = 13
 _HOONYMODE, _CAPTURE_STRIKE, _NOT_TEAM_FORTRESS = -1, 7, 8  # CPMA's
 
 _LAST_QUAKE3_ITEM = 35
@@ -50,7 +51,7 @@ BASEQ3 = Ruleset(
     weapons=_STOCK_WEAPONS,
     items=ITEMS,
     means=(*_COMMON_MEANS, "GRAPPLE"),
-    modes=_QUAKE3_MODES,
+    modes=_TEAM_ARENA_MODES,  # which may be taken for this at first
     score_header_words=3,
     lookalike="team-arena",
 )
@@ -63,7 +64,7 @@ TEAM_ARENA = replace(
     telltale_settings=("g_obeliskrespawndelay",),
     lookalike="baseq3",
 )
-OSP = replace(BASEQ3, name="osp", items=_QUAKE3_ITEMS, game_names=("osp",), lookalike=None)
+OSP = replace(BASEQ3, name="osp", items=_QUAKE3_ITEMS, modes=_QUAKE3_MODES, game_names=("osp",), lookalike=None)
 CPMA = replace(
     OSP,
     name="cpma",
@@ -74,7 +75,8 @@ CPMA = replace(
 OPENARENA = replace(
     TEAM_ARENA,
     name="openarena",
-    modes=_OPENARENA_MODES | {_POSSESSION: Mode.FFA},  # only OAX has that, but may be taken for this at first
+    modes=_OPENARENA_MODES,
+    unknown_without_teams=(_POSSESSION,),  # only OAX has that, but may be taken for this at first
     score_header_words=4,
     is_unlagged=True,
     logs_scores=True,
@@ -99,7 +101,7 @@ RAT = replace(
     name="rat",
     weapons=_COMPETITION_WEAPONS,
     items=_WITH_GREEN_ARMOR,
-    modes=_OPENARENA_MODES,
+    unknown_without_teams=(),
     team_machinegun_damage=6,
     weapon_settings={"g_rocketspeed": WeaponSetting("rocket", "speed")},
     game_names=(),
@@ -111,7 +113,7 @@ AFTERSHOCK = replace(
     name="aftershock",
     weapons=_COMPETITION_WEAPONS,
     items=_WITH_GREEN_ARMOR,
-    modes=_OPENARENA_MODES,
+    unknown_without_teams=(),
     logs_scores=False,
     first_event_type=14,
     events={42: 0, 43: 0, **{number: number - 2 for number in range(44, 85)}},  # two are new: a missile's teleport

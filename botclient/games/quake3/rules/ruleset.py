@@ -5,13 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from botclient.games.library import ItemType
+from botclient.games.quake3.mutators import published_mutators
 from botclient.games.quake3.numbering import ET_EVENTS, GAME_TYPES
+from botclient.world.objectives import Mutator
 from botclient.world.state import Mode
 from botclient.world.weapon import Weapon
 from protocol.quake3.text import to_int
 
 _LONGEST_RESPAWN_S = 3600
 _LARGEST_WEAPON_SETTING = 100_000
+_INSTAGIB_DAMAGE = {"railgun": 800, "gauntlet": 500}
 
 
 class StatSlots(NamedTuple):
@@ -59,10 +62,12 @@ class Ruleset:
     """baseq3's number for each event that has another here; 0 for one that baseq3 has nothing like."""
     team_machinegun_damage: int = 5
     weapon_settings: Mapping[str, WeaponSetting] = field(default_factory=dict)
+    unknown_without_teams: tuple[int, ...] = ()
+    """Of the game types that are not in `modes`, those that have no teams."""
 
     def mode_of(self, game_type: int) -> Mode:
-        """Game types that we have no tactics for are played as the deathmatch, with or without teams, inside them."""
-        return self.modes.get(game_type, Mode.TDM)
+        """A game type that we do not know is played as the deathmatch, with or without teams, inside them."""
+        return self.modes.get(game_type, Mode.FFA if game_type in self.unknown_without_teams else Mode.TDM)
 
     def means_name(self, number: int) -> str:
         return f"MOD_{self.means[number] if number < len(self.means) else number}"
@@ -84,6 +89,8 @@ class Ruleset:
             value = to_int(server_info.get(setting))
             if 0 < value <= _LARGEST_WEAPON_SETTING:
                 table[weapon] = replace(table[weapon], **{name: value})  # type: ignore[arg-type]
+        if Mutator.INSTAGIB in published_mutators(server_info):
+            table |= {name: replace(table[name], damage=damage) for name, damage in _INSTAGIB_DAMAGE.items()}
         return table
 
     def weapon_respawn_s(self, game_type: int, server_info: Mapping[str, str]) -> int:

@@ -7,13 +7,16 @@ from pathlib import Path
 from botclient.games.hosting import ServerLog, Tally
 from botclient.games.quake3.numbering import TEAMS
 from botclient.games.quake3.rules.known import guess_ruleset
+from botclient.games.quake3.server.scoring import Scoring, read_scoring
 from botclient.text import plain
+from botclient.world.mode import Mode
+from botclient.world.objectives import BOTH_TEAMS
 from botclient.world.things import Team
 from protocol.quake3.text import parse_info, to_int
 
-_LINE = re.compile(r"\s*[0-9]+:[0-9]{2} ?(?P<kind>\w+): ?(?P<text>.*)")
+# The game ends one of harvester's lines with a comma after the line break.
+_LINE = re.compile(r"[,\s]*[0-9]+:[0-9]{2} ?(?P<kind>\w+): ?(?P<text>.*)")
 _KILL = re.compile(r"(?P<killer>[0-9]{1,4}) (?P<victim>[0-9]{1,4}) [0-9]+: .* by (?P<means>\S+)")
-_CAPTURE = re.compile(r"([0-9]{1,4}) [0-9]+ 1: ")
 
 
 class GameLog(ServerLog):
@@ -26,6 +29,7 @@ class GameLog(ServerLog):
         self._path = path
         self._offset = 0
         self._has_score_lines = True
+        self._mode = Mode.FFA
         self._slots: dict[int, Tally] = {}
         self._possible_leaver: Tally | None = None
 
@@ -50,13 +54,19 @@ class GameLog(ServerLog):
             self.games_started += 1
             server_info = parse_info(text)
             self.server_version = plain(server_info.get("version", ""))
-            self._has_score_lines = guess_ruleset(server_info).logs_scores
+            ruleset = guess_ruleset(server_info)
+            self._has_score_lines = ruleset.logs_scores
+            self._mode = ruleset.mode_of(to_int(server_info.get("g_gametype")))
             self._slots = {}
             self._start_game()
+            if self._mode.has_teams and (self._has_score_lines or self._mode.scores_frags):
+                self.team_scores = self.team_scores or dict.fromkeys(BOTH_TEAMS, 0)
         elif kind == "ClientUserinfoChanged":
             self._read_userinfo(slot, parse_info(rest))
         elif kind == "Kill":
             self._read_kill(text)
+        elif scoring := read_scoring(kind, text):
+            self._note_scoring(scoring)
         elif player is None:
             return
         elif kind == "ClientBegin":
@@ -67,11 +77,19 @@ class GameLog(ServerLog):
             player.items[rest] += 1
         elif kind == "PlayerScore" and player is not self._possible_leaver:
             self._set_score(player, to_int(rest))
-        elif kind == "CTF" and _CAPTURE.match(text):
-            player.captures += 1
+
+    def _note_scoring(self, scoring: Scoring) -> None:
+        player = None if scoring.slot is None else self._slots.get(scoring.slot)
+        if player:
+            player.captures += scoring.points
+        self._add_team_points(player.team if player else scoring.team, scoring.points)
+
+    def _add_team_points(self, team: Team | None, points: int) -> None:
+        if team and team in self.team_scores:
+            self.team_scores = {**self.team_scores, team: self.team_scores[team] + points}
 
     def _start_game(self) -> None:
-        self.players = {}
+        self.players, self.team_scores = {}, {}
 
     def _enter(self, player: Tally) -> None:
         player.in_game = True
@@ -113,6 +131,8 @@ class GameLog(ServerLog):
         """Where the game logs no scores, the frags stand for them. Only the bonuses of flag games are then missing."""
         if not self._has_score_lines:
             player.score += points
+        if self._mode.scores_frags:
+            self._add_team_points(player.team, points)
 
     def _read_leaving(self, player: Tally) -> None:
         """The game logs a living player who leaves as a suicide, which it was not."""

@@ -15,6 +15,7 @@ from botclient.games.quake3.link import Quake3Link
 from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.entities import read_entities
 from botclient.games.quake3.maps.level import load_level
+from botclient.games.quake3.maps.objective_spots import missing_objective
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.server.install import find_server, install_server
 from botclient.games.quake3.server.live_log import Quake3LiveLog
@@ -31,8 +32,10 @@ from characteristics.toml_files import nearest_name
 MAX_BUILT_IN_BOTS = 25  # OpenArena has no memory for more
 MIN_SKILL, MAX_SKILL = 1, 5
 
-_DEFAULT_MAPS = {Mode.FFA: "aggressor", Mode.DUEL: "aggressor", Mode.TDM: "mlca1", Mode.CTF: "oasago2"}
-_FLAGS = {"team_ctf_redflag", "team_ctf_blueflag"}
+_DEFAULT_MAPS = dict.fromkeys(Mode, "oasago2") | {
+    **dict.fromkeys((Mode.FFA, Mode.DUEL, Mode.LAST_MAN_STANDING), "aggressor"),
+    **dict.fromkeys((Mode.TDM, Mode.ELIMINATION, Mode.DOMINATION), "mlca1"),
+}
 _KINDS_BY_PREFIX = {"weapon_": ItemKind.WEAPON, "item_armor": ItemKind.ARMOR, "item_health": ItemKind.HEALTH}
 # The box around an item in which a player picks it up, in units. It is not centred on the x axis.
 _PICKUP_MIN_X, _PICKUP_MAX_X, _PICKUP_REACH = -50.0, 44.0, 36.0
@@ -83,11 +86,10 @@ class Quake3Hosting(Hosting):
             raise UsageError(f"The map {options.map!r} is in no pk3 file in {data.folder}. {advice}")
 
     def missing_objective(self, options: ServerOptions) -> str | None:
-        if options.mode is not Mode.CTF:
+        if not options.mode.has_objectives:
             return None
         bsp = read_bsp(self._contents_for(options).data.read(map_path(options.map)), options.map)
-        classnames = {entity.classname for entity in read_entities(bsp.entities, GAME_TYPES[options.mode])}
-        return None if classnames >= _FLAGS else "flags"
+        return missing_objective(options.mode, read_entities(bsp.entities, GAME_TYPES[options.mode]))
 
     def check_built_in_count(self, count: int) -> None:
         if count > MAX_BUILT_IN_BOTS:

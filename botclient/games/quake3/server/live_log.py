@@ -13,7 +13,7 @@ from botclient.games.quake3.server.game_log import GameLog
 from botclient.text import plain
 
 # Other news begins or ends with a player's name too, which may hold these words.
-_CAPTURE = re.compile(r'broadcast: print "(?!.* renamed to )(?P<name>.*) captured the \w+ flag!\\n"')
+_CAPTURE = re.compile(r'broadcast: print "(?!.* renamed to )(?P<name>.*) captured the (\w+ )?flag!\\n"')
 _STATUS_RULE = re.compile(r"-+( -+){3,}")
 _STATUS_ROW = re.compile(r" *(?P<slot>[0-9]{1,2}) +(?P<score>-?[0-9]{1,9}) ")
 _NEW_GAME = "InitGame:"
@@ -43,6 +43,7 @@ class Quake3LiveLog(GameLog, LiveLog):
     def _hear(self, line: str) -> None:
         if is_chat(line):
             return
+        line = line.lstrip(",")
         if self._status is not None:
             if row := _STATUS_ROW.match(line):
                 self._status[int(row["slot"])] = int(row["score"])

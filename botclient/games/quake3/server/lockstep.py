@@ -9,20 +9,20 @@ than once a step and play far worse.
 
 import asyncio
 import os
+import secrets
 from typing import Self
 
 from botclient.errors import ServerError
 from botclient.games.hosting import LockstepUnavailable, Server
-from botclient.games.quake3.server.console import is_chat
 from botclient.games.quake3.server.frames import frame_ms
 from botclient.world.state import STEP_MS
 
 PARK_TIMEOUT_S = 60.0
 FIRST_PARK_TIMEOUT_S = 10.0
 _POLL_S = 0.25
-_GATE = "writeconfig gate{gate}.cfg;bot_pause 1;fixedtime 1"
+_GATE = "writeconfig {gate};bot_pause 1;fixedtime 1"
 _FRAME = "bot_pause 0;fixedtime {rest_ms};wait;"
-_PARKED = "Writing gate"  # printed just before it blocks
+_PARKED = "Writing {gate}."  # printed just before it blocks, after whatever the game has left on the line
 
 
 class Lockstep:
@@ -33,6 +33,9 @@ class Lockstep:
 
     def __init__(self, server: Server) -> None:
         self._server = server
+        # No player can know these names, so no text of theirs can pass for the server's stop.
+        self._gates = [f"gate-{secrets.token_hex(8)}.cfg" for _ in range(2)]
+        self._stops = tuple(_PARKED.format(gate=gate) for gate in self._gates)
         self._gate = 0
         self._open_gate: int | None = None
         self._parked = asyncio.Event()
@@ -45,15 +48,15 @@ class Lockstep:
 
     async def __aenter__(self) -> Self:
         try:
-            for gate in (0, 1):
-                os.mkfifo(self._server.folder / f"gate{gate}.cfg")
+            for gate in self._gates:
+                os.mkfifo(self._server.folder / gate)
         except (AttributeError, OSError) as error:
             raise LockstepUnavailable(f"this system has no FIFOs ({error})") from None
         self._server.listeners.append(self._hear)
         self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
         # Frames so far took one 50 ms loop each, so the gate falls at the start of a frame. The .5 ends all sleeping.
         try:
-            self._server.command(f"sv_fps 1000.5;timescale {self._frame_ms};" + _GATE.format(gate=0))
+            self._server.command(f"sv_fps 1000.5;timescale {self._frame_ms};" + _GATE.format(gate=self._gates[0]))
             if not await self._parks_within(FIRST_PARK_TIMEOUT_S):
                 raise LockstepUnavailable("this server does not stop at the gate")
         except BaseException:
@@ -87,8 +90,8 @@ class Lockstep:
 
     async def _release(self, commands: str) -> None:
         self._parked.clear()
-        self._server.command(commands + _GATE.format(gate=1 - self._gate))
-        self._open_gate = os.open(f"{self._server.folder}/gate{self._gate}.cfg", os.O_RDONLY | os.O_NONBLOCK)
+        self._server.command(commands + _GATE.format(gate=self._gates[1 - self._gate]))
+        self._open_gate = os.open(f"{self._server.folder}/{self._gates[self._gate]}", os.O_RDONLY | os.O_NONBLOCK)
         self._gate = 1 - self._gate
         if not await self._parks_within(PARK_TIMEOUT_S):
             raise ServerError(f"The server did not finish a frame in {PARK_TIMEOUT_S:g} s.")
@@ -109,7 +112,7 @@ class Lockstep:
             self._parked.set()
 
     def _hear(self, line: str) -> bool:
-        is_ours = line.startswith(_PARKED) and not is_chat(line)
+        is_ours = line.rstrip().endswith(self._stops)
         if is_ours:
             self._parked.set()
         return is_ours

@@ -7,7 +7,7 @@ from pathlib import Path
 from botclient.games.hosting import MatchLog, Tally
 from botclient.games.quake3.server.game_log import GameLog
 
-_STAMP = re.compile(rb"\s*(?P<minutes>[0-9]{1,6}):(?P<seconds>[0-9]{2}) ?(?P<new_game>InitGame:)?")
+_STAMP = re.compile(rb"[,\s]*(?P<minutes>[0-9]{1,6}):(?P<seconds>[0-9]{2}) ?(?P<new_game>InitGame:)?")
 
 
 class Quake3MatchLog(GameLog, MatchLog):
