@@ -41,6 +41,8 @@ class FlagPlay(Play):
             return None
         if prize is None or stake is None:  # the teams take turns
             role = Role.DEFEND if prize is None else Role.ATTACK
+        elif role is Role.COVER:
+            role = Role.HUNT if prize is stake else Role.DEFEND
         return self._choose(world, navigation, role, _Field(prize, stake, goal, their_goal))
 
     def _choose(self, world: World, navigation: Navigation, role: Role, field: _Field) -> Plan | None:

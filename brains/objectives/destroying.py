@@ -20,7 +20,8 @@ _GOOD_ENOUGH_SHARE = 0.8  # of the best weapon's damage, for which the one in ha
 _SPLASH_MARGIN = 60.0
 _LEAST_DAMAGE_TO_SET_OUT, _LEAST_DAMAGE_TO_STAY = 900, 100  # that our ammunition can do
 _SHOOTING_URGENCY = 0.3
-_THREAT_DISTANCE = 1100.0  # an enemy further off is less pressing than the target
+_ALARMING_HEALTH, _NEARLY_DOWN_HEALTH = 0.6, 0.2
+_THREAT_DISTANCE = 800.0  # an enemy further off is less pressing than the target
 
 
 class DestroyPlay(Play):
@@ -40,7 +41,8 @@ class DestroyPlay(Play):
         target, ours = (find(objectives, ObjectiveKind.DESTROY, team) for team in (me.team, opposite(me.team)))
         if target is None or ours is None:
             return None
-        if role is Role.DEFEND and ours.active:
+        is_losing = ours.health < min(target.health, _ALARMING_HEALTH)
+        if ours.active and (role is Role.DEFEND or (role is Role.COVER and is_losing)):
             return self.errands.guard(world, navigation, ours.position, "defending")
         enough = _LEAST_DAMAGE_TO_STAY if self._is_armed else _LEAST_DAMAGE_TO_SET_OUT
         self._is_armed = _damage_in_hand(world) >= enough or not any(item.weapon for item in world.items)
@@ -68,7 +70,8 @@ def shoot_at_target(world: World, intent: Intent) -> None:
     target = find(world.known_objectives, ObjectiveKind.DESTROY, me.team)
     if target is None or not target.active:
         return
-    if isinstance(intent.aim, Player) and intent.aim.position.distance_to(me.position) < _THREAT_DISTANCE:
+    is_threatened = isinstance(intent.aim, Player) and intent.aim.position.distance_to(me.position) < _THREAT_DISTANCE
+    if is_threatened and target.health > _NEARLY_DOWN_HEALTH:
         return
     distance = me.eye.distance_to(target.position)
     weapons = [world.weapons[name] for name in me.ammo if me.can_fire(name)]

@@ -42,7 +42,7 @@ class HarvestPlay(Play):
         if stake and stake_s < _DENYING_S:
             return Plan(stake.position, "destroying a skull of ours", 0.8)
         carriers = [each for each in errands.contacts.by_id.values() if each.player.carrying and each.player.visible]
-        if carriers and role in (Role.DEFEND, Role.HUNT):
+        if carriers and role in (Role.DEFEND, Role.COVER, Role.HUNT):
             return Plan(floor_at(navigation, carriers[0].position), f"stopping {carriers[0].player.name}", 0.4)
         if role is Role.DEFEND:
             return errands.guard(world, navigation, their_goal.position, "defending")

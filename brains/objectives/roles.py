@@ -17,6 +17,8 @@ class Role(StrEnum):
     """Chase known enemies, and otherwise attack."""
     DEFEND = "defend"
     """Stay around what is ours."""
+    COVER = "cover"
+    """Defend where that is needed all the time, as with a flag, and otherwise attack until it is."""
 
 
 ROLES = {
@@ -24,7 +26,7 @@ ROLES = {
     "critical attack": (Role.ATTACK,),
     "flanking attack": (Role.FLANK, Role.HUNT, Role.FLANK),
     "all defence": (Role.DEFEND,),
-    "attack and defend": (Role.ATTACK, Role.DEFEND, Role.ATTACK),
+    "attack and defend": (Role.ATTACK, Role.COVER, Role.ATTACK),
 }
 """The roles of each strategy, which are dealt out in turn, by rank."""
 

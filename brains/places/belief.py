@@ -123,8 +123,9 @@ class Belief:
             _, earlier = picks.get(id(tick.outlook), (None, 0))
             picks[id(tick.outlook)] = tick.outlook, picked + earlier
         for outlook, picked in picks.values():
-            np.add.at(habits.picked, outlook.starts, picked.T)
-            np.add.at(habits.usually_picked, outlook.starts, (outlook.usual * picked.sum(axis=0)).T)
+            is_start = (np.arange(len(habits.picked))[:, None] == outlook.starts).astype(np.float32)
+            habits.picked += is_start @ picked.T
+            habits.usually_picked += is_start @ (outlook.usual * picked.sum(axis=0)).T
         habits.waited_s[:-1] += presence[at_goal] * TICK_S
         habits.present_s += np.bincount(self._layout.region_of, presence.sum(axis=0), len(habits.present_s)) * TICK_S
         return len(past) * TICK_S

@@ -243,7 +243,8 @@ class Places(Part):
 
     def _choose_tracks(self, world: World, layout: Layout) -> None:
         enemies = list(world.enemies)
-        most_tracked = 1 if len(enemies) > _CROWD else self.settings.tracked
+        is_played_for_ground = world.mode.has_objectives  # where the objectives say best where enemies will be
+        most_tracked = 1 if len(enemies) > _CROWD or is_played_for_ground else self.settings.tracked
         living = [enemy for enemy in enemies if enemy.alive]
         living.sort(key=lambda enemy: self._remoteness_ms(world, enemy))
         chosen = [enemy.id for enemy in living[:most_tracked]]
