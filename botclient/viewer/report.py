@@ -182,7 +182,7 @@ def _item_control(taken: dict[str, dict[str, int]]) -> list[tuple[str, dict[str,
 
 
 def _major(items: Iterable[str]) -> list[str]:
-    major = {item for item in items if item not in _MINOR_ITEMS and not item.endswith(("_ammo", "_flag"))}
+    major = {item for item in items if item not in _MINOR_ITEMS and not item.endswith(("_ammo", "_flag", "_skull"))}
     types = default_game().item_types()
     ranks = {each.name: _KIND_ORDER.index(each.kind) for each in types if each.kind in _KIND_ORDER}
     return sorted(major, key=lambda item: (ranks.get(item, len(_KIND_ORDER)), item))

@@ -4,7 +4,8 @@ from collections import Counter, deque
 from typing import Any
 
 from botclient.viewer.page_data import rounded
-from botclient.world.events import FlagEvent, Kill, MapStarted
+from botclient.world.events import FlagEvent, Kill, MapStarted, TeamScored
+from botclient.world.mode import Mode
 from botclient.world.state import World
 from botclient.world.things import Team
 
@@ -57,6 +58,8 @@ class Scorekeeper:
             elif isinstance(event, FlagEvent):
                 actor = None if event.player is None else [event.player, world.name_of(event.player)]
                 self._tell(event.time_ms, actor=actor, flag=event.team, action=event.action)
+            elif isinstance(event, TeamScored) and not world.flags and world.mode is not Mode.DOMINATION:
+                self._tell(event.time_ms, scored=event.team, points=event.points)
         for player in world.players_by_id.values():
             if self._told.get(player.id) != player.score:
                 self.scores[player.id] = self._told[player.id] = player.score

@@ -54,7 +54,7 @@ class ViewBuilder:
         return {
             "map": world.map_name,
             "mode": world.mode,
-            "mode_name": mode_name(world.mode),
+            "mode_name": mode_name(world.mode) + (", warm-up" if world.is_warm_up else ""),
             "me": world.me.id,
             "time_ms": world.time_ms,
             "clock_ms": world.time_ms - keeper.started_ms,
@@ -68,6 +68,17 @@ class ViewBuilder:
             "flags": [
                 {"team": flag.team, "state": flag.state, "at": rounded(flag.position), "carrier": flag.carrier}
                 for flag in scene.flags.values()
+            ],
+            "objectives": [
+                {
+                    "name": each.name,
+                    "kind": each.kind,
+                    "team": each.team,
+                    "at": rounded(each.position),
+                    "active": each.active,
+                    "health": each.health,
+                }
+                for each in scene.known_objectives
             ],
             "mind": self._knowledge(world, intent) if with_knowledge else None,
         }
@@ -92,6 +103,8 @@ class ViewBuilder:
             "weapon": player.weapon,
             "powerups": sorted(player.powerups),
         }
+        if player.carrying:
+            row["carrying"] = player.carrying
         if isinstance(player, Me):
             row["health"] = player.health
         weapon = world.weapons.get(player.weapon)

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,7 +32,7 @@ def test_only_the_latest_game_counts(tmp_path):
     assert read(tmp_path, START + "  0:01 Kill: 0 1 6: A killed B by MOD_ROCKET\n" + START) == [(0, 0, 0)] * 2
 
 
-KINDS = ["Kill", "ClientDisconnect", "ClientUserinfoChanged", "Item", "PlayerScore", "CTF"]
+KINDS = ["Kill", "ClientDisconnect", "ClientUserinfoChanged", "Item", "PlayerScore", "CTF", "HARVESTER", "DOM"]
 TEXTS = st.sampled_from(["1022 1 20: a by MOD_SUICIDE", "1", r"1 n\B", r"0 n\B"]) | st.text("01 :n\\by", max_size=12)
 
 
@@ -41,3 +42,25 @@ def test_no_log_gives_impossible_figures(tmp_path_factory, lines):
     for kills, deaths, suicides in read(tmp_path_factory.mktemp("log"), text):
         assert kills >= 0
         assert deaths >= suicides >= 0
+
+
+@pytest.mark.parametrize(
+    ("game_type", "lines", "red", "blue"),
+    [
+        (3, ["Kill: 0 1 6: A killed B by MOD_ROCKET", "Kill: 1022 1 16: <world> killed B by MOD_LAVA"], 1, -1),
+        (5, ["1FCTF: 0 1 0: A got the flag!", "1FCTF: 0 -1 1: A captured the flag!"], 1, 0),
+        (6, ["OBELISK: 1 2 1 3: B dealt 3 damage", "OBELISK: 1 2 3 0: B destroyed the enemy obelisk."], 0, 1),
+        (7, ["HARVESTER: 1 2 2 -1 1: B destroyed a skull.\n,  0:01 HARVESTER: 0 1 0 -1 3: A brought in 3"], 3, 0),
+        (8, ["ELIMINATION: 1 2 1: BLUE wins", "ELIMINATION: 2 -1 4: Round 2 ended in a draw!"], 0, 1),
+        (9, ["CTF_ELIMINATION: 1 0 2 1: A captured the BLUE flag!", "CTF_ELIMINATION: 2 -1 2 6: BLUE wins"], 1, 1),
+        (11, ["DD: 0 1 1: A took point B for RED!", "DD: -1 1 2: RED scores!"], 1, 0),
+        (12, ["DOM: 0 0 0 1: RED takes point X!", "DOM: -1 0 1 1: RED holds", "DOM: -1 1 1 0: FREE holds"], 1, 0),
+    ],
+)
+def test_team_scores(tmp_path, game_type, lines, red, blue):
+    start = [rf"InitGame: \gamename\baseoa\g_gametype\{game_type}"]
+    start += [rf"ClientUserinfoChanged: {slot} n\{name}\t\{slot + 1}" for slot, name in enumerate("AB")]
+    (tmp_path / "games.log").write_text("".join(f"  0:01 {line}\n" for line in start + lines))
+    log = GameLog(tmp_path / "games.log")
+    log.refresh()
+    assert log.team_scores == {"red": red, "blue": blue}

@@ -139,3 +139,18 @@ async def test_a_server_that_dies_ends_the_match():
     at_steps(match.seats[0], {10}, lambda: os.kill(match.server.pid, signal.SIGKILL))
     with pytest.raises(ServerError, match="The server stopped"):
         await match.play()
+
+
+async def test_text_that_the_game_leaves_on_a_line_does_not_stall_it(monkeypatch):
+    match = make_match([Entrant(), Native("Sarge", 3)], 20)
+    hear = lockstep.Lockstep._hear
+    monkeypatch.setattr(lockstep.Lockstep, "_hear", lambda self, line: hear(self, f",{line}"))
+    assert (await match.play()).speed == "max"
+
+
+async def test_a_match_that_fails_keeps_its_log(tmp_path):
+    match = make_match([Entrant(), Native("Sarge", 3)], 6000)
+    match.seats[0].bot.listeners.append(lambda world, intent: match.elapsed_ms > 500 and match.server.command("quit"))
+    with pytest.raises(BotclientError):
+        await match.play(tmp_path)
+    assert "InitGame" in (tmp_path / "games.log").read_text("latin-1")

@@ -27,7 +27,7 @@ from botclient.body.body import Body
 from botclient.games.quake3.maps.level import load_level
 from botclient.world.radio import RadioNetwork
 from brains import Adaptive
-from brains.teams.flag_planner import flank_point
+from brains.objectives.errands import flank_point
 from tests.brains.matches import ENDLESS_MINUTES, play_until
 from tests.commands import COMMAND
 from tests.live import Scripted, play_on, playing, server_with, tallies, until

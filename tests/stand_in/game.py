@@ -127,6 +127,7 @@ class Game:
             name = f"xWeaponBase{number}" if kind.removesuffix("Pickup") in GUNS else f"{kind}{number}id{number}"
             self.pickups.append(Pickup(f"{level.name}.{name}", node))
         self._lift_rises = False
+        self.holders = {}  # the team that holds each domination point, by the name of its node
 
     def add(self, name, listener=None, team=255):
         kind = "ObservedRemoteBot" if listener else "GBxBot"
@@ -175,6 +176,9 @@ class Game:
                 self._use_gun(pawn)
                 self._move(pawn)
                 self._touch(pawn)
+                for name in self.holders:
+                    if math.dist(pawn.at, self.level.nodes[name].at) < 60:
+                        self.holders[name] = pawn.team
         for missile in list(self.missiles):
             end = tuple(part + speed * TICK_S for part, speed in zip(missile.at, missile.velocity, strict=True))
             if self._strike(missile.owner, missile.fire, missile.at, end) or math.dist(end, (0, 0, 0)) > 9000:

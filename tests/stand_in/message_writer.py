@@ -33,7 +33,8 @@ class MessageWriter:
     def info(self):
         paused = f"{{WeaponStay False}} {{GamePaused {self.server.paused}}} {{BotsPaused False}} {{Level {self.map}}}"
         if self.server.teams:
-            self.send(f"NFO {{Gametype BotTeamGame}} {paused} {{GoalTeamScore 60}} {{MaxTeams 2}} {{TimeLimit 1190}}")
+            limits = "{GoalTeamScore 60} {MaxTeams 2} {TimeLimit 1190}"
+            self.send(f"NFO {{Gametype {self.server.gametype}}} {paused} {limits}")
         else:
             self.send(f"NFO {{Gametype BotDeathMatch}} {paused} {{FragLimit 25}} {{TimeLimit 120}}")
 
@@ -93,6 +94,8 @@ class MessageWriter:
         for pickup in spots:
             spawned = pickup.back_s <= game.time_s
             send(f"NAV {{Id {self.map}.{pickup.node.name}}} {{Visible True}} {{ItemSpawned {spawned}}}")
+        for name, team in game.holders.items():
+            send(f"NAV {{Id {self.map}.{name}}} {{Visible False}} {{DomPointController {team}}}")
         lift = (*game.level.lift_at[:2], game.level.lift_z + 50)
         if math.dist(me.at, lift) <= 500:
             send(f"NAV {{Id {self.map}.LiftCenter0}} {{Location {text(lift)}}} {{Visible True}}")
@@ -208,6 +211,8 @@ class MessageWriter:
         line += " {Velocity 0.00,0.00,0.00}" if self.is_ut3 else " {Visible false}"
         if pickup := next((each for each in self.game.pickups if each.node is node), None):
             line += f" {{InvSpot True}} {{Item {pickup.id}}} {{ItemClass {self._type(pickup)}}} {{ItemSpawned True}}"
+        elif node.name in self.game.holders:
+            line += f" {{DomPoint True}} {{DomPointController {self.game.holders[node.name]}}}"
         elif self.is_ut3 and node.kind == "UTJumpPad":
             line += " {JumpSpot True}"
         elif node.kind != "PathNode":

@@ -254,6 +254,7 @@ class StandIn:
 
     def __init__(self, *, dialect="UT2004", password="", teams=False, seed=0, least_vision_s=0.05, max_players=16):
         self.dialect, self.password, self.teams, self.max_players = dialect, password, teams, max_players
+        self.gametype = "BotTeamGame" if teams else "BotDeathMatch"
         self.least_vision_s = 0.1 if dialect == "UT3" else least_vision_s
         self.game = Game(Level("DM-Hall"), seed)
         self.paused, self.speed, self.exports_nav_points = False, 1.0, True
@@ -262,6 +263,11 @@ class StandIn:
         self.ports = {BotPeer: 0, ControlPeer: 0}
         self._listeners, self._tasks, self._is_over = [], [], False
         self._changed = asyncio.Event()
+
+    def play_double_domination(self):
+        self.gametype, self.teams = "BotDoubleDomination", True
+        self.game.holders = dict.fromkeys(("PathNode1", "PathNode6"), 255)
+        return self
 
     @property
     def address(self):

@@ -5,6 +5,7 @@ import math
 
 from botclient.games import knowledge
 from botclient.games.unreal import units
+from botclient.games.unreal.domination import DominationWatcher
 from botclient.games.unreal.inventory import Inventory
 from botclient.games.unreal.items import ItemWatcher
 from botclient.games.unreal.nav_layout import NavLayout
@@ -48,6 +49,7 @@ class MapState:
         self.own_view: tuple[float, float] | None = None
         """The yaw and pitch that we last asked for. The server's report lags, and its pitch has only 256 steps."""
         self._items = ItemWatcher(world, self.roster, handshake)
+        self._domination = DominationWatcher(world, handshake)
         self._shots = ShotTracker(world)
         self._projectiles: dict[str, Projectile] = {}
         self._projectile_numbers = itertools.count()
@@ -69,6 +71,7 @@ class MapState:
                 self.take(message)
         world.projectiles_by_id = {projectile.id: projectile for projectile in self._projectiles.values()}
         world.me.powerups |= self._items.own_flags
+        world.me.carrying = len(self._items.own_flags)
         self.terrain.sightings = [(world.me.eye, player.position) for player in world.players.visible()]
         self._items.end_batch()
         self._shots.settle()
@@ -85,6 +88,7 @@ class MapState:
                 self.layout.lifts[lift] = units.origin(location)
             case exports.NavPoint():
                 self._items.see_spot(message)
+                self._domination.see(message)
             case exports.Item():
                 self._items.see(message)
             case exports.Player():

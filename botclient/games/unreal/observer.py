@@ -4,6 +4,7 @@ from botclient.games.unreal import units
 from botclient.games.unreal.map_state import MapState
 from botclient.games.unreal.roster import TEAMS, clean_name
 from botclient.games.unreal.tables import WEAPONS, ut3_weapons
+from botclient.logs import log
 from botclient.navigation.navigator import Navigator
 from botclient.world.events import MapStarted
 from botclient.world.state import STEP_MS, Latency, Mode, World
@@ -13,7 +14,14 @@ from protocol.gamebots.stream import Batch, Dialect, Handshake, Update
 
 GAME = "unreal"
 """The value of `World.game`."""
-_MODES = {"botdeathmatch": Mode.FFA, "botscenario": Mode.FFA, "botctfgame": Mode.CTF}
+_MODES = {
+    "botdeathmatch": Mode.FFA,
+    "botscenario": Mode.FFA,
+    "botctfgame": Mode.CTF,
+    "botteamgame": Mode.TDM,
+    "botdoubledomination": Mode.DOUBLE_DOMINATION,
+    "botdomination": Mode.DOMINATION,
+}
 _TEAM_COUNT = len(TEAMS)
 _STEP_SLACK_MS = 10  # times come in hundredths of a second
 
@@ -61,6 +69,8 @@ class Observer:
         world.mode = _MODES.get(info.gametype.lower(), Mode.TDM if has_teams else Mode.FFA)
         if has_teams and not world.mode.has_teams:  # UT3's team deathmatch goes by the name of its parent
             world.mode = Mode.TDM
+        if info.gametype and info.gametype.lower() not in _MODES:
+            log.warning(f"game type {clean_name(info.gametype)} is unknown, so it is played as {world.mode}")
         classes = (each for each in handshake.others if isinstance(each, exports.ItemClass))
         world.weapons = ut3_weapons(classes) if handshake.dialect is Dialect.UT3 else WEAPONS
         world.me = Me(alive=False, eye_height=units.EYE_HEIGHT)

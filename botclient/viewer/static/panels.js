@@ -53,9 +53,10 @@ function feedWords(line, frame) {
     const player = playerIn(frame, id) ?? { id }; // it may have left
     return el("bdi", { style: { color: playerColor(player) } }, text);
   };
+  if (line.scored) return el("span", { style: { color: TEAM_COLORS[line.scored] } }, `${line.scored} scores ${line.points}`);
   if (line.flag) {
     const style = { color: TEAM_COLORS[line.flag] };
-    const news = `${line.flag} flag ${line.action}`;
+    const news = `${line.flag in TEAM_COLORS ? line.flag : "the"} flag ${line.action}`;
     return line.actor ? [el("span", { style }, `${news} by`), name(line.actor)] : el("span", { style }, news);
   }
   if (!line.actor) return [name(line.victim), el("span.soft", {}, `died: ${line.cause}`)];

@@ -24,6 +24,7 @@ const LEAST_BELIEF_GAP = 24; // a belief nearer to the truth is not drawn
 const SMALL_ITEMS_SCALE = 0.12; // for each game unit; a smaller map leaves them out
 const LABEL = { halfCharWidth: 3.3, height: 13, crowdedOffset: 1.6 };
 const LABEL_OFFSETS_DOWN = { player: -22, belief: -19, goal: 28, mark: 9, leastMarkRadius: 6 };
+const OBJECTIVE_RADII = { place: 14, carried: 4 };
 const SCALE_BAR = { longest: 130, margin: 16, textHeight: 27 };
 
 const playerColor = (player) => TEAM_COLORS[player.team] ?? paletteColor(player.id);
@@ -109,6 +110,7 @@ class Scene {
     if (mind && this.layers.Beliefs) this.drawBeliefs(mind.beliefs);
     this.drawDeaths();
     this.drawShots();
+    this.drawObjectives();
     this.drawFlags();
     for (const player of frame.players) {
       if (player.at) this.drawPlayer(player, player === chosen, mind);
@@ -264,7 +266,22 @@ class Scene {
   drawFlags() {
     for (const flag of this.frame.flags) {
       const carrier = playerIn(this.frame, flag.carrier);
-      this.pen.flag(this.pixel(carrier?.at ?? flag.at), TEAM_COLORS[flag.team]);
+      this.pen.flag(this.pixel(carrier?.at ?? flag.at), TEAM_COLORS[flag.team] ?? COLORS.white);
+    }
+  }
+
+  drawObjectives() {
+    for (const { name, kind, team, at, active, health } of this.frame.objectives ?? []) {
+      const [place, color] = [this.pixel(at), TEAM_COLORS[team] ?? COLORS.white];
+      if (kind === "carry") {
+        this.pen.circle(place, OBJECTIVE_RADII.carried, { fill: color, stroke: COLORS.ink });
+        continue;
+      }
+      const alpha = active ? 1 : 0.35;
+      this.pen.circle(place, OBJECTIVE_RADII.place, { fill: color, alpha: 0.25 * alpha });
+      this.pen.circle(place, OBJECTIVE_RADII.place, { stroke: color, width: 3, alpha }, health);
+      const state = kind === "destroy" ? ` ${Math.round(100 * health)}%` : "";
+      this.label(place, name.replaceAll("_", " ") + state, LABEL_OFFSETS_DOWN.goal, { color });
     }
   }
 
@@ -278,7 +295,9 @@ class Scene {
     if (hasPowerup) this.pen.circle(at, POWERUP_RADIUS, { stroke: COLORS.powerup, width: 3, alpha: 0.7 });
     const isUnseen = mind && !chosen && !mind.sees.includes(player.id);
     this.pen.player(at, angle, color, { chosen, hollow: isUnseen });
-    const text = this.plan?.covers(player.at) ? `${player.name} (below)` : player.name;
+    const isFlagless = !this.frame.flags.length;
+    const name = player.carrying && isFlagless ? `${player.name} \u00d7${player.carrying}` : player.name;
+    const text = this.plan?.covers(player.at) ? `${name} (below)` : name;
     const style = { color, size: 12, weight: 700 };
     this.labels.unshift({ at, text, offset: LABEL_OFFSETS_DOWN.player, style, always: true });
     this.targets.unshift({ id: player.id, at });
