@@ -11,7 +11,7 @@ from structlog.testing import capture_logs
 
 from botclient.arena.match import FALLBACK_SPEED, Match
 from botclient.arena.plan import Entrant, MatchPlan, Native
-from botclient.errors import ServerError
+from botclient.errors import BotclientError, ServerError
 from botclient.games.hosting import ServerOptions
 from botclient.games.quake3.server import lockstep
 from botclient.games.quake3.server.hosting import MAX_BUILT_IN_BOTS
