@@ -166,6 +166,8 @@ class Player:
     """How far `position` has been moved on from where it was sensed, to make up for our reaction. In game units."""
     carrying: int = 0
     """How many things that score it was last seen to carry: a flag, or skulls."""
+    shielded_until_ms: int = NEVER
+    """The game time before which no shot can hurt it, as the rules protect a player who has just come back to life."""
 
     @property
     def located(self) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient import RUN_SPEED, Player, Vec3, World
+from botclient import RUN_SPEED, Mutator, Player, Vec3, World
 from brains.combat.footwork import Footwork
 from brains.combat.settings import PredictiveSettings
 from brains.combat.threats import Threat, expected_damage
@@ -25,6 +25,7 @@ _FULL_CORRECTION_DISTANCE = 200  # this far from the wanted range, its weight co
 _JUMP_ABOVE_DAMAGE = 20
 _LEAST_JUMP_SAVING = 15  # points of damage; a jump makes the next second predictable
 _HAZARD_DAMAGE = 1000
+_ONE_HIT_CAUTION = 4.0  # a factor on the weights of sidesteps and cover, where any hit kills
 
 _Ends = list[list[float]]  # where each move leads; for so few, plain numbers are quicker than arrays
 
@@ -102,9 +103,12 @@ class MoveChooser:
         side_weight = side * (rhythm_weight or settings.whim_weight)
         # A rhythm would otherwise outweigh the range, as a diagonal step is less far to the side.
         closing_weight = self._closing_weight(world, offset.length) * (1 + rhythm_weight)
-        is_reloading = me.weapon_ready_in_ms >= _RELOAD_MS
+        is_reloading = me.weapon_ready_in_ms >= _RELOAD_MS or enemy.shielded_until_ms > world.time_ms
         wants_cover = settings.cover and (is_reloading or urgency >= 1 or self._is_outranged(world, enemy))
         sight_weight = -settings.cover_weight if wants_cover else settings.sight_weight
+        if Mutator.INSTAGIB in world.mutators:
+            strafe_weight *= _ONE_HIT_CAUTION
+            sight_weight *= _ONE_HIT_CAUTION if wants_cover else 1.0
         ledge_weight = settings.ledge_weight * (1 - urgency + abs(side_weight))  # there is no sidestep in the air
         ledge_z = me.position.z - _LEDGE_DROP
         their_eye = enemy.position.raised(me.eye_height)

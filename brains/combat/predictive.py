@@ -22,6 +22,7 @@ _GLIMPSE_MS = 300  # an enemy out of view for less is still being fought
 _NEAREST_EXPECTED_DISTANCE = 250.0
 _SPLASH_MARGIN = 40.0  # game units from a player's position within which a missile may burst on it
 _AFFORDABLE_HEALTH_SHARE = 0.6
+_SLOW_REFIRE_MS = 500
 _WAY_AHEAD_DISTANCE = 64.0
 _WAY_AHEAD_LINKS = 4
 
@@ -32,6 +33,7 @@ _POWERUP_DANGER = 2
 _EFFORT_HEALTH_OFFSET = 30
 _EFFORT_DISTANCE_OFFSET = 400
 _PRESENT_TARGET_FACTOR = 1.6
+_SHIELDED_FACTOR = 0.1
 
 
 class PredictiveFighter(Fighter):
@@ -85,7 +87,7 @@ class PredictiveFighter(Fighter):
         if target and target.visible:
             intent.aim = target
             self._marksman.adjust(world, target, intent)
-            intent.fire = not self._would_hurt_us(world, target)
+            intent.fire = not self._would_hurt_us(world, target) and not _would_be_wasted(world, target)
         elif settings.lookout:
             intent.aim = self._lookout.point(world)
 
@@ -149,6 +151,8 @@ class PredictiveFighter(Fighter):
         toughness = effective_health(enemy.health, enemy.armor) + _EFFORT_HEALTH_OFFSET
         effort = toughness * (distance + _EFFORT_DISTANCE_OFFSET)
         priority = self._danger(world, enemy, distance) / effort
+        if _would_be_wasted(world, enemy):
+            priority *= _SHIELDED_FACTOR
         return priority * _PRESENT_TARGET_FACTOR if enemy is self._target else priority
 
     def _danger(self, world: World, enemy: Player, distance: float) -> int:
@@ -169,6 +173,15 @@ class PredictiveFighter(Fighter):
             return False
         gap = me.position.distance_to(target.position) - 2 * _SPLASH_MARGIN
         return weapon.self_damage_at(gap, me) > _AFFORDABLE_HEALTH_SHARE * effective_health(me.health, me.armor)
+
+
+def _would_be_wasted(world: World, target: Player) -> bool:
+    """Tell whether a shot that takes long to reload would arrive while its target cannot be hurt."""
+    shielded_ms = target.shielded_until_ms - world.time_ms - world.latency.command_ms
+    weapon = world.weapons.get(world.me.weapon)
+    if shielded_ms < 0 or weapon is None or weapon.refire_ms < _SLOW_REFIRE_MS:
+        return False
+    return weapon.is_hitscan or 1000 * world.me.position.distance_to(target.position) / weapon.speed <= shielded_ms
 
 
 def _way(world: World, plan: Plan) -> Vec3 | None:

@@ -41,6 +41,8 @@ _BLIND_HUNT_SHARE = 0.5  # of its merit, for a hunt with no meeting in prospect;
 _PRIZE_WORTH, _HASTY_STACK = 75, 150  # in points of health and armour
 _RESTOCKING = (ItemKind.HEALTH, ItemKind.ARMOR, ItemKind.WEAPON)
 _VAMPIRE_CAUTION = 0.75  # a fight heals, too
+_READY_SOON_MS = 200
+_RELOADING = Plan(None, "reloading")  # where one hit kills, to meet anyone with an empty gun is to die
 _NO_MAP = Plan(None, "there is no map to go by")
 
 
@@ -92,6 +94,8 @@ class ControlWayfinder(Wayfinder):
         navigation = world.navigation
         if navigation is None:
             return _NO_MAP
+        if Mutator.INSTAGIB in world.mutators and world.me.weapon_ready_in_ms > _READY_SOON_MS:
+            return _RELOADING
         if trip_has_ended(world, self._plan.place):
             self._note_arrival(world, navigation)
         if self._planned_ms is None or not is_recent(world, self._planned_ms, _REPLAN_MS):
@@ -132,7 +136,8 @@ class ControlWayfinder(Wayfinder):
         if self.settings.hunting and confidence >= 1:
             hunt, promise = self._hunt(world, navigation, contact), 1.0
             is_in_view = contact is not None and contact.player.visible
-            if prospects and self.settings.cutting_off and not is_in_view:
+            may_wait = Mutator.INSTAGIB not in world.mutators  # there, who stands still is hit
+            if prospects and self.settings.cutting_off and may_wait and not is_in_view:
                 hunt, promise = self._cut_off(navigation, prospects, otherwise=hunt)
             if self._hunt_merit(world, navigation, hunt, confidence) * promise > item_merit:
                 return hunt

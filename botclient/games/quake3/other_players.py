@@ -25,10 +25,11 @@ _VOICED_EVENTS = frozenset({11, 12, 13, 14, game.EV_PAIN})  # two hard landings,
 class PlayerWatcher:
     """Keeps the players of `world.players_by_id` current for one map."""
 
-    def __init__(self, world: World, senses: Senses, voices: Mapping[int, str]) -> None:
+    def __init__(self, world: World, senses: Senses, voices: Mapping[int, str], spawn_protection_ms: int) -> None:
         self._world = world
         self._senses = senses
         self._voices = voices
+        self._spawn_protection_ms = spawn_protection_ms
         self._died_ms: dict[int, int] = {}
         self._revived_ms: dict[int, int] = {}
         self._in_view: list[Player] = []
@@ -41,7 +42,7 @@ class PlayerWatcher:
         for player in everyone:
             knowledge.note_death(player, SPAWN_HEALTH)
             player.alive = True
-            player.last_seen_ms = NEVER
+            player.last_seen_ms = player.shielded_until_ms = NEVER
             player.kills = player.deaths = 0
 
     def died(self, victim: Player) -> None:
@@ -49,6 +50,8 @@ class PlayerWatcher:
         victim.carrying = 0
         knowledge.note_death(victim, SPAWN_HEALTH)
         self._died_ms[victim.id] = self._world.time_ms
+        if self._spawn_protection_ms:
+            victim.shielded_until_ms = self._world.time_ms + _RESPAWN_DELAY_MS + self._spawn_protection_ms
 
     def see(self, sightings: Iterable[Sighting], elapsed_ms: int) -> None:
         players = self._world.players_by_id
@@ -136,6 +139,8 @@ class PlayerWatcher:
         player.on_ground = sighting.on_ground
         player.crouched = sighting.crouched
         player.firing = sighting.firing
+        if sighting.firing:
+            player.shielded_until_ms = NEVER
         start_ms, start = self._stride_starts.get(player.id, (player.last_seen_ms, player.position))
         was_heard_since = player.last_sensed_ms != player.last_seen_ms
         if now - player.last_seen_ms > _LONGEST_STRIDE_MS or was_heard_since or now < start_ms:

@@ -59,7 +59,7 @@ class Scene:
         self.myself = Myself(world, setup.rules, setup.omniscient)
         self._senses = Senses(world, self._terrain, setup.omniscient)
         self._digester = Digester(ruleset)
-        self._players = PlayerWatcher(world, self._senses, self.roster.voices)
+        self._players = PlayerWatcher(world, self._senses, self.roster.voices, ruleset.spawn_protection_ms)
         self._shots = ShotTracker(world, names_owners=ruleset.is_unlagged, counts_hits=setup.omniscient)
         self._missiles = MissileWatcher(world, self._senses, self._shots, names_owners=ruleset.is_unlagged)
         self._movers = None

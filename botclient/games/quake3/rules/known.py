@@ -80,6 +80,7 @@ OPENARENA = replace(
     score_header_words=4,
     is_unlagged=True,
     logs_scores=True,
+    spawn_protection_ms=500,
     game_names=("baseoa",),
     telltale_settings=("g_lms_mode",),
     lookalike="oax",

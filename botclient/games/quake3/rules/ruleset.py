@@ -61,6 +61,8 @@ class Ruleset:
     events: Mapping[int, int] = field(default_factory=dict)
     """baseq3's number for each event that has another here; 0 for one that baseq3 has nothing like."""
     team_machinegun_damage: int = 5
+    spawn_protection_ms: int = 0
+    """The default of a setting that no server publishes. A player's own first shot ends it."""
     weapon_settings: Mapping[str, WeaponSetting] = field(default_factory=dict)
     unknown_without_teams: tuple[int, ...] = ()
     """Of the game types that are not in `modes`, those that have no teams."""
