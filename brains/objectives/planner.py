@@ -2,7 +2,7 @@
 
 import random
 
-from botclient import Character, Intent, Item, Navigation, World, item_worth
+from botclient import STEP_MS, Character, Intent, Item, Mutator, Navigation, Player, World, item_worth
 from brains.contacts import Contacts
 from brains.game_time import is_recent, life_started
 from brains.objectives.carrying import FlagPlay
@@ -13,6 +13,7 @@ from brains.objectives.holding import HoldPlay
 from brains.objectives.roles import role_of
 from brains.objectives.rounds import round_duty
 from brains.plans import Plan
+from brains.teams.chain_of_command import rank_of
 from brains.teams.radio import Radio
 from brains.teams.settings import FlagSettings
 
@@ -42,7 +43,7 @@ class ObjectivePlanner:
     def plan(self, world: World, strategy: str, own: Plan) -> Plan:
         """Return the duty, or the wayfinder's own plan while that is a useful item on the way."""
         navigation = world.navigation
-        if navigation is None or not (world.flags or world.known_objectives or world.round):
+        if navigation is None or not (world.flags or world.known_objectives or world.round or _is_one_hit(world)):
             return own
         if self._planned_ms is None or not is_recent(world, self._planned_ms, _RETHINK_MS):
             self._duty, self._planned_ms = self._choose(world, navigation, strategy), world.time_ms
@@ -54,6 +55,9 @@ class ObjectivePlanner:
         """Shoot at what is to be destroyed, and at nothing during a warm-up."""
         if world.known_objectives:
             shoot_at_target(world, intent)
+        if _is_one_hit(world) and isinstance(intent.aim, Player):
+            # Team-mates who all shoot at first sight would all be reloading when the next enemy comes.
+            intent.fire &= world.time_ms - intent.aim.in_view_since_ms >= STEP_MS * rank_of(world)
         if world.is_warm_up:
             intent.fire = intent.use = False
 
@@ -72,3 +76,7 @@ class ObjectivePlanner:
         allowed_s = worth_s * (_DETOUR_URGENCY_LIMIT - duty.urgency)
         by_item_s = seconds_to(world, navigation, item.position) + navigation.travel_seconds(item.position, duty.place)
         return by_item_s - seconds_to(world, navigation, duty.place) < allowed_s
+
+
+def _is_one_hit(world: World) -> bool:
+    return world.mode.has_teams and Mutator.INSTAGIB in world.mutators

@@ -1,4 +1,4 @@
-"""Rounds with one life and nothing else to play for: staying together, so that no fight is one against several."""
+"""Rounds with one life, and instagib: staying together, so that no fight is one against several."""
 
 from botclient import Navigation, World
 from brains.objectives.errands import Errands, floor_at, seconds_to
@@ -13,7 +13,7 @@ def round_duty(world: World, navigation: Navigation, role: Role, errands: Errand
     mates = errands.radio.places_of_mates(world)
     if role in (Role.HUNT, Role.FLANK) or not mates:
         return None
-    if plan := errands.hunt(world, navigation):
+    if world.round and (plan := errands.hunt(world, navigation)):
         return plan
     leader = min(mates)
     if leader > world.me.id:
