@@ -70,6 +70,51 @@ services:
       - cache:/cache
       - ${BRAIN_DIR:-.}:/brains:ro
 
+  # A lasting server with a rotation, which bots keep filled: see docs/guides/fill.md. No port is published...
+  #   docker compose up -d fill
+  # ...unless you say so:
+  #   docker compose -f docker-compose.yml -f docker/publish.yml up -d fill
+  public:
+    <<: *confined
+    profiles: [fill]
+    build:
+      <<: *build
+      target: server
+    command: start-public.sh
+    restart: unless-stopped
+    environment:
+      ROTATION: ${ROTATION:-aggressor:ffa oa_dm4:ffa mlca1:tdm oasago2:ctf}
+      MINUTES: ${MINUTES:-10}
+      SLOTS: ${SLOTS:-12}
+      CVARS: ${CVARS:-}
+      BOTCLIENT_PASSWORD: ${GAME_PASSWORD:-}
+    networks: [arena]
+
+  fill:
+    <<: *confined
+    profiles: [fill]
+    build:
+      <<: *build
+      target: bot
+    command: start-fill.sh
+    depends_on: [public]
+    restart: unless-stopped  # start-fill.sh stays idle after a ban
+    environment:
+      PLAYERS: ${PLAYERS:-}
+      SKILL: ${SKILL:-}
+      ROSTER: ${ROSTER:-}
+      BOTCLIENT_PASSWORD: ${GAME_PASSWORD:-}
+    healthcheck:
+      test: [CMD, python3, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9120/health')"]
+      interval: 10s
+      timeout: 5s
+      start_period: 180s
+    networks: [arena]
+    volumes:
+      - memory:/memory
+      - cache:/cache
+      - ${BRAIN_DIR:-.}:/brains:ro
+
   # An Unreal Tournament 2004 server, from your own copy of the game and the mod: see docs/guides/unreal.md.
   #   UT2004_DIR=... GAMEBOTS_DIR=... docker compose up ut2004
   ut2004:

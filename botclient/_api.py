@@ -6,6 +6,7 @@ from botclient.arena.result import MatchResult
 from botclient.bot.bot import Bot, connect
 from botclient.bot.user_code import load_class
 from botclient.errors import (
+    Banned,
     BotclientError,
     BrainError,
     ConnectionFailed,
@@ -23,6 +24,7 @@ from botclient.games.address import Address
 from botclient.games.game import Game
 from botclient.games.hosting import ServerOptions
 from botclient.games.link import GameLink, JoinOptions
+from botclient.games.party import Party
 from botclient.games.quake3.server.process import LocalServer
 from botclient.games.recordings.files import RecordingFile
 from botclient.games.recordings.reader import RecordingReader, ReplayOptions

@@ -9,6 +9,7 @@ BotclientError
         Unreachable         no answer before the deadline
         Refused             the server said no
             ServerFull
+            Banned
         Disconnected        a running session ended
             Kicked
             TimedOut
@@ -49,6 +50,10 @@ class Refused(ConnectionFailed):
 
 class ServerFull(Refused):
     """The server had no free slot up to the deadline."""
+
+
+class Banned(Refused):
+    """The server's owner has barred our address."""
 
 
 class Disconnected(ConnectionFailed):

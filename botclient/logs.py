@@ -16,6 +16,16 @@ class _Stderr:
         sys.stderr.flush()
 
 
+class _Forwarder(logging.Handler):
+    """Brings what libraries log, and Python's warnings, into our log."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        log.warning(record.getMessage(), source=record.name, exc_info=record.exc_info)
+
+
+_is_json = _is_verbose = False
+
+
 def _settings(verbose: bool, as_json: bool) -> dict[str, Any]:
     import structlog
 
@@ -41,6 +51,25 @@ def configure_logging(verbose: bool = False, as_json: bool = False) -> None:
 
     factory = structlog.WriteLoggerFactory(_Stderr())  # type: ignore[arg-type]
     structlog.configure(logger_factory=factory, **_settings(verbose, as_json))
+    global _is_json, _is_verbose
+    _is_json, _is_verbose = as_json, verbose
+    if as_json:
+        logging.captureWarnings(True)
+        logging.basicConfig(handlers=[_Forwarder()], force=True)
+        sys.excepthook = lambda kind, error, traceback: log.error("failed", exc_info=error)
+
+
+def show_notices() -> None:
+    """Log what a service does, and not only what goes wrong."""
+    import structlog
+
+    if not (_is_json or _is_verbose):
+        structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.INFO))
+
+
+def is_json() -> bool:
+    """Tell whether every line on stderr must be JSON."""
+    return _is_json
 
 
 @cache

@@ -21,6 +21,10 @@ def plain(text: str) -> str:
     return printable(_COLOUR_CODE.sub("", text)).strip()
 
 
+def speaks_of_a_ban(text: str) -> bool:
+    return re.search(r"\bban(ned)?\b", text, re.IGNORECASE) is not None
+
+
 def file_name_part(text: str) -> str:
     """Make text, such as a map's name, fit to stand in the name of one file that is not hidden."""
     return _NOT_IN_FILE_NAMES.sub("_", text)

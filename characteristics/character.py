@@ -97,6 +97,8 @@ class Character(_Traits):
     """The usual time for a turn of 90 degrees that speeds up and slows into its target. At 0 turns have no ramp."""
     strafing: Share = 1.0
     """From 0 to 1: its share of the speed that strafe jumps can gain. At 0 it only runs, and never rocket-jumps."""
+    judgement: Share = 1.0
+    """From 0 to 1: the share of the time in which it acts on its brain's plans, and not on a beginner's habits."""
 
     def preference_for(self, role: str) -> float:
         """Return how much it likes a role of weapon, from 0 to 1000. An unknown role gets 0."""

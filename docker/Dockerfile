@@ -49,7 +49,7 @@ USER 10001:10001
 FROM python AS code
 COPY . /source
 RUN pip install --quiet --no-deps --target /opt/botclient /source && cd /source/docker \
-    && install -m 755 start-bot.sh start-server.sh healthy.sh /opt/botclient/bin/
+    && install -m 755 start-bot.sh start-server.sh start-fill.sh start-public.sh healthy.sh /opt/botclient/bin/
 
 FROM libraries AS bot
 COPY --from=game /bot /usr

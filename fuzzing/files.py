@@ -20,6 +20,7 @@ from botclient import (
 )
 from botclient.arena.tournament.file import read_tournament
 from botclient.bot.registry import make_brain
+from botclient.fill.roster import read_roster
 from botclient.games.quake3.files import bots
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.files.sources import Pak
@@ -79,6 +80,11 @@ def character(data: bytes) -> None:
 
 def character_samples() -> list[bytes]:
     return [path.read_bytes() for path in sorted(Path(characteristics.__file__).parent.glob("shipped/*.toml"))]
+
+
+def roster(data: bytes) -> None:
+    with suppress(UsageError):
+        read_roster(samples.as_file(data, "roster.toml"))
 
 
 def tournament(data: bytes) -> None:

@@ -14,6 +14,7 @@ from botclient.capture.containers import DamagedCapture, Frame, read_frames
 from botclient.capture.network import LINK_TYPES, Endpoint, ip_packets, udp_datagrams
 from botclient.capture.writing import udp_record
 from botclient.errors import GameDataError, UsageError
+from botclient.fill.roster import DEFAULT_ROSTER
 from botclient.games.quake3.maps.level import Level
 from botclient.replay.decisions import plain_data
 from botclient.replay.recording import Recording
@@ -239,6 +240,7 @@ TARGETS = {
     "pk3": Target(files.pk3, files.pk3_samples),
     "bot_files": Target(files.bot_files, files.bot_file_samples),
     "character": Target(files.character, files.character_samples),
+    "roster": Target(files.roster, lambda: [DEFAULT_ROSTER.read_bytes()]),
     "tournament": Target(files.tournament, files.tournament_samples),
     "match_folder": Target(files.match_folder, files.match_folder_samples),
     "game_log": Target(files.game_log, files.game_log_samples),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from botclient.body.aim import aim
 from botclient.body.follower import PathFollower
 from botclient.body.hand import Hand
+from botclient.body.lapses import Lapses
 from botclient.body.manner import affordable_launcher, manner_of
 from botclient.body.moves.move import Steering
 from botclient.body.safety import is_safe, keep_safe
@@ -41,6 +42,12 @@ class Body:
         self._hand = Hand(character, random.Random(f"hand {seed}"))
         self._follower = PathFollower()
         self._stranding = Stranding()
+        self._lapses = Lapses(random.Random(f"lapses {seed}"))
+
+    def become(self, character: Character) -> None:
+        """Keep to another character's limits from now on."""
+        self._character = character
+        self._hand.become(character)
 
     def hide_aim_error(self, world: World) -> None:
         """Show in `world.me` the view that the hand believes it has. Call it before a brain reads the world."""
@@ -55,6 +62,8 @@ class Body:
             self._stranding.reset()
             world.trip = None
             return Controls(yaw_deg=me.yaw_deg, pitch_deg=me.pitch_deg)
+        if self._character.judgement < 1:
+            intent = self._lapses.amend(world, intent, self._character.judgement)
         steering = self._steer(world, intent)
         move, jump, crouch = self._movement(world, intent, steering)
         position = world.terrain.simulate(world.motion, move, STEP_MS, jump, crouch).motion.position

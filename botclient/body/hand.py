@@ -37,6 +37,12 @@ class Hand:
         self._aim_error = AimError(random.Random(rng.random()))
         self._last: Turned | None = None
 
+    def become(self, character: Character) -> None:
+        """Turn at another character's pace and with its error from now on. A stroke under way is finished."""
+        self._character = character
+        self._limit_deg = character.turn_rate_deg_s * STEP_MS / 1000
+        self._strokes.set_pace(character.flick_ms, self._limit_deg)
+
     @property
     def yaw_error_deg(self) -> float:
         """How far the actual view lies anticlockwise of the believed one, after the last turn."""

@@ -57,6 +57,9 @@ class Strokes:
         self._summed_gap_deg = 0.0
         self._waited_steps = 0
 
+    def set_pace(self, flick_ms: int, limit_deg: float) -> None:
+        self._flick_ms, self._limit_deg = flick_ms, limit_deg
+
     def next_turn(self, view: Angles, target: Angles | None) -> Angles:
         """Return this step's turn. With no target, a stroke that is under way runs out."""
         self._watch(target)

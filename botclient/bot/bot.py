@@ -17,6 +17,7 @@ from botclient.world.events import Kill
 from botclient.world.intent import Controls, Intent
 from botclient.world.radio import RadioNetwork
 from botclient.world.state import STEP_MS, World
+from characteristics import Character
 
 REJOIN_TIMEOUT_S = 120.0
 MAX_SESSIONS_WITHOUT_PLAY = 5
@@ -74,6 +75,11 @@ class Bot:
     def brain_failures(self) -> int:
         """How many of the brain's steps have raised. The bot stood still for each."""
         return self.mind.failures
+
+    def become(self, character: Character) -> None:
+        """Keep to another character's limits from now on. The brain keeps its own character, and so its tastes."""
+        self._perception.become(character)
+        self.mind.become(character)
 
     async def play(self, address: str | Address, minutes: float | None = None, *, rejoin: bool = True) -> None:
         """Play for some game minutes, or for ever. A bot plays once.

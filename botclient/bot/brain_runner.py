@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 import traceback
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from botclient.body.body import Body
@@ -13,6 +14,7 @@ from botclient.world.brain import Brain
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import World
 from botclient.world.vector import Vec3
+from characteristics import Character
 
 SLOW_STEP_S = 0.025
 SLOW_STEPS_APART = 20
@@ -28,6 +30,8 @@ class BrainRunner:
         self.brain = brain
         self.failures = 0
         """How many steps have raised."""
+        self.amenders: list[Callable[[World, Intent], None]] = []
+        """Each may change an intent before the body gets it."""
         self._name = name
         self._body = Body(brain.character, seed)
         self._failures_in_a_row = 0
@@ -44,6 +48,10 @@ class BrainRunner:
         self._thread = self._thread or ThreadPoolExecutor(1, f"brain of {self._name}")
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._decide, world)
 
+    def become(self, character: Character) -> None:
+        """Have the body keep to another character's limits."""
+        self._body.become(character)
+
     def close(self) -> None:
         """Wait for a step that is under way, and let the brain finish."""
         if self._thread:
@@ -57,6 +65,8 @@ class BrainRunner:
             intent = self._step_brain(world)
             _check(intent)
             self._note_duration(time.perf_counter() - started)
+            for amend in self.amenders:
+                amend(world, intent)
             controls = self._body.drive(world, intent)
         except Exception as error:
             self._note_failure(error)

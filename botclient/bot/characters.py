@@ -1,4 +1,4 @@
-"""Finding characters: a shipped one, a TOML file, or one of the game's own bots."""
+"""Finding characters: a shipped one, a level, a TOML file, or one of the game's own bots."""
 
 import os
 import re
@@ -7,10 +7,12 @@ from pathlib import Path
 from botclient.errors import GameDataError, UsageError
 from botclient.games.registry import default_game
 from characteristics import Character, InvalidFile, load_character, shipped_characters
+from characteristics.levels import HIGHEST_LEVEL, LOWEST_LEVEL, level_character
 from characteristics.toml_files import nearest_name
 
 DEFAULT_SKILL = 3.0
 
+_LEVEL = "level"
 _SKILL = re.compile(r":([^:/\\]*)\Z")  # the colon of a Windows drive has a path behind it
 
 
@@ -20,6 +22,10 @@ def find_character(name: str, data: Path | None = None) -> Character:
         if name.lower() in shipped_characters() or _is_our_file(Path(name)):
             return load_character(name)
         bot, skill = _split_skill(name)
+        if bot.lower() == _LEVEL:
+            if not LOWEST_LEVEL <= skill <= HIGHEST_LEVEL:
+                raise UsageError(f"The levels run from level:{LOWEST_LEVEL} to level:{HIGHEST_LEVEL}.")
+            return level_character(skill)
         if bot.lower() in shipped_characters() or bot.lower().endswith(".toml"):
             raise UsageError(f"Only the game's own bots have a skill; write just {bot}.")
         return _from_game(bot, skill, data)

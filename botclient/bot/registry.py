@@ -12,6 +12,7 @@ from botclient.errors import BotclientError, BrainError, UsageError
 from botclient.shadowing import check_not_shadowed
 from botclient.world.brain import Brain
 from botclient.world.memory import Memory
+from characteristics import Character
 from characteristics.toml_files import nearest_name
 
 DEFAULT_BRAIN = "adaptive"
@@ -46,7 +47,7 @@ def find_brain(name: str) -> type[Brain]:
 
 def make_brain(
     name: str,
-    character: str,
+    character: str | Character,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
     memory: Memory | None = None,
@@ -54,7 +55,7 @@ def make_brain(
 ) -> Brain:
     """Find a brain and a character by name, and set the brain up. Raises UsageError or BrainError."""
     brain_class = find_brain(name)
-    traits = find_character(character, data)
+    traits = character if isinstance(character, Character) else find_character(character, data)
     try:
         inspect.signature(brain_class).bind(character=traits, seed=seed, settings=settings, memory=memory)
     except TypeError:

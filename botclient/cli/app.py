@@ -7,7 +7,20 @@ from typing import Annotated
 
 import typer
 
-from botclient.cli import connect, control, hosting, listing, machine, match, memory, replay, report, status
+from botclient.cli import (
+    connect,
+    control,
+    fill,
+    hosting,
+    listing,
+    machine,
+    match,
+    memory,
+    options,
+    replay,
+    report,
+    status,
+)
 from botclient.cli.map import show_map
 from botclient.cli.output import show_error
 from botclient.cli.tournament import tournament
@@ -30,6 +43,7 @@ app = typer.Typer(
 )
 app.command()(match.match)
 app.command()(connect.connect)
+app.command()(fill.fill)
 app.command()(replay.replay)
 app.command("map")(show_map)
 app.command()(memory.memory)
@@ -42,6 +56,7 @@ app.command()(machine.setup)
 app.command()(machine.doctor)
 app.command(hidden=True)(hosting.host)
 app.command(hidden=True)(hosting.guest)
+app.command(hidden=True)(hosting.serve)
 
 
 def _show_version(wanted: bool) -> None:
@@ -53,7 +68,7 @@ def _show_version(wanted: bool) -> None:
 @app.callback()
 def _before_any_command(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log more, to stderr.")] = False,
-    log_json: Annotated[bool, typer.Option("--log-json", help="Log JSON lines.")] = False,
+    log_json: options.LogJson = False,
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,

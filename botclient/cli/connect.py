@@ -38,9 +38,7 @@ def connect(
         Path | None, typer.Option(metavar="FILE", help="A .pcap, .dm_71 or .gamebots. Further bots add their number.")
     ] = None,
     data: options.Data = None,
-    download: Annotated[
-        bool, typer.Option("--download", help="Fetch the files that the server offers and we lack.")
-    ] = False,
+    download: options.Download = False,
     ruleset: options.Ruleset = None,
     omniscient: options.Omniscient = False,
     watch: watching.Watch = False,
@@ -51,6 +49,7 @@ def connect(
     from botclient.bot.bot import Bot
     from botclient.bot.registry import DEFAULT_BRAIN, bot_seed, make_brain
     from botclient.games.link import JoinOptions
+    from botclient.games.party import Party
     from botclient.games.registry import game_at, parse_address
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
     from botclient.world.radio import RadioNetwork
@@ -63,7 +62,7 @@ def connect(
     brain = brain or DEFAULT_BRAIN
     pairs = options.brain_settings(settings, commander)
     with SqliteMemory(memory or usable_default()) as shared_memory, output.loading_progress() as progress:
-        bots, radio_network = [], RadioNetwork()
+        bots, radio_network, party = [], RadioNetwork(), Party()
         for index in range(count):
             joining = JoinOptions(
                 name=f"{name}-{index + 1}" if count > 1 else name,
@@ -76,6 +75,7 @@ def connect(
                 record=_numbered(record, index),
                 ruleset=ruleset,
                 download=download,
+                party=party,
             )
             own_seed = bot_seed(seed, index)
             own_brain = make_brain(brain, character, own_seed, settings=pairs, memory=shared_memory, data=data)
@@ -123,11 +123,12 @@ def _narrate(world: World, intent: Intent) -> None:
 
     for event in world.events:
         if isinstance(event, MapStarted):
-            output.note(f"Playing {event.map_name} ({world.mode})")
+            output.note(f"Playing {event.map_name} ({world.mode})", "playing", map=event.map_name, mode=str(world.mode))
         elif isinstance(event, Chat):
-            output.note(f"{event.name}: {event.text}")
+            output.note(f"{event.name}: {event.text}", "chat", player=event.name, text=event.text)
         elif isinstance(event, Kill):
-            output.note(f"{world.name_of(event.killer)} killed {world.name_of(event.victim)} ({event.means})")
+            killer, victim, means = world.name_of(event.killer), world.name_of(event.victim), event.means
+            output.note(f"{killer} killed {victim} ({means})", "kill", killer=killer, victim=victim, means=means)
 
 
 def _summarise(bots: list[Bot], address: str, brain: str, as_json: bool) -> None:

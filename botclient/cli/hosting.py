@@ -1,12 +1,22 @@
-"""`botclient host` and `botclient guest`: what the containers of docker-compose.yml run. Not for other use."""
+"""`botclient host`, `guest` and `serve`: what the containers of docker-compose.yml run. Not for other use."""
 
+import os
+import signal
+import sys
+import time
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from botclient.cli import options, output, report, watching
+from botclient.errors import UsageError
+
+_MAX_STOPS = 200
+_MAX_LOG_BYTES = 16 << 20
+_CHECK_INTERVAL_S = 1.0
 
 _LobbyFolder = Annotated[Path, typer.Option("--lobby", metavar="DIR", help="A folder shared by host and guests.")]
 
@@ -105,3 +115,42 @@ def guest(
         raise
     player.sign_out()
     player.outlast_host()
+
+
+def serve(
+    rotation: Annotated[list[str], typer.Argument(metavar="MAP[:MODE]...")],
+    minutes: Annotated[int, typer.Option(min=1, help="For each map.")] = 10,
+    slots: Annotated[int, typer.Option(min=2, max=32)] = 12,
+    cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE")] = None,
+    listen: Annotated[str, typer.Option(metavar="IP")] = "127.0.0.1",
+    port: Annotated[int | None, typer.Option(help="Default: the game's own.")] = None,
+    password: options.Password = "",
+    data: options.Data = None,
+) -> None:
+    """Run a lasting server through a rotation."""
+    from botclient.games.hosting import ServerOptions
+    from botclient.games.registry import default_game
+
+    if len(rotation) > _MAX_STOPS:
+        raise UsageError(f"A rotation has at most {_MAX_STOPS} maps.")
+    game = default_game()
+    hosting = game.hosting()
+    cvars = hosting.settings_for_the_public(minutes, slots) | options.parse_pairs(cvar)
+    common = ServerOptions(cvars=hosting.settings_for_guests(cvars, password), data=data, listen=listen)
+    stops = []
+    for text in rotation:
+        map_name, _, mode = text.lower().partition(":")
+        stop = replace(common, map=map_name, mode=options.parse_mode(mode or "ffa"))
+        hosting.check_map(stop)
+        if missing := hosting.missing_objective(stop):
+            raise UsageError(f"{map_name} has no {missing}, so it cannot be played as {stop.mode}.")
+        stops.append(stop)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with hosting.make_server(replace(stops[0], port=game.default_port if port is None else port)) as server:
+        hosting.rotate(server, stops)
+        output.note(f"Serving {len(stops)} maps on port {server.address.port}")
+        while True:
+            time.sleep(_CHECK_INTERVAL_S)
+            server.check()
+            if server.log_path.stat().st_size > _MAX_LOG_BYTES:  # nothing reads it, and it is held in memory
+                os.truncate(server.log_path, 0)

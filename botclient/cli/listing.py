@@ -74,6 +74,7 @@ def _characters(data: Path | None) -> Rows:
     from characteristics import load_character, shipped_characters
 
     described = [(name, load_character(name).description) for name in shipped_characters()]
+    described.append(("level", "A ladder from a beginner's opponent to the champion; add :1 to :10."))
     try:
         bots = default_game().library(data).bot_files()
     except GameDataError as error:

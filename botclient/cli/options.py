@@ -30,6 +30,8 @@ MemoryFile = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="Keeps what bots learn; :memory: keeps nothing. Default: see botclient memory."),
 ]
+Download = Annotated[bool, typer.Option("--download", help="Fetch the files that the server offers and we lack.")]
+LogJson = Annotated[bool, typer.Option("--log-json", help="Write all that goes to stderr as JSON lines.")]
 Password = Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")]
 Commander = Annotated[str | None, typer.Option(metavar="sap", help="In team games, put the bots under a commander.")]
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from botclient.errors import BotclientError, BrainError
+from botclient.logs import is_json, log
 from botclient.text import printable
 
 if TYPE_CHECKING:
@@ -35,8 +36,12 @@ def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
 
 
-def note(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+def note(line: str, event: str | None = None, /, **details: object) -> None:
+    """Tell the user something. A JSON log gets the event with its details, or else the line."""
+    if is_json():
+        log.info(event or line, **details)
+    else:
+        print(printable(line), file=sys.stderr)
 
 
 def print_json(value: object) -> None:
@@ -45,6 +50,9 @@ def print_json(value: object) -> None:
 
 def show_error(error: BotclientError) -> None:
     """One line; but the author of a brain needs the traceback of their own code above it."""
+    if is_json():
+        log.error(str(error), exc_info=error.__cause__ if isinstance(error, BrainError) else None)
+        return
     if isinstance(error, BrainError) and error.__cause__:
         report = traceback.TracebackException.from_exception(error.__cause__)
         report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith((_OUR_CODE, "<frozen"))]
@@ -75,7 +83,7 @@ def loading_progress() -> Iterator[Callable[[str, float], None]]:
     """Yield a callback that shows a bar while a stage is under way. Any thread may call it."""
     from rich.progress import Progress
 
-    bar = Progress(console=console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    bar = Progress(console=console(stderr=True), transient=True, disable=is_json() or not sys.stderr.isatty())
     task = bar.add_task("")
 
     def report(stage: str, done: float) -> None:

@@ -9,7 +9,7 @@ from botclient.errors import GameDataError, UsageError
 from botclient.games.address import Address
 from botclient.games.hosting import Hosting
 from botclient.games.library import ItemType, Library
-from botclient.games.link import GameLink, JoinOptions
+from botclient.games.link import GameLink, JoinOptions, Room
 from botclient.games.recordings.files import RecordingFile
 from botclient.games.recordings.reader import RecordingReader
 from botclient.world.state import Mode
@@ -35,6 +35,7 @@ class ServerStatus(NamedTuple):
     slots: int
     needs_password: bool
     settings: Mapping[str, str]
+    room: Room | None = None
 
 
 class Game(ABC):
@@ -63,9 +64,16 @@ class Game(ABC):
     def join(self, address: Address, options: JoinOptions) -> GameLink:
         """Return a session that has not connected yet."""
 
+    def prepare_to_join(self, address: Address, options: JoinOptions) -> None:  # noqa: B027
+        """Do the slow work of a first join, and raise what would make every join fail. It blocks."""
+
     async def status(self, address: Address, timeout_s: float) -> ServerStatus:
         """Ask a server about itself. Raises Unreachable."""
         raise UsageError(f"A server of {self.title} cannot be asked for its status; join it with botclient connect.")
+
+    async def count_humans(self, address: Address, timeout_s: float) -> int | None:
+        """Ask a server how many of its players are not built-in bots; None if it does not tell. Raises Unreachable."""
+        return None
 
     def check_record_path(self, path: Path) -> None:
         """Raise UsageError unless a session can be recorded to this file."""

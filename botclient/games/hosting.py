@@ -281,6 +281,14 @@ class Hosting(ABC):
     def restart_map(self, server: Server) -> None:
         """Start the game afresh with the same players, each of whom then gets a `MapStarted`."""
 
+    def rotate(self, server: Server, stops: Sequence[ServerOptions]) -> None:
+        """Have a running server play these maps and modes in turn, for ever. It is on the first now."""
+        raise UsageError("This game's server cannot be given a rotation.")
+
+    def settings_for_the_public(self, minutes: float, slots: int) -> dict[str, object]:
+        """Return the server settings of a lasting server, on which each map lasts so long."""
+        return {}
+
     @abstractmethod
     def server_log(self, server: Server) -> LiveLog:
         """Return a reader of the log that a server is writing."""

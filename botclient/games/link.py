@@ -4,8 +4,9 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol, Self
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
+from botclient.games.party import Party
 from botclient.world.intent import Controls
 from botclient.world.state import World
 from botclient.world.things import Team
@@ -46,6 +47,10 @@ class JoinOptions:
     """Which game code the server runs, such as "team-arena". With None it is told from what the server sends."""
     download: bool = False
     """Fetch the files that the server offers and we lack, into the user's cache."""
+    model: str | None = None
+    """How the bot looks, in the game's own words, such as "sarge/indigo". None is the game's usual."""
+    party: Party | None = None
+    """The bots that it came with. Without one it takes no part in votes."""
 
     def __repr__(self) -> str:
         return f"JoinOptions(name={self.name!r})"  # keeps the password out of logs and tracebacks
@@ -70,3 +75,30 @@ class GameLink(Protocol):
 
     def say(self, text: str, team_only: bool = False) -> None:
         """Queue a line of chat."""
+
+
+class Room(NamedTuple):
+    """How many a server takes, and where its match stands."""
+
+    slots: int
+    """The most clients."""
+    private_slots: int
+    """So many of the lowest player ids are kept for those who have a second password."""
+    game_places: int
+    """The most who can play at once, beside those who watch; 0 if the slots are the only limit."""
+    map_id: str = ""
+    """New each time that the server loads a map."""
+    is_intermission: bool = False
+    """Whether the match is over, and the scores are shown."""
+
+
+@runtime_checkable
+class FillingLink(GameLink, Protocol):
+    """A link with what `botclient fill` needs besides."""
+
+    @property
+    def room(self) -> Room:
+        """How things stand on the server."""
+
+    def change_team(self, team: Team) -> None:
+        """Ask for another team, once."""

@@ -63,6 +63,11 @@ class Perception:
         self._situations: dict[int, Situation] = {}
         self._health = self._armor = self._score = 0
 
+    def become(self, character: Character) -> None:
+        """React as another character from now on. A brain keeps its world, so a bot is always late or never."""
+        if self._reaction_ms:
+            self._reaction_ms = max(1, character.reaction_ms)
+
     def perceive(self, game: World, is_waiting: bool = False) -> World:
         """Take one step's world, and return the brain's: one object, updated in place.
 

@@ -81,6 +81,11 @@ def status_request(nonce: int) -> bytes:
     return build_text(f"getstatus {nonce}")
 
 
+def info_request(nonce: int) -> bytes:
+    """Ask for the few settings that a list of servers shows."""
+    return build_text(f"getinfo {nonce}")
+
+
 def rcon_request(password: str, command: str) -> bytes:
     """Ask for a console command. The output comes back in `print` packets."""
     if re.search(r'[\s"]', password) or re.search(r"[\r\n\0]", command):

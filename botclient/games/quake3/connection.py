@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import itertools
 import random
-import re
 import secrets
 import time
 from collections import deque
@@ -14,6 +13,7 @@ from functools import lru_cache
 from typing import Self
 
 from botclient.errors import (
+    Banned,
     ConnectionFailed,
     Disconnected,
     Kicked,
@@ -27,7 +27,7 @@ from botclient.games.address import Address
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.recorder import make_recorder
 from botclient.games.quake3.sockets import ServerSocket, open_socket, wait_for_turn
-from botclient.text import plain
+from botclient.text import plain, speaks_of_a_ban
 from protocol.quake3.client_message import UserCommand
 from protocol.quake3.connectionless import NONCE_BITS
 from protocol.quake3.errors import IllegalRequest
@@ -45,7 +45,6 @@ _UNANSWERED_MESSAGES = 2  # after this many the reader acknowledges by itself
 _GOODBYES = 3  # nothing acknowledges a disconnect, so it is sent more than once
 _MAX_QUOTED_CHARS = 200
 _QPORT_COUNT = 1 << 16
-_KICK_WORDS = re.compile(r"kick|\bban(ned)?\b", re.IGNORECASE)
 # What the engines say when one of their limits stops us, and what they leave unsaid.
 _LIMITS = {
     "too many connections": "Its sv_maxclientsPerIP limits the clients from one address; use fewer, or have it raised.",
@@ -219,6 +218,8 @@ class Connection:
             if handshake.refusal is not None:
                 words = self._quoted(handshake.refusal)
                 handshake.refusal = None
+                if speaks_of_a_ban(words):
+                    raise Banned(f"{self._address} refused us: {words}")
                 if "full" not in words.lower():
                     raise Refused(f"{self._address} refused us: {_explained(words)}")
                 failure = ServerFull(f"{self._address} refused us: {words} Try again later.")
@@ -264,7 +265,7 @@ class Connection:
                     self.server_time_ms, self._silent_ticks = update.time_ms, 0
             elif isinstance(update, ServerCommand) and update.words[0] == "disconnect":
                 reason = self._quoted(" ".join(update.words[1:])) or "no reason given"
-                kind = Kicked if _KICK_WORDS.search(reason) else Disconnected
+                kind = Kicked if "kick" in reason.lower() or speaks_of_a_ban(reason) else Disconnected
                 self._end(kind(f"{self._address} ended the session: {reason}"))
                 break
             self._updates.append(update)

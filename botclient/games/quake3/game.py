@@ -12,9 +12,9 @@ from botclient.games.quake3 import recorder
 from botclient.games.quake3.files import bots
 from botclient.games.quake3.files.gamedata import GameData
 from botclient.games.quake3.library import Quake3Library
-from botclient.games.quake3.link import Quake3Link
+from botclient.games.quake3.link import Quake3Link, prepare
 from botclient.games.quake3.numbering import GAME_TYPES
-from botclient.games.quake3.query import query_status
+from botclient.games.quake3.query import query_humans, query_status, room_of
 from botclient.games.quake3.replay.reader import reader_of
 from botclient.games.quake3.rules.known import OPENARENA, guess_ruleset
 from botclient.games.quake3.server.hosting import Quake3Hosting
@@ -41,6 +41,10 @@ class Quake3(Game):
     def join(self, address: Address, options: JoinOptions) -> GameLink:
         return Quake3Link(address, options)
 
+    def prepare_to_join(self, address: Address, options: JoinOptions) -> None:
+        Quake3Link(address, options)
+        prepare(options)
+
     async def status(self, address: Address, timeout_s: float) -> ServerStatus:
         info, rows = await query_status(address, timeout_s)
         return ServerStatus(
@@ -51,7 +55,11 @@ class Quake3(Game):
             slots=to_int(info.get("sv_maxclients")),
             needs_password=bool(to_int(info.get("g_needpass"))),
             settings=info,
+            room=room_of(info),
         )
+
+    async def count_humans(self, address: Address, timeout_s: float) -> int | None:
+        return await query_humans(address, timeout_s)
 
     def check_record_path(self, path: Path) -> None:
         recorder.check_record_path(path)

@@ -24,6 +24,11 @@ class StatSlots(NamedTuple):
     armor: int
     max_health: int | None
 
+    @property
+    def ready_players(self) -> int:
+        """A bit for each of the first 16 players who wants the intermission to end."""
+        return self.armor + 2
+
 
 class WeaponSetting(NamedTuple):
     """The field of the weapon table that a server setting gives."""

@@ -1,6 +1,7 @@
 """Running ioquake3's dedicated server, behind the interface that all games share."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -134,6 +135,16 @@ class Quake3Hosting(Hosting):
         for name, value in server.options.cvars.items():
             if name.lower() == "g_gravity":  # which each start of a map sets to the map's own
                 server.command(f'set g_gravity "{value}"')
+
+    def rotate(self, server: Server, stops: Sequence[ServerOptions]) -> None:
+        for number, stop in enumerate(stops):
+            following = f"set nextmap vstr stop{(number + 1) % len(stops)}"
+            server.command(f'set stop{number} "g_gametype {GAME_TYPES[stop.mode]}; map {stop.map}; {following}"')
+        server.command(f"set nextmap vstr stop{1 % len(stops)}")
+
+    def settings_for_the_public(self, minutes: float, slots: int) -> dict[str, object]:
+        limits = {"timelimit": math.ceil(minutes), "sv_maxclients": slots}
+        return {**limits, "sv_floodProtect": 1, "sv_timeout": 60, "g_teamAutoJoin": 1}
 
     def server_log(self, server: Server) -> Quake3LiveLog:
         return Quake3LiveLog(server)
