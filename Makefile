@@ -35,4 +35,4 @@ server: .venv/installed
 	touch $@
 
 clean:  ## Drop compiled kernels; needed after editing a kernel that another file's kernel calls
-	find botclient protocol -name '*.nb[ic]' -delete
+	find botclient brains protocol -name '*.nb[ic]' -delete

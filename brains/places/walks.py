@@ -11,15 +11,14 @@ from scipy.sparse import csr_array
 
 from botclient import ItemKind, World
 from brains.places.layout import Floats, Layout, appeal_of
+from brains.places.stepping import CHANGE_OF_MIND_SHARE, STRAYING_SHARE, step_forward
 
 TICK_MS = 250
 """The game time from one table of chances to the next."""
 TICK_S = TICK_MS / 1000
 
 _PACE = 1.1  # players cut the corners that a way through the cells' middles has
-_STRAYING_SHARE = 0.1  # of the chances in each tick, which go to any cell close by
 _STRAYING_S = 0.7
-_CHANGE_OF_MIND_SHARE = 0.05  # in each tick
 
 # The choice of a goal, by a player of whom we know nothing.
 _FLOOR_APPEAL = 5.0
@@ -51,14 +50,16 @@ class Walks:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._cells = np.arange(len(layout.positions))
+        self._landmarks = layout.landmarks.astype(np.intp)
         self._at_goal = np.arange(len(layout.landmarks)), layout.landmarks
         goals = [*layout.landmarks.tolist(), 0]
         self._next_states = np.array([self._next_states_to(cell, row) for row, cell in enumerate(goals)])
-        self._moving = np.array([self._moving_shares_to(cell) for cell in goals])
+        self._moving = np.array([self._moving_shares_to(cell) for cell in goals], np.float32)
+        self._scratch = np.empty((len(self._cells) + 1, len(goals)), np.float32)
         self._nearness = self._nearness_of(layout.seconds[:, goals].T)
         self._our_cell = 0
         close = (layout.seconds <= _STRAYING_S) * layout.floor_shares
-        straying = csr_array((_STRAYING_SHARE * close / close.sum(axis=1, keepdims=True)).astype(np.float32))
+        straying = csr_array((STRAYING_SHARE * close / close.sum(axis=1, keepdims=True)).astype(np.float32))
         self._straying_back, self._straying = straying, straying.T.tocsr()
 
     def usual_choices(self, world: World, our_cell: int, is_unarmed: bool) -> Floats:
@@ -78,12 +79,15 @@ class Walks:
     def forward(self, chances: Floats, whims: Whims) -> Floats:
         """Return the chances a tick later."""
         self._head_for(whims.our_cell)
-        picking = self._picking(chances, whims)
-        chances = chances - picking + picking.sum(axis=0) * whims.choices
-        moving = chances * self._moving
-        arrived = np.bincount(self._next_states.ravel(), moving.ravel(), chances.size)
-        chances += arrived.astype(np.float32).reshape(chances.shape) - moving
-        later: Floats = chances * (1 - _STRAYING_SHARE) + (self._straying @ chances.T).T + whims.anywhere
+        straying, later = self._straying, np.empty(chances.shape, np.float32)
+        step_forward(
+            _plain(chances),
+            (_plain(whims.choices), _plain(whims.leaving), _plain(whims.anywhere)),
+            (self._landmarks, self._next_states, self._moving),
+            (straying.indptr, straying.indices, straying.data),
+            self._scratch,
+            later,
+        )
         return later
 
     def backward(self, chances: Floats, whims: Whims, fit_after: Floats) -> tuple[Floats, Floats, Floats]:
@@ -93,7 +97,7 @@ class Walks:
         picked in each cell, and that it was dropped there. The fit is scaled so that it sums to 1 with `chances`.
         """
         self._head_for(whims.our_cell)
-        fit = fit_after * (1 - _STRAYING_SHARE) + (self._straying_back @ fit_after.T).T
+        fit = fit_after * (1 - STRAYING_SHARE) + (self._straying_back @ fit_after.T).T
         fit += self._moving * (fit.take(self._next_states) - fit)
         fit_of_choices = whims.choices * fit
         fit_if_picking = fit_of_choices.sum(axis=0)
@@ -105,7 +109,7 @@ class Walks:
 
     def _picking(self, table: Floats, whims: Whims) -> Floats:
         """Return the part of each entry of a table that picks a new goal in a tick."""
-        picking: Floats = table * _CHANGE_OF_MIND_SHARE
+        picking: Floats = table * CHANGE_OF_MIND_SHARE
         picking[self._at_goal] = table[self._at_goal] * whims.leaving
         return picking
 
@@ -128,6 +132,11 @@ class Walks:
     def _nearness_of(seconds: Floats) -> Floats:
         nearness = np.where(seconds > 0, 1.0, _ALREADY_THERE_SHARE) / (seconds + _TIME_OFFSET_S) ** _TIME_EXPONENT
         return np.ascontiguousarray(nearness, np.float32)
+
+
+def _plain(table: Floats) -> Floats:
+    """An array of another type or order would have the kernel compiled again, in the middle of a game."""
+    return np.ascontiguousarray(table, np.float32)
 
 
 def normalised(weights: Floats) -> Floats:
