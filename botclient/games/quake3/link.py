@@ -28,7 +28,7 @@ from botclient.world.state import World
 from botclient.world.things import NEVER, Player, Team
 from protocol.quake3.client_message import UserCommand
 from protocol.quake3.server_message import Gamestate, Snapshot
-from protocol.quake3.stream import SYSTEM_INFO, ConfigstringChanged, ServerCommand
+from protocol.quake3.stream import SYSTEM_INFO, ServerCommand
 from protocol.quake3.text import parse_info, quote, to_int
 
 MAX_QUEUED_COMMANDS = 32
@@ -116,8 +116,10 @@ class Quake3Link:
                 due &= update.active
             elif isinstance(update, ServerCommand):
                 self._read_command(update.words)
-            elif self._voter and isinstance(update, ConfigstringChanged):
-                self._voter.read_configstring(update.number, update.value)
+            else:
+                self._intermission.read_configstring(update.number, update.value)
+                if self._voter:
+                    self._voter.read_configstring(update.number, update.value)
             if (movement := self._observer.movement) and movement.needs_new_graph:
                 await movement.fit_graph(self._options.progress)
         if party := self._options.party:
@@ -134,7 +136,7 @@ class Quake3Link:
     async def act(self, controls: Controls) -> None:
         if scene := self._observer.scene:
             self._send_due_command(controls.respawn)
-            self._move_writer.may_move_on = not self._intermission.keeps_us_waiting()
+            self._move_writer.may_press_buttons = not self._intermission.keeps_us_waiting()
             self._connection.send(self._move_writer.commands(controls, scene.myself.state))
 
     def say(self, text: str, team_only: bool = False) -> None:
@@ -188,6 +190,7 @@ class Quake3Link:
 
     def _read_command(self, words: list[str]) -> None:
         self._standing.read_command(words)
+        self._intermission.read_command(words)
         if words[0] == "scores" and self._voter:
             self._voter.note_scores()
         if words[0] == "accs":

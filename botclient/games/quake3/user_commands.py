@@ -38,8 +38,8 @@ class CommandWriter:
     """Writes one player's commands on one map, one for each line of the clock's grid."""
 
     def __init__(self, world: World, clock: StepClock | None = None) -> None:
-        self.may_move_on = True
-        """Whether to press for the next map during the intermission."""
+        self.may_press_buttons = True
+        """False while a press would hurry the intermission."""
         self._world = world
         self._clock = clock or StepClock()
         self._in_flight: deque[_Sent] = deque(maxlen=MAX_PREDICTED_COMMANDS)
@@ -124,7 +124,7 @@ class CommandWriter:
 
     def _buttons(self, controls: Controls, state: State) -> int:
         movement_type = state[PLAYER["pm_type"]]
-        if movement_type == game.PM_INTERMISSION and not self.may_move_on:
+        if not self.may_press_buttons:
             return 0
         if movement_type in (game.PM_DEAD, game.PM_INTERMISSION):  # a fresh press respawns, or votes to move on
             return BUTTON_ATTACK * (not self._previous or not self._previous.buttons)
