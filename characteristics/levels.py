@@ -29,9 +29,9 @@ class _Rung(NamedTuple):
 
 # Levels between two rungs are blends. The rung at 7 is `human`, and the last is `champion`.
 _RUNGS = (
-    _Rung(0, 1100, 110, 700, 0.015, 1.0, 0.0, 0.0),
-    _Rung(1, 750, 150, 560, 0.06, 0.9, 0.0, 0.0),
-    _Rung(4, 400, 450, 400, 0.33, 0.65, 0.2, 0.55),
+    _Rung(0, 1000, 120, 650, 0.025, 1.0, 0.0, 0.0),
+    _Rung(1, 620, 200, 500, 0.14, 0.85, 0.0, 0.15),
+    _Rung(4, 360, 520, 380, 0.42, 0.6, 0.3, 0.62),
     _Rung(7, 200, 1200, 290, 0.7, 0.4, 0.93, 1.0),
     _Rung(9, 100, 2200, 130, 0.93, 0.15, 1.0, 1.0),
     _Rung(10, 0, 3600, 0, 1.0, 0.0, 1.0, 1.0),
@@ -47,7 +47,7 @@ def level_character(level: float, tastes: Character | None = None) -> Character:
         "reaction_ms": round(rung.reaction_ms),
         "turn_rate_deg_s": rung.turn_rate_deg_s,
         "flick_ms": round(rung.flick_ms),
-        # Equal steps of the aim's width matter about equally, and the chance of a hit falls with its square.
+        # A chance of hitting matters by its ratio to the opponent's, so the blend is geometric.
         "accuracy": min(1.0, math.exp(math.log(below.accuracy) + share * math.log(above.accuracy / below.accuracy))),
         "moving_error": rung.moving_error,
         "strafing": rung.strafing,

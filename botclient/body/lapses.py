@@ -12,6 +12,7 @@ from botclient.world.vector import Vec3
 _WEAPON_SPELL_MS, _WAY_SPELL_MS, _FIGHT_SPELL_MS = 12_000, 6000, 1500  # on average
 _PLANTED_SHARE = 0.4  # of its poor spells in a fight; in the others it runs straight at the enemy
 _CHARGE_ENDS_AT = 200.0
+_NOISE_MS = 4000
 
 
 class _Spells:
@@ -33,7 +34,7 @@ class _Spells:
 
 
 class Lapses:
-    """In spells, the bot strolls past items, looks only ahead, keeps the wrong weapon, and does not dodge or lead."""
+    """In spells, the bot passes items by, runs to any noise, keeps the wrong weapon, and does not dodge or lead."""
 
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
@@ -77,6 +78,9 @@ class Lapses:
             return
         intent.aim = intent.move = None
         if world.mode.has_objectives and intent.goal is not None:  # even a beginner knows what the game is about
+            return
+        if noisy := world.enemies.sensed_since(world.time_ms - _NOISE_MS).nearest():  # whatever the odds
+            intent.goal = navigation.position(navigation.nearest(noisy.position))
             return
         has_ended = trip is not None and trip.goal == self._stroll and trip.status is not TripStatus.MOVING
         if self._stroll is None or has_ended or self._stroll_map != world.map_name:

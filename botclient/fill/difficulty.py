@@ -1,7 +1,7 @@
 """`--skill auto`: a level for each person, at which the bots play whenever they face that person.
 
 Each frag moves it a step, up for a kill and down for a death. A level can only go so far, so kills and deaths must come
-out about even.
+out about even. For a newcomer damage counts too, as the first frags come too slowly to find a level by.
 """
 
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from botclient.bot.bot import Bot
 from botclient.games.party import Party
-from botclient.world.events import DamageTaken, Kill
+from botclient.world.events import DamageTaken, Kill, ShotResolved
 from botclient.world.intent import Intent
 from botclient.world.memory import Memory
 from botclient.world.state import World
@@ -20,11 +20,14 @@ from characteristics import Character
 from characteristics.levels import FLOOR_LEVEL, level_character
 
 TOPIC = "fill/levels"
-FIRST_LEVEL = 3.5
+FIRST_LEVEL = 3.0
 HIGHEST_AUTO_LEVEL = 9.5  # at 10 a bot has no reaction time, which cannot be given back to it in mid-game
 MAX_REMEMBERED = 10_000
 
-_FIRST_STEP, _LAST_STEP, _STEP_DECAY = 0.6, 0.25, 0.94
+_FRAG_STEP = 0.4
+_FIRST_STEP_PER_POINT = 0.004  # of damage, which shrinks to nothing over...
+_NEWCOMER_FRAGS = 10
+_MOST_POINTS = 100  # of one hit; in instagib it does 800
 _NAMELESS = "UnnamedPlayer"
 _ATTACKER_MS = 1500
 
@@ -61,16 +64,21 @@ class Levels:
                 continue
             for player, direction in ((killer, 1), (victim, -1)):
                 if player and self._party.is_person(player):
-                    self._step(player.name, direction)
+                    self._move(player.name, direction * _FRAG_STEP, frags=1)
 
-    def _step(self, name: str, direction: int) -> None:
+    def note_damage(self, name: str, points: float) -> None:
+        """Take in what a person did to a bot, or with negative points a bot to the person."""
+        standing = self._standings.get(name) or _Standing()
+        if standing.frags < _NEWCOMER_FRAGS:
+            self._move(name, points * _FIRST_STEP_PER_POINT * (1 - standing.frags / _NEWCOMER_FRAGS), frags=0)
+
+    def _move(self, name: str, step: float, frags: int) -> None:
         old = self._standings.pop(name, None) or _Standing()
-        step = max(_LAST_STEP, _FIRST_STEP * _STEP_DECAY**old.frags)
-        level = min(max(old.level + direction * step, FLOOR_LEVEL), HIGHEST_AUTO_LEVEL)
-        new = self._standings[name] = _Standing(level=round(level, 2), frags=old.frags + 1)
+        level = min(max(old.level + step, FLOOR_LEVEL), HIGHEST_AUTO_LEVEL)
+        new = self._standings[name] = _Standing(level=round(level, 3), frags=old.frags + frags)
         if len(self._standings) > MAX_REMEMBERED:
             del self._standings[next(iter(self._standings))]
-        elif name != _NAMELESS:
+        elif frags and name != _NAMELESS:
             summary = [f"level {new.level:.1f}, after {new.frags} frags"]
             self._memory.store(TOPIC, "", name, {**new.model_dump(), "summary": summary})
 
@@ -90,12 +98,20 @@ class LevelMatcher:
         assert self._bot.link
         world = self._bot.link.world  # the level sets the reaction, so it cannot wait for it
         levels = self._levels.present(world)
+        self._report_damage(world, levels)
         if opponent := self._find_opponent(world, intent, levels):
             self._opponent = opponent.name
         level = levels.get(self._opponent, min(levels.values(), default=self.level))
         if level != self.level:
             self.level = level
             self._bot.become(level_character(level, self._tastes))
+
+    def _report_damage(self, world: World, people: Mapping[str, float]) -> None:
+        for event in world.events:
+            if isinstance(event, DamageTaken) and (name := world.name_of(event.attacker)) in people:
+                self._levels.note_damage(name, min(event.amount, _MOST_POINTS))
+            elif isinstance(event, ShotResolved) and (name := world.name_of(event.victim)) in people:
+                self._levels.note_damage(name, -min(event.damage, _MOST_POINTS))
 
     def _find_opponent(self, world: World, intent: Intent, people: Mapping[str, float]) -> Player | None:
         if isinstance(intent.aim, Player) and intent.aim.visible and intent.aim.name in people:
