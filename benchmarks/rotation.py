@@ -11,7 +11,6 @@ from collections.abc import Iterator
 
 from benchmarks.duels import print_table
 from botclient import LocalServer, Mode, ServerOptions
-from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.games.quake3.server.game_log import GameLog
 from botclient.games.registry import default_game
 
@@ -21,8 +20,8 @@ _POLL_S = 0.1
 
 def rotate(server: LocalServer, bots: subprocess.Popen[bytes], speed: int) -> Iterator[list[object]]:
     """Yield a row for each map as it ends, or as it is given up."""
-    modes, log = list(Mode), GameLog(server.log_path)
-    for count, (mode, following) in enumerate(zip(modes, [*modes[1:], modes[0]], strict=True), 1):
+    log = GameLog(server.log_path)
+    for count, mode in enumerate(Mode, 1):
         deadline_s = time.monotonic() + 60 * _LONGEST_GAME_MINUTES / speed
         while len(exits := _exits(server)) < count and time.monotonic() < deadline_s and bots.poll() is None:
             time.sleep(_POLL_S)
@@ -31,7 +30,6 @@ def rotate(server: LocalServer, bots: subprocess.Popen[bytes], speed: int) -> It
         yield [mode, exits[-1] if len(exits) == count else "NO", ":".join(map(str, scores))]
         if len(exits) < count:
             return
-        server.command(f'set nextmap "g_gametype {GAME_TYPES[following]}; map {_map_for(following)}"')
 
 
 def _exits(server: LocalServer) -> list[str]:
@@ -41,18 +39,17 @@ def _exits(server: LocalServer) -> list[str]:
     ]
 
 
-def _map_for(mode: Mode) -> str:
-    return default_game().hosting().default_map(mode)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--speed", type=int, default=5)
     parser.add_argument("--count", type=int, default=3, help="bots; default: %(default)s")
     arguments = parser.parse_args()
-    for mode in Mode:  # so that no game time passes while a graph is built
-        default_game().hosting().prepare(ServerOptions(_map_for(mode), mode))
-    with LocalServer(ServerOptions(_map_for(Mode.FFA), speed=arguments.speed, cvars={"timelimit": 1})) as server:
+    hosting = default_game().hosting()
+    stops = [ServerOptions(hosting.default_map(mode), mode, arguments.speed, cvars={"timelimit": 1}) for mode in Mode]
+    for stop in stops:  # so that no game time passes while a graph is built
+        hosting.prepare(stop)
+    with LocalServer(stops[0]) as server:
+        hosting.rotate(server, stops)
         options = [f"--count={arguments.count}", "--memory=:memory:"]
         bots = subprocess.Popen(
             [sys.executable, "-m", "botclient", "connect", str(server.address), *options], stdout=subprocess.DEVNULL

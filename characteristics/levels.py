@@ -1,6 +1,6 @@
 """A ladder of characters, from a bot that a first-time player beats to the champion.
 
-docs/results/ladder.md has the measured strength of each level.
+docs/results/fill.md has the measured strength of each level.
 """
 
 import math

@@ -133,6 +133,8 @@ class Match:
             for seat in self._all_seats:
                 stack.push_async_callback(seat.leave)
             try:
+                if missing := self._hosting.missing_objective(self.plan.server):
+                    log.warning(f"nobody can score, as the map has no {missing}", map=self.plan.server.map)
                 if self.seats:
                     await asyncio.to_thread(self._hosting.prepare, self.plan.server, self._progress)
                 await self._start_server(stack)

@@ -87,4 +87,4 @@ def images(tmp_path_factory):
 def project(images, tmp_path):
     made = Project(tmp_path / "results")
     yield made
-    made.compose("down")
+    made.compose("--profile", "fill", "down")

@@ -9,6 +9,7 @@ from botclient.games.quake3.query import query_status
 from botclient.games.quake3.server.match_log import Quake3MatchLog
 from botclient.games.registry import parse_address
 from botclient.replay.recording import Recording
+from tests.live import PATIENCE_S
 
 OURS = ("bot-1", "bot-2")
 BROKEN_BRAIN = """
@@ -125,3 +126,23 @@ def check_viewer(project, server):
                 return
             assert time.monotonic() < deadline, frame
     raise AssertionError("the viewer stopped")
+
+
+def test_the_lasting_server_is_kept_filled_and_has_a_port_only_if_told(project):
+    project.compose("up", "-d", "--build", "fill", PLAYERS=2, ROTATION="aggressor:tdm oa_dm4")
+    (server,), (service,) = project.containers("public"), project.containers("fill")
+
+    def has_logged(words):
+        return words in project.run("docker", "logs", service).stdout
+
+    project.until(lambda: has_logged("mode=tdm") and project.inspect(service)["State"]["Health"]["Status"] == "healthy")
+    assert not project.inspect(server)["HostConfig"]["PortBindings"]
+    project.docker("kill", "--signal", "HUP", service)
+    project.until(lambda: has_logged("the roster is reloaded"))
+
+    files = "-f", "docker-compose.yml", "-f", "docker/publish.yml"
+    project.compose(*files, "up", "-d", "--no-deps", "public", PUBLISH_ON="127.0.0.1")
+    (server,) = project.containers("public")
+    (binding,) = project.inspect(server)["NetworkSettings"]["Ports"]["27960/udp"]
+    address = parse_address(f"127.0.0.1:{binding['HostPort']}")
+    project.until(lambda: len(asyncio.run(query_status(address, PATIENCE_S)).players) == 2)

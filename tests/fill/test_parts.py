@@ -95,7 +95,10 @@ def test_a_bot_of_no_judgement_does_not_dodge_and_one_of_full_judgement_does():
 
 
 def people_world(*events):
-    people = [Player(1, "weak", visible=True, position=Vec3(500, 0, 0)), Player(2, "strong", visible=True, position=Vec3(0, 500, 0))]
+    people = [
+        Player(1, "weak", visible=True, position=Vec3(500, 0, 0)),
+        Player(2, "strong", visible=True, position=Vec3(0, 500, 0)),
+    ]
     return make_world(enemies=people, events=events)
 
 
