@@ -48,14 +48,17 @@ async def test_people_come_and_go_through_a_rotation_with_one_slot_free(tmp_path
 
 
 async def test_a_bot_changes_sides_when_a_person_does(tmp_path):
-    async with server_with(SPEED, Mode.TDM) as server, filling(server.address, tmp_path, players=4) as service:
-        async with person(server, "Ann") as ann:
-            await settles(service, server, bots=3, players=4)
-            await play_on(ann, 5500)  # the game allows one change in five seconds
-            other = Team.RED if in_game(server)["Ann"] is Team.BLUE else Team.BLUE
-            ann.link.change_team(other)
-            await until(lambda: in_game(server).get("Ann") is other, service)
-            await until(lambda: Counter(in_game(server).values()) == {Team.RED: 2, Team.BLUE: 2}, service)
+    async with (
+        server_with(SPEED, Mode.TDM) as server,
+        filling(server.address, tmp_path, players=4) as service,
+        person(server, "Ann") as ann,
+    ):
+        await settles(service, server, bots=3, players=4)
+        await play_on(ann, 5500)  # the game allows one change in five seconds
+        other = Team.RED if in_game(server)["Ann"] is Team.BLUE else Team.BLUE
+        ann.link.change_team(other)
+        await until(lambda: in_game(server).get("Ann") is other, service)
+        await until(lambda: Counter(in_game(server).values()) == {Team.RED: 2, Team.BLUE: 2}, service)
 
 
 async def test_resting_bots_come_for_a_person_and_not_for_a_built_in_bot(tmp_path):
