@@ -30,6 +30,9 @@ from botclient.games.recordings.files import RecordingFile
 from botclient.games.recordings.reader import RecordingReader, ReplayOptions
 from botclient.logs import log
 from botclient.memory.sqlite_memory import SqliteMemory
+from botclient.policy.brain import PolicyBrain
+from botclient.policy.interface import PolicyInterface
+from botclient.policy.model_file import ModelPolicy, save_policy
 from botclient.process_tuning import tune_process
 from botclient.replay.decisions import Decision
 from botclient.replay.memory_copy import read_memory
@@ -58,7 +61,7 @@ from botclient.world.events import (
     Spawned,
     TeamScored,
 )
-from botclient.world.intent import Controls, Intent, Pace
+from botclient.world.intent import Controls, Intent, Keys, Pace
 from botclient.world.memory import Hotspot, Memory
 from botclient.world.mode import Mode
 from botclient.world.navigation import Link, Navigation, Trip, TripStatus, Way

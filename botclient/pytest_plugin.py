@@ -70,24 +70,44 @@ def game_server(request: pytest.FixtureRequest) -> Iterator[Server]:
 
 
 @pytest.fixture
-def play_live(game_server: Server) -> Callable[..., list[Decision]]:
-    """`play_live(brain, seconds)` plays on `game_server` for that much game time, and returns the decisions."""
-    import asyncio
+def play_live(game_server: Server) -> Iterator[Callable[..., list[Decision]]]:
+    """`play_live(brain, seconds)` plays on `game_server` for that much game time, and returns the decisions.
 
+    At speed "max" that is in lockstep, and the game stands still between calls.
+    """
+    import asyncio
+    import contextlib
+    import math
+
+    from botclient.arena.driving import play_in_lockstep
     from botclient.bot.bot import Bot
     from botclient.games.link import JoinOptions
+    from botclient.games.registry import default_game
     from botclient.replay.decisions import Decision
+
+    runner, cleanup, lockstep = asyncio.Runner(), contextlib.AsyncExitStack(), None
+    defaults: dict[str, Any] = {"data": game_server.options.data}
 
     def run(brain: Brain, seconds: float, *, seed: int = 0, **options: Any) -> list[Decision]:
         decisions: list[Decision] = []
-        bot = Bot(brain, JoinOptions(**{"data": game_server.options.data, **options}), seed=seed)
+        bot = Bot(brain, JoinOptions(**defaults | options), seed=seed)
         bot.listeners.append(lambda world, intent: decisions.append(Decision.of(world, intent)))
-        asyncio.run(bot.play(game_server.address, seconds / 60, rejoin=False))
+        if lockstep:
+            runner.run(play_in_lockstep(bot, game_server, lockstep, seconds / 60))
+        else:
+            runner.run(bot.play(game_server.address, seconds / 60, rejoin=False))
         if bot.brain_failures:
             pytest.fail(f"The brain raised in {bot.brain_failures} steps; the captured output has the traceback.")
         return decisions
 
-    return run
+    with runner:
+        if game_server.options.speed == "max":
+            hosting = default_game().hosting()
+            lockstep = runner.run(cleanup.enter_async_context(hosting.lockstep(game_server)))
+            hosting.prepare(game_server.options)
+            defaults["silence_timeout_s"] = math.inf  # the server is silent while the brain thinks
+        yield run
+        runner.run(cleanup.aclose())
 
 
 def _do_without(reason: str) -> NoReturn:

@@ -1,12 +1,15 @@
 """Playing a match a frame at a time, with the controls of some players given from outside."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Sequence
 
 from botclient.arena.match import Match
-from botclient.arena.plan import PracticePlan
+from botclient.arena.plan import Entrant, PracticePlan
+from botclient.arena.seats.bot import BotSeat
 from botclient.arena.seats.driven import Driven, DrivenSeat
-from botclient.games.hosting import ServerOptions
+from botclient.bot.bot import Bot
+from botclient.games.hosting import Lockstep, Server, ServerOptions
 from botclient.games.link import DEFAULT_NAME
 from botclient.world.intent import Controls
 
@@ -36,6 +39,23 @@ async def alone(server: ServerOptions) -> AsyncIterator[tuple[Match, DrivenSeat]
     match = Match(PracticePlan([Driven(name=DEFAULT_NAME)], server=server))
     async with match.running():
         yield match, driven_seats(match)[0]
+
+
+async def play_in_lockstep(bot: Bot, server: Server, lockstep: Lockstep, minutes: float) -> None:
+    """Play a bot on a gated server that is no match's, which runs each frame when the bot has answered the last."""
+    seat = BotSeat(Entrant(name=bot.options.name), bot.brain, server.options)
+    bot.listeners.append(lambda world, intent: seat.stepped.set())
+    seat.bot = bot
+    seat.join(server.address, minutes)
+    try:
+        while seat.playing:
+            is_in = await seat.before_frame()
+            await lockstep.step()
+            await (seat.wait_for_frame(lockstep) if is_in else asyncio.sleep(seat.entry_poll_s))
+        if seat.failure:
+            raise seat.failure
+    finally:
+        await seat.leave()
 
 
 def _all_want_controls(seats: Sequence[DrivenSeat]) -> bool:

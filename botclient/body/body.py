@@ -7,6 +7,7 @@ from typing import NamedTuple
 from botclient.body.aim import aim
 from botclient.body.follower import PathFollower
 from botclient.body.hand import Hand
+from botclient.body.keyboard import Keyboard
 from botclient.body.lapses import Lapses
 from botclient.body.manner import affordable_launcher, manner_of
 from botclient.body.moves.move import Steering
@@ -40,6 +41,7 @@ class Body:
         self._character = character
         self._rng = random.Random(f"body {seed}")
         self._hand = Hand(character, random.Random(f"hand {seed}"))
+        self._keyboard = Keyboard(self._hand)
         self._follower = PathFollower()
         self._stranding = Stranding()
         self._lapses = Lapses(random.Random(f"lapses {seed}"))
@@ -60,8 +62,13 @@ class Body:
         if not me.alive:
             self._follower.interrupt(me.position)
             self._stranding.reset()
+            self._keyboard.let_go()
             world.trip = None
             return Controls(yaw_deg=me.yaw_deg, pitch_deg=me.pitch_deg)
+        if intent.keys is not None:
+            self._follower.interrupt(me.position)
+            world.trip = None
+            return self._keyboard.drive(world, intent, intent.keys)
         if self._character.judgement < 1:
             intent = self._lapses.amend(world, intent, self._character.judgement)
         steering = self._steer(world, intent)

@@ -11,7 +11,7 @@ from botclient.body.body import Body
 from botclient.errors import BrainError
 from botclient.logs import log
 from botclient.world.brain import Brain
-from botclient.world.intent import Controls, Intent
+from botclient.world.intent import Controls, Intent, Keys
 from botclient.world.state import World
 from botclient.world.vector import Vec3
 from characteristics import Character
@@ -110,6 +110,8 @@ def _check(intent: object) -> None:
         raise TypeError(f"step must return an Intent or None, not {intent!r:.60}")
     if not math.isfinite(intent.lead):
         raise ValueError(f"an Intent's lead must be a finite number, not {intent.lead}")
+    if intent.keys is not None and not (isinstance(intent.keys, Keys) and math.isfinite(sum(intent.keys))):
+        raise ValueError(f"an Intent's keys must be Keys of finite numbers, not {intent.keys!r:.60}")
     for point in (intent.goal, intent.move, intent.aim):
         if not isinstance(point, tuple | list):
             continue

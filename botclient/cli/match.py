@@ -31,7 +31,10 @@ def match(
         str | None, typer.Option(metavar="NAME", help="A .pcap or .dm_71 file in that folder, or a path to one.")
     ] = None,
     no_record: Annotated[bool, typer.Option("--no-record", help="Leave no recording, and no report.")] = False,
-    settings: options.Settings = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="[BOT:]KEY=VALUE", help="For all brains, or a --bot by its number or brain."),
+    ] = None,
     commander: options.Commander = None,
     cvar: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A server setting; repeatable.")] = None,
     memory: options.MemoryFile = None,
@@ -59,10 +62,13 @@ def match(
     watch = watching.wants_viewer(watch, watch_port)
     game_mode = options.parse_mode(mode)
     hosting = default_game().hosting()
-    brain_settings = options.brain_settings(settings, commander)
     memory_file = memory or usable_default()
     named = [Entrant.parse(text) for text in bot] if bot else [Entrant()]
-    ours = [replace(each, settings=brain_settings, omniscient=omniscient, memory=memory_file) for each in named]
+    dealt = options.settings_by_bot(options.brain_settings(settings, commander), [each.brain for each in named])
+    ours = [
+        replace(each, settings=own, omniscient=omniscient, memory=memory_file)
+        for each, own in zip(named, dealt, strict=True)
+    ]
     if not native and not program and len(ours) == 1:
         native = list(hosting.default_opponents if game_mode is Mode.FFA else hosting.default_opponents[:1])
     server_options = ServerOptions(

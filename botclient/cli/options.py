@@ -54,6 +54,20 @@ def brain_settings(pairs: list[str] | None, commander: str | None) -> dict[str, 
     return parse_pairs(pairs) | ({"commander": commander.lower()} if commander else {})
 
 
+def settings_by_bot(settings: dict[str, str], brains: list[str]) -> list[dict[str, str]]:
+    """Deal settings out to a match's bots. `2:KEY` is for the second alone, and `BRAIN:KEY` for those of that brain."""
+    dealt = [{key: value for key, value in settings.items() if ":" not in key} for _ in brains]
+    names = [(str(number), brain.lower()) for number, brain in enumerate(brains, 1)]
+    for key, value in settings.items():
+        whom, colon, own_key = key.rpartition(":")
+        chosen = [own for own, known_as in zip(dealt, names, strict=True) if whom.lower() in known_as]
+        if colon and not chosen:
+            raise UsageError(f"--set {key} names no bot; write a number from 1 to {len(brains)}, or a bot's brain.")
+        for own in chosen:
+            own[own_key] = value
+    return dealt
+
+
 def parse_pairs(pairs: list[str] | None) -> dict[str, str]:
     parts = [pair.partition("=") for pair in pairs or ()]
     for key, equals, _ in parts:

@@ -7,9 +7,9 @@ except ImportError as error:
     raise ImportError("The environments need the rl extra: pip install 'botclient[rl]'") from error
 
 from botclient.envs.duel import DuelEnv
-from botclient.envs.observations import OBSERVATION_NAMES
 from botclient.envs.parallel import ArenaEnv
 from botclient.envs.rewards import Rewards
+from botclient.policy.observations import OBSERVATION_NAMES
 
 __all__ = ["OBSERVATION_NAMES", "ArenaEnv", "DuelEnv", "Rewards"]
 

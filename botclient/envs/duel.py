@@ -6,7 +6,9 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.envs.episodes import SEED_BITS, Episodes, Observation, Opponent
+from botclient.envs.episodes import SEED_BITS, Episodes
+from botclient.envs.opponents import Opponent
+from botclient.policy.interface import Observation
 from botclient.world.mode import Mode
 from botclient.world.state import World
 
@@ -20,10 +22,12 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}  # noqa: RUF012 - as Gymnasium has it
     """The render modes, and `render_fps`: the steps in a game second."""
 
-    def __init__(self, opponent: Opponent = "Sarge:3", **options: Any) -> None:
-        self._episodes = Episodes({"agent": None}, [opponent], Mode.DUEL, **options)
+    def __init__(self, opponent: Opponent | None = "Sarge:3", **options: Any) -> None:
+        self._episodes = Episodes({"agent": None}, [] if opponent is None else [opponent], Mode.DUEL, **options)
+        self.interface = self._episodes.interface
+        """What a policy trained here sees and does, for `PolicyBrain` and `save_policy`."""
         self.observation_space = self._episodes.observation_space()
-        """The numbers that `OBSERVATION_NAMES` names, each from -1 to 1."""
+        """The numbers that `interface.observation_names` names, each from -1 to 1."""
         self.action_space = self._episodes.action_space()
         """Several choices at once; which ones depends on the option `actions`."""
         self.render_mode = self._episodes.render_mode

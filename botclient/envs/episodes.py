@@ -3,46 +3,35 @@
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from botclient.arena.plan import MAX_MINUTES, Entrant, MatchPlan, Native
+from botclient.arena.driving import drive
+from botclient.arena.match import Match
+from botclient.arena.plan import MAX_MINUTES, MatchPlan, PracticePlan
+from botclient.arena.seats.bot import ReadyBrain
 from botclient.arena.seats.driven import Driven
-from botclient.bot.registry import registered_brains
-from botclient.envs.actions import ACTIONS, IntentActions, RawActions
+from botclient.envs.agent import Agent, Outcome
 from botclient.envs.drawing import Drawing
-from botclient.envs.observations import OBSERVATION_NAMES, observe
-from botclient.envs.rewards import Rewards
+from botclient.envs.opponents import Opponent, planned
+from botclient.envs.rewards import RewardFunction, Rewards
 from botclient.envs.session import Session
 from botclient.errors import UsageError
 from botclient.games.hosting import ServerOptions
-from botclient.world.events import Event, Kill
+from botclient.games.registry import default_game
+from botclient.policy.actions import ACTIONS
+from botclient.policy.interface import PolicyInterface
 from botclient.world.mode import Mode
 from botclient.world.state import STEP_MS, World
 from botclient.world.things import Team
 
-Observation = NDArray[np.float32]
-Opponent = str | Entrant | Native
-Reward = Callable[[World, Sequence[Event]], float] | Mapping[str, float]
-
 MAX_EPISODE_SECONDS = 24 * 3600
-MAX_FRAME_SKIP = 200
 SEED_BITS = 20  # of the seed that an environment draws for each episode
-
-
-class Outcome(NamedTuple):
-    """What one agent gets from a step."""
-
-    observation: Observation
-    """The numbers that `OBSERVATION_NAMES` names."""
-    reward: float
-    """For all the frames of the step."""
-    info: dict[str, Any]
-    """Its `kills` and `deaths` in the episode so far."""
 
 
 class Episodes:
@@ -56,37 +45,46 @@ class Episodes:
         *,
         map: str = "aggressor",
         actions: str = "raw",
-        reward: Reward | None = None,
+        senses: Sequence[str] = (),
+        reward: RewardFunction | Mapping[str, float] | None = None,
         frame_skip: int = 1,
         seconds: float = 60.0,
         character: str = "human",
         cvars: Mapping[str, object] | None = None,
         data: str | Path | None = None,
         render_mode: str | None = None,
+        record: str | Path | None = None,
     ) -> None:
-        if actions not in ACTIONS or render_mode not in (None, "rgb_array"):
-            raise UsageError("`actions` must be 'raw' or 'intents', and `render_mode` None or 'rgb_array'.")
-        if not (1 <= frame_skip <= MAX_FRAME_SKIP and 0 < seconds <= MAX_EPISODE_SECONDS):
-            raise UsageError(f"`frame_skip` is 1 to {MAX_FRAME_SKIP}, and `seconds` up to {MAX_EPISODE_SECONDS}.")
+        if render_mode not in (None, "rgb_array"):
+            raise UsageError("`render_mode` must be None or 'rgb_array'.")
+        if not 0 < seconds <= MAX_EPISODE_SECONDS:
+            raise UsageError(f"`seconds` is more than 0, and up to {MAX_EPISODE_SECONDS}.")
+        if record:
+            default_game().check_record_path(Path(record))
+        self.interface = PolicyInterface(actions, frame_skip, senses)
         self.render_mode = render_mode
         self.frames_per_second = 1000 / STEP_MS / frame_skip
         """Steps in a game second."""
-        self._actions = ACTIONS[actions]
-        self._frame_skip = frame_skip
         self._length_ms = seconds * 1000
         self._reward = reward if callable(reward) else Rewards(**(reward or {}))
+        self._record = Path(record) if record else None
+        self._has_recorded = False
         players = [Driven(character=character, name=f"bot-{name}", team=team) for name, team in agents.items()]
-        rivals = [_opponent(given) for given in opponents]
         options = ServerOptions(map, mode, "max", cvars=cvars or {}, data=Path(data) if data else None)
-        self._plan = MatchPlan([*players, *rivals], MAX_MINUTES, server=options)
+        kind = MatchPlan if opponents else PracticePlan
+        self._plan = kind([*players, *(planned(each) for each in opponents)], MAX_MINUTES, server=options)
         self._session: Session | None = None
         self._closer: Callable[[], object] | None = None
         self._drawing: Drawing | None = None
-        self._translators: list[RawActions | IntentActions] = []
-        self._tallies: list[dict[str, int]] = []
+        self._agents: list[Agent] = []
         self._elapsed_ms = 0
-        for seat in Session(self._plan).match.seats:  # a mistake shows now, though the server starts at the first reset
-            seat.bot.brain.finish()
+        for seat in Match(self._plan).seats:  # a mistake shows now, though the server starts at the first reset
+            if not isinstance(seat.entrant, ReadyBrain):
+                seat.bot.brain.finish()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has the options but no server, and starts its own at `reset`. Only the original records."""
+        return vars(self) | {"_session": None, "_closer": None, "_agents": [], "_record": None}
 
     @property
     def is_over(self) -> bool:
@@ -100,40 +98,35 @@ class Episodes:
 
     def observation_space(self) -> spaces.Space[Any]:
         """Return a new space of one agent's observations."""
-        return spaces.Box(-1, 1, (len(OBSERVATION_NAMES),), np.float32)
+        return spaces.Box(-1, 1, (len(self.interface.observation_names),), np.float32)
 
-    def action_space(self) -> spaces.MultiDiscrete:
+    def action_space(self) -> spaces.Space[Any]:
         """Return a new space of one agent's actions."""
-        return spaces.MultiDiscrete(list(self._actions.sizes))
+        actions = ACTIONS[self.interface.actions]
+        if actions.sizes:
+            return spaces.MultiDiscrete(list(actions.sizes))
+        return spaces.Box(-1, 1, (actions.length,), np.float32)
 
     def reset(self, seed: int) -> list[Outcome]:
         """Begin an episode, on a new server if there is none or it has run for a game day."""
+        self._agents = []
         session = self._session
         if session is None or session.has_ended or session.match.elapsed_ms > MAX_EPISODE_SECONDS * 1000:
             self.close()
-            session = self._session = Session(replace(self._plan, seed=seed))
+            session = self._session = Session(replace(self._plan, seed=seed), self._record, self._has_recorded)
+            self._has_recorded = True
             self._closer = weakref.finalize(self, session.close)
         session.restart()
-        self._translators = [self._actions(agent.character, seed + n) for n, agent in enumerate(session.agents)]
-        self._tallies = [{"kills": 0, "deaths": 0} for _ in session.agents]
+        self._agents = [Agent(seat, self.interface, seed + number) for number, seat in enumerate(session.agents)]
         self._elapsed_ms = 0
-        return [Outcome(observe(agent.world, ()), 0.0, {"kills": 0, "deaths": 0}) for agent in session.agents]
+        return [agent.outcome(reward=None) for agent in self._agents]
 
     def step(self, actions: Sequence[Any]) -> list[Outcome]:
-        """Play one action for each agent."""
+        """Play one action for each agent. One that is interrupted is played out, and its reward joins the next."""
         session = self._running()
-        drivers = [each.driver(self._check(action)) for each, action in zip(self._translators, actions, strict=True)]
-        all_events = session.advance(drivers, self._frame_skip)
-        self._elapsed_ms += self._frame_skip * STEP_MS
-        for translator, world in zip(self._translators, self.worlds, strict=True):
-            translator.hide_aim_error(world)
-        outcomes = []
-        for world, events, tally in zip(self.worlds, all_events, self._tallies, strict=True):
-            kills = [event for event in events if isinstance(event, Kill)]
-            tally["kills"] += sum(kill.is_by(world.me) for kill in kills)
-            tally["deaths"] += sum(kill.victim == world.me.id for kill in kills)
-            outcomes.append(Outcome(observe(world, events), float(self._reward(world, events)), dict(tally)))
-        return outcomes
+        checked = [ACTIONS[self.interface.actions].checked(action) for action in actions]
+        session.call(partial(self._play, session.match, checked))
+        return [agent.outcome(self._reward) for agent in self._agents]
 
     def render(self) -> NDArray[np.uint8] | None:
         """Return the map from above as RGB pixels; None without a render mode."""
@@ -150,24 +143,16 @@ class Episodes:
         self._session = self._closer = None
 
     def _running(self) -> Session:
-        if self._session is None:
+        if self._session is None or not self._agents:
             raise UsageError("The environment is not running; call reset first.")
         return self._session
 
-    def _check(self, action: Any) -> list[int]:
-        choices = np.ravel(action).tolist()
-        sizes = self._actions.sizes
-        in_range = all(choice in range(size) for choice, size in zip(choices, sizes, strict=False))
-        if len(choices) != len(sizes) or not in_range:
-            raise UsageError(f"An action is {len(sizes)} whole numbers from 0 up to below {sizes}, not {action!r:.80}.")
-        return [int(choice) for choice in choices]
-
-
-def _opponent(given: Opponent) -> Entrant | Native:
-    player = _parse_opponent(given) if isinstance(given, str) else given
-    return replace(player, team=player.team or Team.BLUE)
-
-
-def _parse_opponent(text: str) -> Entrant | Native:
-    is_ours = ".py" in text.lower() or text.partition(":")[0].lower() in registered_brains()
-    return Entrant.parse(text) if is_ours else Native.parse(text)
+    async def _play(self, match: Match, actions: Sequence[Any]) -> None:
+        """This runs on the match's thread, which Ctrl-C does not reach."""
+        for agent, action in zip(self._agents, actions, strict=True):
+            agent.pilot.choose(action)
+        for _ in range(self.interface.frame_skip):
+            await drive(match, *(agent.controls() for agent in self._agents))
+            self._elapsed_ms += STEP_MS
+            for agent in self._agents:
+                agent.take_in_frame()

@@ -9,8 +9,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from botclient.envs.episodes import SEED_BITS, Episodes, Observation, Opponent
+from botclient.envs.episodes import SEED_BITS, Episodes
+from botclient.envs.opponents import Opponent
 from botclient.errors import UsageError
+from botclient.policy.interface import Observation, PolicyInterface
 from botclient.world.mode import Mode
 from botclient.world.state import World
 from botclient.world.things import Team
@@ -35,6 +37,8 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
             opponents = [opponents]
         teams = _name_agents(agents, Mode(mode), has_opponents=bool(opponents))
         self._episodes = Episodes(teams, opponents, Mode(mode), **options)
+        self.interface = self._episodes.interface
+        """What a policy trained here sees and does, for `PolicyBrain` and `save_policy`."""
         self.possible_agents = list(teams)
         """The agents' names: `player_0` and so on, or in team modes `red_0`, `blue_0` and so on."""
         self.agents: list[str] = []
@@ -42,9 +46,13 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         self.render_mode = self._episodes.render_mode
         """None, or "rgb_array"."""
         self.observation_spaces = {name: self._episodes.observation_space() for name in teams}
-        """For each agent, the numbers that `OBSERVATION_NAMES` names, each from -1 to 1."""
+        """For each agent, the numbers that `interface.observation_names` names, each from -1 to 1."""
         self.action_spaces = {name: self._episodes.action_space() for name in teams}
         """For each agent, several choices at once; which ones depends on the option `actions`."""
+        self._state_interface = PolicyInterface(senses=list(dict.fromkeys([*self.interface.senses, "position"])))
+        numbers = len(teams) * len(self._state_interface.observation_names)
+        self.state_space = spaces.Box(-1, 1, (numbers,), np.float32)
+        """That of `state`."""
         self._rng = random.Random()
 
     @property
@@ -56,7 +64,7 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         """Return an agent's entry in `observation_spaces`."""
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.MultiDiscrete:
+    def action_space(self, agent: str) -> spaces.Space[Any]:
         """Return an agent's entry in `action_spaces`."""
         return self.action_spaces[agent]
 
@@ -86,6 +94,10 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         if self._episodes.is_over:
             self.agents = []
         return observations, rewards, terminations, truncations, infos
+
+    def state(self) -> Observation:
+        """Return for a central critic what all the agents observe, end to end, each with its place on the map."""
+        return np.concatenate([self._state_interface.observe(world, world.events) for world in self._episodes.worlds])
 
     def render(self) -> NDArray[np.uint8] | None:
         """Return the map from above as RGB pixels; None without a render mode."""

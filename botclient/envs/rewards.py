@@ -1,10 +1,12 @@
 """Rewards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from botclient.world.events import DamageTaken, Event, FlagAction, FlagEvent, Kill, Pickup, ShotResolved, TeamScored
 from botclient.world.state import Mode, World
+
+RewardFunction = Callable[[World, Sequence[Event]], float]
 
 
 @dataclass(frozen=True)

@@ -3,23 +3,18 @@
 import asyncio
 import contextlib
 import threading
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from functools import partial
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-from botclient.arena.driving import drive, driven_seats
+from botclient.arena.driving import driven_seats
 from botclient.arena.match import Match
 from botclient.arena.plan import MatchPlan
 from botclient.errors import ServerError
-from botclient.world.events import Event
-from botclient.world.intent import Controls
-from botclient.world.state import World
 
 _CLOSE_TIMEOUT_S = 10.0
-
-Driver = Callable[[World], Controls]
-"""Gives an agent's controls for each frame of one action."""
 
 
 class _Request(NamedTuple):
@@ -30,11 +25,13 @@ class _Request(NamedTuple):
 class Session:
     """Runs a match for blocking callers. Between calls the game stands still, and the agents' worlds with it."""
 
-    def __init__(self, plan: MatchPlan) -> None:
+    def __init__(self, plan: MatchPlan, record: Path | None, appends: bool) -> None:
         self.match = Match(plan)
         """The match. Its server starts with the first `restart`."""
         self.agents = driven_seats(self.match)
         """The seats of the plan's `Driven` players."""
+        first = self.agents[0].bot
+        first.options = replace(first.options, record=record, record_appends=appends)
         self._thread = threading.Thread(target=self._run, name="botclient match", daemon=True)
         self._requests: asyncio.Queue[_Request] = asyncio.Queue()
         self._serving: asyncio.Task[object] | None = None
@@ -48,17 +45,12 @@ class Session:
 
     def restart(self) -> None:
         """Start the game afresh."""
-        if self._thread.ident is None:
+        is_new = self._thread.ident is None
+        if is_new:
             self._thread.start()
-            self._wait_for(self._started)
-        else:
-            self._call(self.match.restart)
-
-    def advance(self, drivers: Sequence[Driver], frames: int) -> list[list[Event]]:
-        """Play some frames with a driver for each agent, and return each agent's events of those frames."""
-        events: list[list[Event]] = [[] for _ in self.agents]
-        self._call(partial(self._play, drivers, frames, events))
-        return events
+        self._wait_for(self._started)
+        if not is_new:
+            self.call(self.match.restart)
 
     def close(self) -> None:
         """End the match and its server."""
@@ -69,12 +61,17 @@ class Session:
         if self._thread is not threading.current_thread():
             self._thread.join(_CLOSE_TIMEOUT_S)
 
-    def _call(self, work: Callable[[], Awaitable[None]]) -> None:
+    def call(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Do some work on the match's thread. An interruption is raised once it is done, so that nothing then moves."""
         request = _Request(work, Future())
         if self._serving:
             with contextlib.suppress(RuntimeError):  # it has ended, which the wait reports
                 self._serving.get_loop().call_soon_threadsafe(self._requests.put_nowait, request)
-        self._wait_for(request.done)
+        try:
+            self._wait_for(request.done)
+        finally:
+            if not request.done.done():
+                wait([request.done, self._ended], _CLOSE_TIMEOUT_S, FIRST_COMPLETED)
 
     def _wait_for(self, done: Future[None]) -> None:
         wait([done, self._ended], return_when=FIRST_COMPLETED)
@@ -97,10 +94,3 @@ class Session:
                 request = await self._requests.get()
                 await request.work()
                 request.done.set_result(None)
-
-    async def _play(self, drivers: Sequence[Driver], frames: int, events: list[list[Event]]) -> None:
-        for _ in range(frames):
-            controls = [driver(agent.world) for agent, driver in zip(self.agents, drivers, strict=True)]
-            await drive(self.match, *controls)
-            for agent, own_events in zip(self.agents, events, strict=True):
-                own_events += agent.world.events

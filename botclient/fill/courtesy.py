@@ -65,7 +65,7 @@ class Courtesy:
         return number in world.players_by_id and self._party.is_person(world.players_by_id[number])
 
     def _keep_moving(self, world: World, intent: Intent) -> None:
-        is_idle = intent.goal is None and intent.move is None and not isinstance(intent.aim, Player) and not intent.fire
+        is_idle = not (intent.goal or intent.move or intent.keys or intent.fire or isinstance(intent.aim, Player))
         if not (is_idle and world.me.alive and world.navigation) or world.time_ms < self._moved_ms:
             self._moved_ms, self._stroll = world.time_ms, None
         elif world.time_ms - self._moved_ms > _LONGEST_STAND_MS:

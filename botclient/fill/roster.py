@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from botclient.bot.characters import find_character
+from botclient.bot.paths import locate, locate_setting
 from botclient.bot.registry import DEFAULT_BRAIN, make_brain
 from botclient.errors import BotclientError, UsageError
 from botclient.text import plain
@@ -172,18 +173,11 @@ def _read(path: Path) -> RosterFile:
 def _resolve(
     entry: BotEntry, skill: Literal["auto"] | float, lines: ChatLines, folder: Path, data: Path | None
 ) -> RosterBot:
-    tastes = find_character(_beside(folder, entry.character), data) if entry.character else None
-    brain = _beside(folder, entry.brain)
-    make_brain(brain, level_character(LOWEST_LEVEL, tastes), settings=entry.settings).finish()
-    return RosterBot(
-        entry.name, entry.model, tastes, entry.skill or skill, brain, entry.settings, entry.lines.over(lines)
-    )
-
-
-def _beside(folder: Path, name: str) -> str:
-    """Paths start at the roster's folder, as a service has no working folder to speak of."""
-    is_file = re.search(r"\.(toml|py|c)(:[^:/]*)?$", name, re.IGNORECASE)
-    return str(folder / name) if is_file else name
+    tastes = find_character(locate(entry.character, folder), data) if entry.character else None
+    brain = locate(entry.brain, folder)
+    settings = {key: locate_setting(value, folder) for key, value in entry.settings.items()}
+    make_brain(brain, level_character(LOWEST_LEVEL, tastes), settings=settings).finish()
+    return RosterBot(entry.name, entry.model, tastes, entry.skill or skill, brain, settings, entry.lines.over(lines))
 
 
 def _with_namesakes(bots: list[RosterBot]) -> tuple[RosterBot, ...]:

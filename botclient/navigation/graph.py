@@ -118,6 +118,16 @@ class NavGraph:
             other.with_rocket_jumps = other
             other._use_links(all_links, all_costs)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        whole = self.with_rocket_jumps
+        landmarks = self.landmarks.tolist()
+        return NavGraph, (self.point_table, whole.link_table, self.sight, self.switches, landmarks, whole.cost_table)
+
+    def __copy__(self) -> NavGraph:
+        other = object.__new__(NavGraph)
+        vars(other).update(vars(self))
+        return other
+
     def _use_links(self, links: NDArray[Any], costs: NDArray[Any]) -> None:
         """Set all that depends on which links there are."""
         self.link_table, self.cost_table, self._keys = links, costs, _keys(links, len(self.points))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,13 @@ class Navigator(AgileNavigation):
         self._fields: dict[NavGraph, Callable[[int, float], Field]] = {}  # with this bot's marks
         self._time_share = 1.0
         self._can_rocket_jump = self._is_hasty = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_nearest": None, "_fields": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._nearest = lru_cache(_POSITIONS_KEPT)(self._find_nearest)
 
     @property
     def cells(self) -> Cells:

@@ -99,6 +99,7 @@ class Recording:
         try:
             for recorded, _ in self.steps(use_map=use_map, omniscient=omniscient):
                 world = perception.perceive(recorded)
+                body.hide_aim_error(world)
                 intent = brain.step(world) or Intent()
                 if not isinstance(intent, Intent):
                     raise TypeError(f"{type(brain).__name__}.step must return an Intent or None, not {intent!r:.60}")

@@ -19,6 +19,19 @@ class Pace(Enum):
     """With no jump that the way does not need, as others hear jumps and landings."""
 
 
+class Keys(NamedTuple):
+    """One step at the keyboard and mouse."""
+
+    forward: float = 0.0
+    """From -1 to 1, along the view."""
+    left: float = 0.0
+    """From -1 to 1."""
+    yaw_turn_deg: float = 0.0
+    """To the left. It moves the target of the hand, which gets there at its character's pace."""
+    pitch_turn_deg: float = 0.0
+    """Upward."""
+
+
 @dataclass(slots=True)
 class Intent:
     """A brain's wishes for one step. All are optional, and none carries over to the next step."""
@@ -63,6 +76,8 @@ class Intent:
     """With a player as `aim`, aim as if it stood this many game units from its `position`."""
     pace: Pace = Pace.NORMAL
     """How to travel to `goal`."""
+    keys: Keys | None = None
+    """Move and turn by hand. Then only `fire`, `jump`, `crouch`, `use` and `weapon` count besides, with no help."""
 
 
 class Controls(NamedTuple):

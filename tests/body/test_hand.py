@@ -12,8 +12,8 @@ from botclient.body.angles import Angles
 from botclient.body.body import Body
 from botclient.body.hand import Hand
 from botclient.bot.brain_runner import BrainRunner
-from botclient.envs.actions import PITCH_TURNS_DEG, YAW_TURNS_DEG, RawActions
 from botclient.perception.perception import Perception
+from botclient.policy.actions import PITCH_TURNS_DEG, YAW_TURNS_DEG, RawActions
 from characteristics import load_character
 from tests.worlds import duel
 
@@ -37,16 +37,25 @@ def play(character, aim_at, steps, world=None, seed=0):
     return [show(world, body.drive(world, Intent(aim=aim_at(step)))) for step in range(steps)]
 
 
+class Keyed(Body):
+    """A body under an agent's raw actions."""
+
+    def press(self, world, action):
+        actions = RawActions(self._character, seed=0)
+        actions.choose(action)
+        return self.drive(world, actions.intent(world))
+
+
 def play_raw(character, steps, seed=0):
     """Steer for the enemy as an agent would, with the turn that comes nearest, from a view that has come to rest."""
-    world, actions, played = duel("railgun"), RawActions(character, seed), []
+    world, actions, played = duel("railgun"), Keyed(character, seed), []
     for step in range(steps):
         actions.hide_aim_error(world)
         yaw = pitch = 0
         if step % 20 == 0:
             yaw = nearest(YAW_TURNS_DEG, turn_deg(world.me.yaw_deg, 0))
             pitch = nearest(PITCH_TURNS_DEG, (CENTRE - EYE).pitch_deg - world.me.pitch_deg)
-        played.append(show(world, actions.driver([0, 0, yaw, pitch, 1, 0, 0])(world)))
+        played.append(show(world, actions.press(world, [0, 0, yaw, pitch, 1, 0, 0])))
     return played
 
 
@@ -132,9 +141,9 @@ async def test_a_brain_gains_nothing_by_writing_to_its_own_state(lie):
 
 
 def test_a_raw_agent_is_not_shown_the_error_and_moves_along_the_view_that_it_is_shown():
-    world, actions = duel(), RawActions(HUMAN, seed=0)
+    world, actions = duel(), Keyed(HUMAN, seed=0)
     for _ in range(50):
-        controls = show(world, actions.driver([1, 0, 0, 0, 0, 0, 0])(world))
+        controls = show(world, actions.press(world, [1, 0, 0, 0, 0, 0, 0]))
         actions.hide_aim_error(world)
         assert controls.yaw_deg != 0
         assert (world.me.yaw_deg, *controls.move) == pytest.approx((0, 1, 0, 0), abs=1e-9)
@@ -175,17 +184,17 @@ def test_a_steady_target_is_followed_without_lag(rate_deg_s):
 
 
 def test_no_turn_is_quicker_than_the_cap_with_the_error_included():
-    world, actions = duel(), RawActions(NOVICE, seed=0)
-    raw = [show(world, actions.driver([0, 0, YAW_TURNS_DEG.index(30), 0, 0, 0, 0])(world)) for _ in range(100)]
+    world, actions = duel(), Keyed(NOVICE, seed=0)
+    raw = [show(world, actions.press(world, [0, 0, YAW_TURNS_DEG.index(30), 0, 0, 0, 0])) for _ in range(100)]
     for played in (raw, play(NOVICE, lambda step: toward(step // 15 * 170), 100)):
         turns_deg = [math.hypot(turn_deg(a.yaw_deg, b.yaw_deg), b.pitch_deg - a.pitch_deg) for a, b in pairwise(played)]
         assert max(turns_deg) == pytest.approx(NOVICE.turn_rate_deg_s / 20)
 
 
 def test_raw_turns_add_up_to_what_was_asked():
-    world, actions = duel(), RawActions(STEADY, seed=0)
+    world, actions = duel(), Keyed(STEADY, seed=0)
     for asked_deg in [30, 12, -4, 1] + [0] * 40:
-        show(world, actions.driver([0, 0, YAW_TURNS_DEG.index(asked_deg), 0, 0, 0, 0])(world))
+        show(world, actions.press(world, [0, 0, YAW_TURNS_DEG.index(asked_deg), 0, 0, 0, 0]))
     assert world.me.yaw_deg == pytest.approx(39, abs=0.3)
 
 

@@ -10,7 +10,7 @@ from pettingzoo.test import parallel_api_test
 
 from botclient import DamageTaken, Kill, ServerError, Team, UsageError, Vec3, make_world
 from botclient.envs import OBSERVATION_NAMES, ArenaEnv, DuelEnv, Rewards
-from botclient.envs.observations import observe
+from botclient.policy.observations import observe
 
 DUEL = "botclient.envs:botclient/Duel-v0"
 NOTHING = [0] * 7

@@ -5,11 +5,12 @@ import contextlib
 import math
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from botclient.arena.own_figures import OwnFigures
 from botclient.arena.plan import Entrant
 from botclient.arena.result import PlayerResult
-from botclient.arena.seats.seat import Seat, is_in_game
+from botclient.arena.seats.seat import OutsideEntrant, Seat, is_in_game
 from botclient.bot.bot import Bot
 from botclient.games.address import Address
 from botclient.games.hosting import Lockstep, Server, ServerOptions, Tally
@@ -94,9 +95,9 @@ class BotSeat(Seat):
             return None
         return self._task.exception()
 
-    def join(self, address: Address) -> None:
+    def join(self, address: Address, minutes: float | None = None) -> None:
         """Start the bot, which does not rejoin if it is dropped."""
-        self._task = asyncio.create_task(self.bot.play(address, rejoin=False))
+        self._task = asyncio.create_task(self.bot.play(address, minutes, rejoin=False))
         self._task.add_done_callback(lambda _: self.stepped.set())
 
     def enter(self, server: Server) -> None:
@@ -166,3 +167,13 @@ class BotSeat(Seat):
                 async with asyncio.timeout(seconds):
                     await self.stepped.wait()
         return self.stepped.is_set()
+
+
+@dataclass(frozen=True)
+class ReadyBrain(OutsideEntrant):
+    """The entry in a plan for a brain that has been made already."""
+
+    instance: Brain = field(kw_only=True)
+
+    def make_seat(self, index: int, server: ServerOptions) -> BotSeat:
+        return BotSeat(self, self.instance, server, index=index, seed=index)

@@ -1,6 +1,5 @@
 """The tournament file: its keys, and the checks that need no game. docs/guides/tournaments.md describes it."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -17,7 +16,7 @@ from pydantic import (
 
 from botclient.arena.plan import DEFAULT_JOIN_TIMEOUT_S, MAX_JOIN_TIMEOUT_S, MAX_MINUTES, NEEDS_FIXED_SPEED, Program
 from botclient.arena.tournament.gsprt import LEAST_SAMPLES
-from botclient.arena.tournament.jobs import split_file
+from botclient.bot.paths import beside, locate, locate_setting
 from botclient.errors import UsageError
 from botclient.games.hosting import MAX_PLAYERS, Speed, parse_speed
 from botclient.world.mode import Mode
@@ -313,26 +312,9 @@ def read_tournament(path: Path) -> TournamentFile:
     folder = path.resolve().parent
     for entrant in spec.entrants:
         if entrant.brain:
-            entrant.brain = _locate(entrant.brain, folder)
-            entrant.character = _locate(entrant.character, folder)
-            entrant.settings = {key: _locate_setting(value, folder) for key, value in entrant.settings.items()}
+            entrant.brain = locate(entrant.brain, folder)
+            entrant.character = locate(entrant.character, folder)
+            entrant.settings = {key: locate_setting(value, folder) for key, value in entrant.settings.items()}
         elif entrant.program:
-            entrant.folder = _beside(folder, entrant.folder)
+            entrant.folder = beside(folder, entrant.folder)
     return spec
-
-
-def _locate_setting(value: object, folder: Path) -> object:
-    """A value is taken for a path only if it names a file."""
-    if not isinstance(value, str) or not Path(value).suffix:
-        return value
-    file = _beside(folder, value)
-    return file if os.path.isfile(file) else value  # noqa: PTH113 - unlike Path, it raises on no text
-
-
-def _locate(name_or_path: str, folder: Path) -> str:
-    file, suffix = split_file(name_or_path)
-    return _beside(folder, file) + suffix if file else name_or_path.lower()
-
-
-def _beside(folder: Path, file: str) -> str:
-    return str(folder / os.path.expanduser(file.replace("\\", "/")))  # noqa: PTH111 - works with no home

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -14,13 +13,13 @@ from typing import Any
 
 from botclient.arena.plan import Entrant, MatchPlan, Native, Program
 from botclient.arena.programs.command import find_executable
+from botclient.bot.paths import split_file
 from botclient.errors import BotclientError, UsageError
 from botclient.text import file_name_part
 
 _MEMORY_BUSY_S = 30.0
 _HASH_DIGITS = 12
 _SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".jar", ".toml")
-_FILE = re.compile(r"(.+\.(?:py|toml|c))(:[^:/\\]*)?", re.IGNORECASE)
 
 
 class MatchFailed(BotclientError):
@@ -93,12 +92,6 @@ def _describe(
         "seed": plan.seed,
         "server": [server.map, server.mode, server.speed, server.cheats, {n: str(v) for n, v in server.cvars.items()}],
     }
-
-
-def split_file(text: str) -> tuple[str, str]:
-    """Part a brain's file from its `:Class`, or a character's from its `:SKILL`. What is no such file gives ""."""
-    found = _FILE.fullmatch(text)
-    return (found[1], found[2] or "") if found else ("", text)
 
 
 def fingerprint(name_or_path: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Container, Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +58,12 @@ class MapTerrain(AgileTerrain):
         self._placed: dict[int, tuple[Vec3, Vec3]] = {}
         self._slice_ms, self._rounds_velocity = geometry.conditions.slicing
         self._track = np.empty((MAX_COMMANDS, TRACK_COLUMNS))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_kernels": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _kernels=kernels())
 
     def adopt(self, conditions: Conditions) -> None:
         """Take a server's slicing and the aim of its pads. Speed and gravity come with each motion."""

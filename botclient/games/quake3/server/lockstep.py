@@ -10,6 +10,7 @@ than once a step and play far worse.
 import asyncio
 import os
 import secrets
+import threading
 from typing import Self
 
 from botclient.errors import ServerError
@@ -26,7 +27,7 @@ _PARKED = "Writing {gate}."  # printed just before it blocks, after whatever the
 
 
 class Lockstep:
-    """Gates a server that was started with `speed="max"` and `async with`. Leaving ends the server.
+    """Gates a server that was started with `speed="max"`. Leaving ends the server.
 
     A line given to the server's console between steps runs before the next frame.
     """
@@ -52,6 +53,7 @@ class Lockstep:
                 os.mkfifo(self._server.folder / gate)
         except (AttributeError, OSError) as error:
             raise LockstepUnavailable(f"this system has no FIFOs ({error})") from None
+        self._loop, self._loops_thread = asyncio.get_running_loop(), threading.get_ident()
         self._server.listeners.append(self._hear)
         self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
         # Frames so far took one 50 ms loop each, so the gate falls at the start of a frame. The .5 ends all sleeping.
@@ -113,8 +115,10 @@ class Lockstep:
 
     def _hear(self, line: str) -> bool:
         is_ours = line.rstrip().endswith(self._stops)
-        if is_ours:
+        if is_ours and threading.get_ident() == self._loops_thread:
             self._parked.set()
+        elif is_ours:  # a server that was started by a plain `with` is read on a thread
+            self._loop.call_soon_threadsafe(self._parked.set)
         return is_ours
 
     def _close_gate(self) -> None:

@@ -28,16 +28,16 @@ _LONGEST_RELOAD_MS = 1500
 _FULL = 200  # health, armour or ammo
 _HEAVY_DAMAGE = 100
 
-_PLACE = ("known", "ahead", "left", "distance", "height")
-_PLAYER = (*_PLACE, "visible", "age", "fine_yaw", "fine_pitch", "closing", "crossing", "health", "firing")
-_FLAG = (*_PLACE, "home", "carried_by_me")
+PLACE = ("known", "ahead", "left", "distance", "height")
+_PLAYER = (*PLACE, "visible", "age", "fine_yaw", "fine_pitch", "closing", "crossing", "health", "firing")
+_FLAG = (*PLACE, "home", "carried_by_me")
 _OWN = ("alive", "health", "armor", "speed_ahead", "speed_left", "speed_up", "pitch", "on_ground", "reload")
 OBSERVATION_NAMES = (
     *_OWN,
     *(f"{what}.{role}" for what in ("holding", "ammo") for role in WEAPON_ROLES),
     *(f"enemy{number}.{name}" for number in range(ENEMIES) for name in _PLAYER),
     *(f"teammate{number}.{name}" for number in range(TEAMMATES) for name in _PLAYER),
-    *(f"{what}.{name}" for what in (*(f"{kind}_item" for kind in ITEM_KINDS), "missile") for name in _PLACE),
+    *(f"{what}.{name}" for what in (*(f"{kind}_item" for kind in ITEM_KINDS), "missile") for name in PLACE),
     *(f"{whose}_flag.{name}" for whose in ("our", "their") for name in _FLAG),
     "damage.amount", "damage.ahead", "damage.left",
     *(f"wall{number}" for number in range(WALL_RAYS)),
@@ -48,7 +48,7 @@ OBSERVATION_NAMES = (
 
 def observe(world: World, events: Sequence[Event]) -> NDArray[np.float32]:
     """Return the numbers that `OBSERVATION_NAMES` names. `events` are those since the last observation."""
-    view = _View(world)
+    view = View(world)
     teammates = world.teammates if world.mode.has_teams else ()
     values = view.own_state()
     values += view.players(world.enemies, ENEMIES)
@@ -61,7 +61,7 @@ def observe(world: World, events: Sequence[Event]) -> NDArray[np.float32]:
     return np.array(values, np.float32).clip(-1, 1)
 
 
-class _View:
+class View:
     """Turns the parts of a world into numbers, as seen from where the agent stands and faces."""
 
     def __init__(self, world: World) -> None:
@@ -89,24 +89,26 @@ class _View:
 
     def place(self, position: Vec3 | None) -> list[float]:
         if position is None:
-            return [0.0] * len(_PLACE)
+            return [0.0] * len(PLACE)
         offset = position - self._me.position
         toward = offset.flat().unit()
         return [1.0, toward.dot(self._ahead), toward.dot(self._left), offset.length / _FAR, offset.z / _WALL_REACH]
 
-    def players(self, players: Iterable[Player], count: int) -> list[float]:
-        """Describe so many of those whose place is known: the visible first, and then the nearest."""
+    def ranked(self, players: Iterable[Player]) -> list[Player]:
+        """Return those whose place is known: the visible first, and then the nearest."""
         located = [player for player in players if player.located]
-        located.sort(key=lambda player: (not player.visible, math.dist(player.position, self._eye)))
-        values = [value for player in located[:count] for value in self._player(player)]
-        return _padded(values, count * len(_PLAYER))
+        return sorted(located, key=lambda player: (not player.visible, math.dist(player.position, self._eye)))
+
+    def players(self, players: Iterable[Player], count: int) -> list[float]:
+        values = [value for player in self.ranked(players)[:count] for value in self._player(player)]
+        return padded(values, count * len(_PLAYER))
 
     def flags(self) -> list[float]:
         values: list[float] = []
         ours_first = sorted(self._world.flags.values(), key=lambda flag: flag.team is not self._me.team)
         for flag in ours_first:
             values += (*self.place(flag.position), flag.state is FlagState.HOME, flag.carrier == self._me.id)
-        return _padded(values, 2 * len(_FLAG))
+        return padded(values, 2 * len(_FLAG))
 
     def damage(self, events: Sequence[Event]) -> list[float]:
         hurts = [event for event in events if isinstance(event, DamageTaken)]
@@ -142,7 +144,7 @@ class _View:
         ]
 
 
-def _padded(values: list[float], length: int) -> list[float]:
+def padded(values: list[float], length: int) -> list[float]:
     return values + [0.0] * (length - len(values))
 
 
