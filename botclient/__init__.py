@@ -109,6 +109,7 @@ __all__ = [
     "World",
     "connect",
     "item_worth",
+    "kernel",
     "load_class",
     "log",
     "make_world",

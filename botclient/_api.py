@@ -75,3 +75,4 @@ from botclient.world.vector import Vec3, turn_deg
 from botclient.world.weapon import Weapon
 from botclient.world.worth import item_worth
 from characteristics import Character
+from protocol.kernels import kernel

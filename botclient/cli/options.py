@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else, on stdout.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The game's folder, which holds baseoa or baseq3.")]
 Server = Annotated[Path | None, typer.Option(metavar="PROGRAM", help="An ioquake3 dedicated server to use.")]
-ModeName = Annotated[str, typer.Option(metavar="MODE", help=f"The game type: {', '.join(Mode)}.")]
+ModeName = Annotated[str, typer.Option(metavar="|".join(Mode), help="The game type.")]
 Seed = Annotated[int, typer.Option(help="Seeds our bots' randomness.")]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A brain's setting; repeatable.")

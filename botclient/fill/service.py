@@ -31,6 +31,7 @@ from botclient.world.state import World
 _TICK_S, _IDLE_TICK_S = 0.1, 0.5
 _SIDE_CHANGES_APART_S = 3.0  # for the last one to show
 _REPLACEMENTS_APART_S = 2.0
+_GOODBYE_TIMEOUT_S = 5.0
 
 
 class Service:
@@ -43,7 +44,7 @@ class Service:
         self._address = address
         self._roster = roster
         self._party = Party(waits_for_people=True)
-        self._options = replace(options, party=self._party)
+        self._options = replace(options, party=self._party, goodbye_timeout_s=_GOODBYE_TIMEOUT_S)
         self._memory = memory
         self._seed = seed
         self._radio = RadioNetwork()
@@ -52,7 +53,7 @@ class Service:
         self._lookout = Lookout(address, self._party)
         self._holdups = Holdups()
         self._identities: dict[str, str] = {}  # with its old one, a bot that was cut off gets its old slot back
-        self._leaving: set[asyncio.Task[None]] = set()
+        self._leaving: dict[str, asyncio.Task[None]] = {}
         self._stays = 0
         self._was_intermission = False
         self._next_side_change_s = self._next_replacement_s = 0.0
@@ -73,7 +74,7 @@ class Service:
         finally:
             for seat in self.seats:
                 seat.task.cancel()
-            await asyncio.gather(*self._leaving, *(seat.task for seat in self.seats), return_exceptions=True)
+            await asyncio.gather(*self._leaving.values(), *(seat.task for seat in self.seats), return_exceptions=True)
 
     async def reload(self, read: Callable[[], Roster]) -> None:
         """Take over a new roster, or keep the old one if that cannot be read. Changed bots are replaced in turn."""
@@ -104,7 +105,7 @@ class Service:
             census = census._replace(ours=[bot for bot in census.ours if bot is not leaver])
             self._send_out(self._seat_of(leaver.name), "made way")
         while len(self.seats) < wanted and self._holdups.may_join(sighting, len(self.seats)):
-            if not self._bring_in(sighting):
+            if self._leaving or not self._bring_in(sighting):
                 break
         if len(self.seats) == wanted and all(seat.link for seat in self.seats):
             self._even_out(census)
@@ -112,7 +113,7 @@ class Service:
 
     def _bring_in(self, sighting: Sighting) -> bool:
         """Start the first bot of the roster that is free to play, and tell whether there was one."""
-        taken = {seat.name for seat in self.seats} | self._holdups.kicked | self._holdups.broken
+        taken = {*(seat.name for seat in self.seats), *self._holdups.kicked, *self._holdups.broken}
         for entry in self._roster.bots:
             name = plain(entry.name)
             if name not in taken and name.lower() not in sighting.names:
@@ -139,8 +140,8 @@ class Service:
     def _send_out(self, seat: Seat, reason: str) -> None:
         self.seats.remove(seat)
         seat.task.cancel()
-        self._leaving.add(seat.task)
-        seat.task.add_done_callback(self._leaving.discard)
+        self._leaving[seat.name] = seat.task
+        seat.task.add_done_callback(lambda _: self._leaving.pop(seat.name))
         self.metrics.departures.labels(reason).inc()
         log.info("leaving", bot=seat.name, reason=reason)
 

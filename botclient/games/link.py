@@ -51,6 +51,8 @@ class JoinOptions:
     """How the bot looks, in the game's own words, such as "sarge/indigo". None is the game's usual."""
     party: Party | None = None
     """The bots that it came with. Without one it takes no part in votes."""
+    goodbye_timeout_s: float = 0.0
+    """Wall seconds to wait, on leaving, for the server to confirm it. A missed goodbye leaves the slot taken."""
 
     def __repr__(self) -> str:
         return f"JoinOptions(name={self.name!r})"  # keeps the password out of logs and tracebacks

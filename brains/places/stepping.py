@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from botclient import kernel
 from brains.places.layout import Floats
-from protocol.kernels import kernel, unsigned
 
 STRAYING_SHARE = 0.1
 """Of the chances in each tick, which go to any cell close by."""
@@ -41,7 +41,7 @@ def step_forward(chances: Floats, whims: Any, ways: Any, straying: Any, scratch:
             chance = kept[goal, cell] + picking * choices[goal, cell]
             going = chance * moving[goal, cell]
             walked[cell, goal] += chance - going
-            walked[unsigned(next_states[goal, cell] - goal * cells), goal] += going
+            walked[next_states[goal, cell] - goal * cells, goal] += going
 
     arrived = scratch[cells]
     for cell in range(cells):

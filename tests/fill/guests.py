@@ -44,7 +44,10 @@ async def settles(service, server, bots, players=None):
         is_steady = len(service.seats) == bots and all(seat.link for seat in service.seats)
         return is_steady and len(bots_in(server)) == bots and players in (None, len(in_game(server)))
 
-    await until(is_right, service)
+    try:
+        await until(is_right, service)
+    except TimeoutError:
+        raise AssertionError(f"{in_game(server)} play; ours are {[seat.seated for seat in service.seats]}") from None
 
 
 def heard(server, words):

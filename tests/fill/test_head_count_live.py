@@ -1,15 +1,17 @@
 """Bots make way for people on the real server."""
 
 import contextlib
+import time
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 from botclient import Banned, LocalServer, Mode, Team
+from botclient.games.quake3.query import query_status
 from botclient.games.registry import default_game
 from tests.fill.guests import bots_in, filling, in_game, person, settles
-from tests.live import play_on, server_with, until
+from tests.live import PATIENCE_S, Scripted, play_on, playing, server_with, until
 
 pytestmark = pytest.mark.usefixtures("game_data")
 SPEED = 2
@@ -102,3 +104,12 @@ async def test_it_waits_for_a_server_that_has_gone(tmp_path):
             async with LocalServer(replace(first.options, port=first.address.port)) as second:
                 await settles(service, second, bots=2)
                 assert service.metrics.trouble is None
+
+
+async def test_a_bot_that_leaves_just_as_the_map_changes_frees_its_slot():
+    async with server_with(SPEED) as server:
+        async with playing(server.address, Scripted(), goodbye_timeout_s=PATIENCE_S):
+            server.command("map oa_dm4")
+            while server.log_path.read_text("latin-1").count("InitGame") < 2:
+                time.sleep(0.01)  # which keeps the bot from hearing of it
+        assert not (await query_status(server.address, PATIENCE_S)).players

@@ -42,7 +42,7 @@ _RETRY_S = 1.0
 _FULL_RETRY_S = 3.0
 _KEEPALIVE_S = 0.25
 _UNANSWERED_MESSAGES = 2  # after this many the reader acknowledges by itself
-_GOODBYES = 3  # nothing acknowledges a disconnect, so it is sent more than once
+_GOODBYES = 3  # as we may not stay to see it acknowledged
 _MAX_QUOTED_CHARS = 200
 _QPORT_COUNT = 1 << 16
 # What the engines say when one of their limits stops us, and what they leave unsaid.
@@ -137,15 +137,27 @@ class Connection:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        for task in self._tasks:
-            task.cancel()
         with contextlib.suppress(IllegalRequest):
             self.session.queue_command("disconnect")
         for _ in range(_GOODBYES):
             self.send()
-        self._udp.close()
-        self._recorder.close()
+        try:
+            if self._options.goodbye_timeout_s:
+                await self._wait_for_the_end()
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            self._udp.close()
+            self._recorder.close()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _wait_for_the_end(self) -> None:
+        """The goodbye is repeated meanwhile. After a change of map it is ignored until we have the gamestate."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(self._options.goodbye_timeout_s):
+                while self._ending is None:
+                    self._arrived.clear()
+                    await self._arrived.wait()
 
     @property
     def server_ip(self) -> str:

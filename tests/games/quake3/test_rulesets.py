@@ -86,7 +86,7 @@ def test_an_unknown_ruleset_is_refused_with_the_nearest_name():
 
 @pytest.mark.parametrize(
     ("ruleset", "game_type", "mode"),
-    [(OAX, 13, Mode.FFA), (RAT, 13, Mode.TDM), (CPMA, 9, Mode.TDM), (OAX, 9, Mode.CTF)],
+    [(OAX, 13, Mode.FFA), (RAT, 13, Mode.TDM), (CPMA, 9, Mode.TDM), (OAX, 9, Mode.CTF_ELIMINATION)],
 )
 def test_one_game_type_means_several_things(ruleset, game_type, mode):
     assert ruleset.mode_of(game_type) is mode
