@@ -11,7 +11,7 @@ from botclient.arena.tournament.statistics import Estimate, ratio_interval
 
 MAPS = [name for pair in zip(DEVELOPMENT_MAPS, HELD_OUT_MAPS, strict=True) for name in pair]
 BUILT_IN = ("Sarge", "Major", "Grunt")
-PAIRINGS = ((1, 1), (1, 2), (2, 2), (3, 2), (3, 3), (4, 3), (5, 4), (6, 5))
+PAIRINGS = ((1, 1), (1, 2), (2, 2), (3, 3), (4, 3), (5, 4), (6, 5))
 """A level, and a built-in skill near it."""
 
 
