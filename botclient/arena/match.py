@@ -220,6 +220,8 @@ class Match:
                 self.server.kill()
                 self.server = self._hosting.make_server(replace(self.server.options, speed=FALLBACK_SPEED))
                 await stack.enter_async_context(self.server)
+        for name in self._hosting.unknown_settings(self.server):
+            log.warning("the server does not know this setting; check its spelling", setting=name)
         self._log = self._hosting.server_log(self.server)
         self._judge.watch(self.server, self._log)
         for seat in self._all_seats:

@@ -68,7 +68,7 @@ def _view_of(point: Vec3 | None, eye: Vec3) -> Angles | None:
 
 def _is_good_shot(world: World, intent: Intent, eye: Vec3, facing: Vec3, point: Vec3, weapon: Weapon) -> bool:
     distance = math.dist(eye, point)
-    if math.dist(eye + facing * distance, point) > _tolerance(weapon, distance):
+    if math.dist(eye + facing * distance, point) > tolerance(weapon, distance):
         return False
     if not intent.careful:
         return True
@@ -77,7 +77,7 @@ def _is_good_shot(world: World, intent: Intent, eye: Vec3, facing: Vec3, point: 
     return not (world.mode.has_teams and _endangers_a_mate(world, eye, facing, distance))
 
 
-def _tolerance(weapon: Weapon, distance: float) -> float:
+def tolerance(weapon: Weapon, distance: float) -> float:
     """Return by how many units a shot at this distance may seem to miss, and still be worth firing."""
     slack = weapon.splash_radius * _SPLASH_TOLERANCE_SHARE + distance * math.radians(weapon.spread_deg) / 2
     return (_RAPID_TOLERANCE if weapon.refire_ms <= _RAPID_REFIRE_MS else _SLOW_TOLERANCE) + slack

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from botclient.body.aim import aim
+from botclient.body.angles import Angles
 from botclient.body.follower import PathFollower
 from botclient.body.hand import Hand
 from botclient.body.keyboard import Keyboard
@@ -45,6 +46,11 @@ class Body:
         self._follower = PathFollower()
         self._stranding = Stranding()
         self._lapses = Lapses(random.Random(f"lapses {seed}"))
+
+    @property
+    def owed_turn(self) -> Angles:
+        """What the hand has yet to make of the turns that `Intent.keys` asked for."""
+        return self._keyboard.owed_turn
 
     def become(self, character: Character) -> None:
         """Keep to another character's limits from now on."""

@@ -13,18 +13,19 @@ class Keyboard:
     """Turns one bot's `Intent.keys` into controls."""
 
     def __init__(self, hand: Hand) -> None:
+        self.owed_turn = NO_TURN
+        """What the hand has yet to make of the turns asked for."""
         self._hand = hand
-        self._owed_turn = NO_TURN
 
     def let_go(self) -> None:
-        self._owed_turn = NO_TURN
+        self.owed_turn = NO_TURN
 
     def drive(self, world: World, intent: Intent, keys: Keys) -> Controls:
         me = world.me
         view = Angles(me.yaw_deg, me.pitch_deg)
-        target = within_reach(view + self._owed_turn + Angles(keys.yaw_turn_deg, keys.pitch_turn_deg))
+        target = within_reach(view + self.owed_turn + Angles(keys.yaw_turn_deg, keys.pitch_turn_deg))
         turned = self._hand.turn(world, target)
-        self._owed_turn = turned.believed.turn_to(target).at_most(_MAX_OWED_TURN_DEG)
+        self.owed_turn = turned.believed.turn_to(target).at_most(_MAX_OWED_TURN_DEG)
         ahead = Vec3.from_angles(turned.believed.yaw_deg)
         move = ahead * keys.forward + ahead.left() * keys.left
         must_release_jump = world.motion.jump_held and me.on_ground

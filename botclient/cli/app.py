@@ -20,6 +20,7 @@ from botclient.cli import (
     replay,
     report,
     status,
+    train,
 )
 from botclient.cli.map import show_map
 from botclient.cli.output import show_error
@@ -48,6 +49,7 @@ app.command()(replay.replay)
 app.command("map")(show_map)
 app.command()(memory.memory)
 app.command()(tournament)
+app.command()(train.train)
 app.command()(report.report)
 app.command()(status.status)
 app.command()(control.control)

@@ -1,4 +1,4 @@
-"""Reinforcement-learning environments on the real server, in lockstep. Importing this registers `botclient/Duel-v0`."""
+"""Reinforcement-learning environments on the real server, in lockstep. Importing this registers them with Gymnasium."""
 
 try:
     import gymnasium
@@ -14,3 +14,5 @@ from botclient.policy.observations import OBSERVATION_NAMES
 __all__ = ["OBSERVATION_NAMES", "ArenaEnv", "DuelEnv", "Rewards"]
 
 gymnasium.register("botclient/Duel-v0", "botclient.envs.duel:DuelEnv", nondeterministic=True)
+for _task in ("Aim", "Dodge", "Reach", "Fight"):
+    gymnasium.register(f"botclient/{_task}-v0", f"botclient.envs.tasks:{_task}Env", nondeterministic=True)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from botclient.envs.episodes import SEED_BITS, Episodes
 from botclient.envs.opponents import Opponent
+from botclient.envs.spaces import action_space, observation_space
 from botclient.policy.interface import Observation
 from botclient.world.mode import Mode
 from botclient.world.state import World
@@ -16,7 +17,7 @@ from botclient.world.state import World
 class DuelEnv(gymnasium.Env[Observation, Any]):
     """One agent against one opponent. docs/guides/rl.md lists the options.
 
-    An episode is a stretch of game time, so it is truncated and never terminated: a death is followed by a respawn.
+    An episode is truncated after its `seconds`. Only `ends_on` or a `goal` terminates it: else the dead respawn.
     """
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}  # noqa: RUF012 - as Gymnasium has it
@@ -26,9 +27,9 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         self._episodes = Episodes({"agent": None}, [] if opponent is None else [opponent], Mode.DUEL, **options)
         self.interface = self._episodes.interface
         """What a policy trained here sees and does, for `PolicyBrain` and `save_policy`."""
-        self.observation_space = self._episodes.observation_space()
+        self.observation_space = observation_space(self.interface)
         """The numbers that `interface.observation_names` names, each from -1 to 1."""
-        self.action_space = self._episodes.action_space()
+        self.action_space = action_space(self.interface)
         """Several choices at once; which ones depends on the option `actions`."""
         self.render_mode = self._episodes.render_mode
         """None, or "rgb_array"."""
@@ -42,15 +43,15 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Begin an episode. The first call starts the server; `seed` seeds our side only."""
+        """Begin an episode, with `options` for it alone. The first call starts the server; `seed` seeds our side."""
         super().reset(seed=seed)
-        ((observation, _, info),) = self._episodes.reset(int(self.np_random.integers(1 << SEED_BITS)))
+        ((observation, _, info),) = self._episodes.reset(int(self.np_random.integers(1 << SEED_BITS)), options or {})
         return observation, info
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Play an action for `frame_skip` frames of 50 ms. The info holds the episode's `kills` and `deaths`."""
         ((observation, reward, info),) = self._episodes.step([action])
-        return observation, reward, False, self._episodes.is_over, info
+        return observation, reward, self._episodes.has_ended, self._episodes.is_over, info
 
     def render(self) -> NDArray[np.uint8] | None:
         """Return the map from above as RGB pixels; None without a render mode."""

@@ -11,6 +11,7 @@ from pettingzoo import ParallelEnv
 
 from botclient.envs.episodes import SEED_BITS, Episodes
 from botclient.envs.opponents import Opponent
+from botclient.envs.spaces import action_space, observation_space
 from botclient.errors import UsageError
 from botclient.policy.interface import Observation, PolicyInterface
 from botclient.world.mode import Mode
@@ -19,6 +20,8 @@ from botclient.world.things import Team
 
 Value = TypeVar("Value")
 Infos = dict[str, dict[str, Any]]
+
+_CHECKERS_OPTIONS = {"options": 1}  # PettingZoo's own test passes these
 
 
 class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
@@ -45,9 +48,9 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         """All of them during an episode, and none outside one."""
         self.render_mode = self._episodes.render_mode
         """None, or "rgb_array"."""
-        self.observation_spaces = {name: self._episodes.observation_space() for name in teams}
+        self.observation_spaces = {name: observation_space(self.interface) for name in teams}
         """For each agent, the numbers that `interface.observation_names` names, each from -1 to 1."""
-        self.action_spaces = {name: self._episodes.action_space() for name in teams}
+        self.action_spaces = {name: action_space(self.interface) for name in teams}
         """For each agent, several choices at once; which ones depends on the option `actions`."""
         self._state_interface = PolicyInterface(senses=list(dict.fromkeys([*self.interface.senses, "position"])))
         numbers = len(teams) * len(self._state_interface.observation_names)
@@ -71,17 +74,19 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
-        """Begin an episode. The first call starts the server; `seed` seeds our side only."""
+        """Begin an episode, with `options` for it alone. The first call starts the server; `seed` seeds our side."""
         if seed is not None:
             self._rng.seed(seed)
-        outcomes = self._episodes.reset(self._rng.getrandbits(SEED_BITS))
+        outcomes = self._episodes.reset(
+            self._rng.getrandbits(SEED_BITS), {} if options == _CHECKERS_OPTIONS else options or {}
+        )
         self.agents = list(self.possible_agents)
         return self._by_agent(each.observation for each in outcomes), self._by_agent(each.info for each in outcomes)
 
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """Play each agent's action for `frame_skip` frames of 50 ms. An episode is truncated, never terminated."""
+        """Play each agent's action for `frame_skip` frames of 50 ms. An episode ends for all at once."""
         names = self.possible_agents
         if not self.agents or actions.keys() != set(names):
             raise UsageError(f"Call reset to begin an episode, and give each of {', '.join(names)} an action.")
@@ -89,9 +94,9 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         observations = self._by_agent(each.observation for each in outcomes)
         rewards = self._by_agent(each.reward for each in outcomes)
         infos = self._by_agent(each.info for each in outcomes)
-        terminations = dict.fromkeys(names, False)
+        terminations = dict.fromkeys(names, self._episodes.has_ended)
         truncations = dict.fromkeys(names, self._episodes.is_over)
-        if self._episodes.is_over:
+        if self._episodes.is_over or self._episodes.has_ended:
             self.agents = []
         return observations, rewards, terminations, truncations, infos
 

@@ -1,10 +1,12 @@
 """Rewards."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
 
+from botclient.errors import UsageError
 from botclient.world.events import DamageTaken, Event, FlagAction, FlagEvent, Kill, Pickup, ShotResolved, TeamScored
 from botclient.world.state import Mode, World
+from characteristics import nearest_name
 
 RewardFunction = Callable[[World, Sequence[Event]], float]
 
@@ -27,6 +29,14 @@ class Rewards:
     """For each point that our team scores by an objective or a round, and as much against one of the other team's."""
     holding: float = 0.1
     """The same for each of domination's many points."""
+
+    @classmethod
+    def of(cls, weights: Mapping[str, float]) -> "Rewards":
+        """Make one from weights by name. Raises UsageError."""
+        known = [each.name for each in fields(cls)]
+        for name in weights.keys() - known:
+            raise UsageError(f"There is no reward {name!r}. {nearest_name(str(name), known)}")
+        return cls(**weights)
 
     def __call__(self, world: World, events: Sequence[Event]) -> float:
         """Return the sum over the events of one step."""

@@ -1,25 +1,21 @@
-"""A lockstep match on a thread of its own, so that code with no event loop can drive its agents."""
+"""A lockstep match with an event loop of its own, so that code with none can drive its agents."""
 
 import asyncio
 import contextlib
+import signal
 import threading
-from collections.abc import Awaitable, Callable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from types import FrameType
 
 from botclient.arena.driving import driven_seats
 from botclient.arena.match import Match
 from botclient.arena.plan import MatchPlan
 from botclient.errors import ServerError
 
-_CLOSE_TIMEOUT_S = 10.0
-
-
-class _Request(NamedTuple):
-    work: Callable[[], Awaitable[None]]
-    done: Future[None]
+Work = Callable[[], Awaitable[object]]
 
 
 class Session:
@@ -30,67 +26,84 @@ class Session:
         """The match. Its server starts with the first `restart`."""
         self.agents = driven_seats(self.match)
         """The seats of the plan's `Driven` players."""
+        self.has_ended = False
+        """Whether the match has failed or been closed."""
         first = self.agents[0].bot
         first.options = replace(first.options, record=record, record_appends=appends)
-        self._thread = threading.Thread(target=self._run, name="botclient match", daemon=True)
-        self._requests: asyncio.Queue[_Request] = asyncio.Queue()
-        self._serving: asyncio.Task[object] | None = None
-        self._started: Future[None] = Future()
-        self._ended: Future[None] = Future()
-
-    @property
-    def has_ended(self) -> bool:
-        """Whether the match has failed or been closed."""
-        return self._ended.done()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._cleanup = contextlib.AsyncExitStack()
+        self._helper = ThreadPoolExecutor(1, "botclient match")
 
     def restart(self) -> None:
         """Start the game afresh."""
-        is_new = self._thread.ident is None
-        if is_new:
-            self._thread.start()
-        self._wait_for(self._started)
-        if not is_new:
+        if self._loop:
             self.call(self.match.restart)
+        else:
+            self._loop = asyncio.new_event_loop()
+            self.call(lambda: self._cleanup.enter_async_context(self.match.running()))
 
     def close(self) -> None:
         """End the match and its server."""
-        if self._serving is None or self.has_ended:
+        if self._loop is None or self.has_ended:
             return
-        with contextlib.suppress(RuntimeError):  # it has just ended by itself
-            self._serving.get_loop().call_soon_threadsafe(self._serving.cancel)
-        if self._thread is not threading.current_thread():
-            self._thread.join(_CLOSE_TIMEOUT_S)
-
-    def call(self, work: Callable[[], Awaitable[None]]) -> None:
-        """Do some work on the match's thread. An interruption is raised once it is done, so that nothing then moves."""
-        request = _Request(work, Future())
-        if self._serving:
-            with contextlib.suppress(RuntimeError):  # it has ended, which the wait reports
-                self._serving.get_loop().call_soon_threadsafe(self._requests.put_nowait, request)
+        self.has_ended = True
         try:
-            self._wait_for(request.done)
+            self._run(self._leave)
         finally:
-            if not request.done.done():
-                wait([request.done, self._ended], _CLOSE_TIMEOUT_S, FIRST_COMPLETED)
+            self._loop.close()
+            self._helper.shutdown()
 
-    def _wait_for(self, done: Future[None]) -> None:
-        wait([done, self._ended], return_when=FIRST_COMPLETED)
-        if not done.done():
-            raise self._ended.exception() or ServerError("The environment's match has ended; call reset.")
+    def call(self, work: Work) -> None:
+        """Do some work in the match. Ctrl-C is raised once that is done; a second one, or a failure, ends the match."""
+        if self.has_ended:
+            raise ServerError("The environment's match has ended; call reset.")
+        with _interruption_put_off():
+            try:
+                self._run(work)
+            except BaseException:
+                self.close()
+                raise
 
-    def _run(self) -> None:
+    def _run(self, work: Work) -> None:
+        """The caller's thread is the quickest, but in a notebook it has a loop running already."""
+        assert self._loop
         try:
-            asyncio.run(self._serve())
-        except asyncio.CancelledError:
-            self._ended.set_result(None)
-        except BaseException as error:  # the caller would wait for ever on any that is not passed on
-            self._ended.set_exception(error)
+            asyncio.get_running_loop()
+        except RuntimeError:
+            pass
+        else:
+            self._helper.submit(self._run, work).result()
+            return
+        self._loop.run_until_complete(work())
 
-    async def _serve(self) -> None:
-        self._serving = asyncio.current_task()
-        async with self.match.running():
-            self._started.set_result(None)
-            while True:
-                request = await self._requests.get()
-                await request.work()
-                request.done.set_result(None)
+    async def _leave(self) -> None:
+        with contextlib.suppress(RuntimeError):  # as Python exits, it starts no more threads to flush memories on
+            await self._cleanup.aclose()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+
+
+@contextlib.contextmanager
+def _interruption_put_off() -> Iterator[None]:
+    """Raised in the middle of a frame, it would leave the players out of step with the server."""
+    usual = signal.getsignal(signal.SIGINT)
+    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    is_interrupted = False
+
+    def note(number: int, frame: FrameType | None) -> None:
+        nonlocal is_interrupted
+        if is_interrupted:
+            usual(number, frame)
+        is_interrupted = True
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if is_interrupted:
+        usual(signal.SIGINT, None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -96,6 +96,18 @@ class Tally:
     """How many items it took, by their class names."""
     killed_by: Counter[str] = field(default_factory=Counter)
     """Its deaths, by the game's name for the means."""
+
+
+class Start(NamedTuple):
+    """How a player is to begin. What is None stays as the game has it."""
+
+    place: Vec3 | None = None
+    yaw_deg: float = 0.0
+    """Where it looks, if it has a place."""
+    weapons: Sequence[str] = ()
+    """Given besides the usual ones, each with the ammunition that it comes with."""
+    health: int | None = None
+    armor: int | None = None
 
 
 class ShotCount(NamedTuple):
@@ -284,6 +296,14 @@ class Hosting(ABC):
     def rotate(self, server: Server, stops: Sequence[ServerOptions]) -> None:
         """Have a running server play these maps and modes in turn, for ever. It is on the first now."""
         raise UsageError("This game's server cannot be given a rotation.")
+
+    def stage(self, link: GameLink, start: Start) -> Iterator[None]:
+        """Give a player its start, on a server with cheats. A frame must pass at each yield, with the player still."""
+        raise UsageError("This game's server cannot set a player's start.")
+
+    def unknown_settings(self, server: Server) -> Sequence[str]:
+        """Return the names among a running server's settings that it has no use for."""
+        return ()
 
     def settings_for_the_public(self, minutes: float, slots: int) -> dict[str, object]:
         """Return the server settings of a lasting server, on which each map lasts so long."""

@@ -51,6 +51,10 @@ class Navigator(AgileNavigation):
         vars(self).update(state)
         self._nearest = lru_cache(_POSITIONS_KEPT)(self._find_nearest)
 
+    def afresh(self) -> "Navigator":
+        """Return another view of the same graph, which nothing has failed yet."""
+        return Navigator(self.graph, self._line_of_sight)
+
     @property
     def cells(self) -> Cells:
         return self.graph.cells

@@ -1,18 +1,19 @@
-"""Action spaces: keys and mouse in steps or smoothly, or intents that the body carries out."""
+"""Action spaces: keys and mouse in steps or smoothly, directions, or intents that the body carries out."""
 
+import math
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from botclient.errors import UsageError
-from botclient.world.intent import Intent, Keys
+from botclient.world.intent import Controls, Intent, Keys
 from botclient.world.navigation import TripStatus
 from botclient.world.state import World
 from botclient.world.things import Item, Me, Player
-from botclient.world.vector import Vec3
+from botclient.world.vector import Vec3, turn_deg
 from botclient.world.worth import item_worth
 from characteristics import Character
 from characteristics.character import WEAPON_ROLES
@@ -24,6 +25,32 @@ GOALS = ("stay", "enemy", "health", "armor", "weapon", "ammo", "roam", "strafe l
 _ITEM_GOALS = ("health", "armor", "weapon", "ammo")
 _SIGNS = (0, 1, -1)
 _WEAPONS = (None, *WEAPON_ROLES)
+_PRESSED = math.sin(math.pi / 8)  # a move with more of itself along a key's direction is nearest to one with that key
+_FAINTEST_LOOK = 0.05
+_LOOK_DISTANCE = 8192.0
+
+
+class Example(NamedTuple):
+    """What a player did in a step, to be put as an action."""
+
+    controls: Controls
+    """Its view is the one that the player turned to, or wants to."""
+    goal: Vec3 | Item | Player | None = None
+    """Where it was going, if that is known."""
+
+    def relative_move(self, yaw_deg: float) -> tuple[float, float]:
+        """Return the move's parts ahead of a view and to its left."""
+        ahead = Vec3.from_angles(yaw_deg)
+        return self.controls.move.dot(ahead), self.controls.move.dot(ahead.left())
+
+    def turn_from(self, me: Me) -> tuple[float, float]:
+        """Return the turn to the left and upward, in degrees."""
+        return turn_deg(me.yaw_deg, self.controls.yaw_deg), self.controls.pitch_deg - me.pitch_deg
+
+    def weapon_choice(self, world: World) -> int:
+        """Return the weapon's number among the choices, where 0 is none."""
+        weapon = world.weapons.get(self.controls.weapon or world.me.weapon)
+        return _WEAPONS.index(weapon.role) if weapon and weapon.role in _WEAPONS else 0
 
 
 class Actions(ABC):
@@ -33,6 +60,7 @@ class Actions(ABC):
     """How many choices each part of an action has; none if the parts are numbers from -1 to 1."""
     length: int
     """How many parts an action has."""
+    dtype: type = np.int64
 
     def __init__(self, character: Character, seed: int) -> None:
         self._character = character
@@ -57,6 +85,11 @@ class Actions(ABC):
     def intent(self, world: World) -> Intent:
         """Return what the action asks for in this frame."""
 
+    @classmethod
+    @abstractmethod
+    def imitate(cls, world: World, example: Example) -> list[Any]:
+        """Return the action that comes nearest to what a player did in this world."""
+
 
 class RawActions(Actions):
     """Forward, left, yaw, pitch, fire, jump and weapon. Choice 0 of each does nothing."""
@@ -72,11 +105,19 @@ class RawActions(Actions):
     def intent(self, world: World) -> Intent:
         return Intent(keys=self._keys, fire=self._fires, jump=self._jumps, weapon=self._weapon)
 
+    @classmethod
+    def imitate(cls, world: World, example: Example) -> list[int]:
+        yaw_deg, pitch_deg = example.turn_from(world.me)
+        yaw, pitch = _nearest(YAW_TURNS_DEG, yaw_deg), _nearest(PITCH_TURNS_DEG, pitch_deg)
+        move = example.relative_move(world.me.yaw_deg + YAW_TURNS_DEG[yaw])
+        keys = [_nearest(_SIGNS, part / (2 * _PRESSED)) for part in move]
+        return [*keys, yaw, pitch, int(example.controls.fire), int(example.controls.jump), example.weapon_choice(world)]
 
-class ContinuousActions(Actions):
-    """Forward, left, yaw and pitch; fire and jump if above 0; and a liking for each weapon, if above 0."""
 
-    length = 6 + len(WEAPON_ROLES)
+class _NumberActions(Actions):
+    """Numbers from -1 to 1, which end with fire and jump, if above 0, and a liking for each weapon, if above 0."""
+
+    dtype = np.float32
 
     @classmethod
     def checked(cls, action: Any) -> list[Any]:
@@ -85,15 +126,71 @@ class ContinuousActions(Actions):
             raise UsageError(f"An action is {cls.length} numbers from -1 to 1, not {parts.tolist()!r:.80}.")
         return list(parts.astype(float).clip(-1, 1).tolist())
 
-    def choose(self, action: Sequence[float]) -> None:
-        forward, left, yaw, pitch, self._fire, self._jump, *likings = action
-        # Squared, so that the fine turns of aiming get as much of the range as the large ones.
-        self._keys = Keys(forward, left, yaw * abs(yaw) * MOST_YAW_TURN_DEG, pitch * abs(pitch) * MOST_PITCH_TURN_DEG)
+    def _choose_buttons(self, fire: float, jump: float, *likings: float) -> None:
+        self._fires, self._jumps = fire > 0, jump > 0
         self._likings = {role: liking for role, liking in zip(WEAPON_ROLES, likings, strict=True) if liking > 0}
 
+    def _liked_weapon(self, me: Me) -> str | None:
+        return max(filter(me.can_fire, self._likings), key=self._likings.__getitem__, default=None)
+
+    @staticmethod
+    def _buttons_of(world: World, example: Example) -> list[float]:
+        choice = example.weapon_choice(world)
+        pressed = (example.controls.fire, example.controls.jump, *(each == choice for each in range(1, len(_WEAPONS))))
+        return [1.0 if each else -1.0 for each in pressed]
+
+
+class ContinuousActions(_NumberActions):
+    """Forward, left, yaw and pitch, and then the buttons."""
+
+    length = 6 + len(WEAPON_ROLES)
+
+    def choose(self, action: Sequence[float]) -> None:
+        forward, left, yaw, pitch, *buttons = action
+        # Squared, so that the fine turns of aiming get as much of the range as the large ones.
+        self._keys = Keys(forward, left, yaw * abs(yaw) * MOST_YAW_TURN_DEG, pitch * abs(pitch) * MOST_PITCH_TURN_DEG)
+        self._choose_buttons(*buttons)
+
     def intent(self, world: World) -> Intent:
-        weapon = max(filter(world.me.can_fire, self._likings), key=self._likings.__getitem__, default=None)
-        return Intent(keys=self._keys, fire=self._fire > 0, jump=self._jump > 0, weapon=weapon)
+        return Intent(keys=self._keys, fire=self._fires, jump=self._jumps, weapon=self._liked_weapon(world.me))
+
+    @classmethod
+    def imitate(cls, world: World, example: Example) -> list[float]:
+        yaw_deg, pitch_deg = example.turn_from(world.me)
+        shares = np.clip([yaw_deg / MOST_YAW_TURN_DEG, pitch_deg / MOST_PITCH_TURN_DEG], -1, 1)
+        move = example.relative_move(world.me.yaw_deg + shares[0] * MOST_YAW_TURN_DEG)
+        return cls.checked([*move, *np.sign(shares) * np.sqrt(abs(shares)), *cls._buttons_of(world, example)])
+
+
+class PointingActions(_NumberActions):
+    """A direction to move in (ahead, left), one to look in (ahead, left, up), and then the buttons."""
+
+    length = 7 + len(WEAPON_ROLES)
+
+    def choose(self, action: Sequence[float]) -> None:
+        self._move, self._look = Vec3(action[0], action[1], 0.0), Vec3(*action[2:5])
+        self._choose_buttons(*action[5:])
+        self._yaw_deg: float | None = None
+
+    def intent(self, world: World) -> Intent:
+        me = world.me
+        if self._yaw_deg is None:  # the directions stay where they were for all the frames of an action
+            self._yaw_deg = me.yaw_deg
+        ahead = Vec3.from_angles(self._yaw_deg)
+        move, look = ((ahead * each.x + ahead.left() * each.y).raised(each.z) for each in (self._move, self._look))
+        return Intent(
+            move=move,
+            aim=me.eye + (look.unit() if look.length > _FAINTEST_LOOK else me.facing) * _LOOK_DISTANCE,
+            fire=self._fires,
+            jump=self._jumps,
+            weapon=self._liked_weapon(me) or me.weapon,
+            careful=False,
+        )
+
+    @classmethod
+    def imitate(cls, world: World, example: Example) -> list[float]:
+        look = Vec3.from_angles(example.turn_from(world.me)[0], example.controls.pitch_deg)
+        return cls.checked([*example.relative_move(world.me.yaw_deg), *look, *cls._buttons_of(world, example)])
 
 
 class IntentActions(Actions):
@@ -126,6 +223,11 @@ class IntentActions(Actions):
             intent.move = _footwork(goal, world.me, enemy)
         return intent
 
+    @classmethod
+    def imitate(cls, world: World, example: Example) -> list[int]:
+        attacks = bool(world.enemies.visible()) and (example.controls.fire or world.me.weapon_ready_in_ms > 0)
+        return [GOALS.index(_goal_of(world, example)), int(attacks), example.weapon_choice(world)]
+
     def _best_item(self, world: World, kind: str) -> Item | None:
         navigation, here = world.navigation, world.me.position
         useful = world.items.of_kind(kind).available().where(lambda item: item_worth(world, item, self._character))
@@ -147,4 +249,28 @@ def _footwork(goal: str, me: Me, enemy: Player | None) -> Vec3 | None:
     return {"strafe left": toward.left(), "strafe right": -toward.left(), "back away": -toward}.get(goal)
 
 
-ACTIONS: dict[str, type[Actions]] = {"raw": RawActions, "continuous": ContinuousActions, "intents": IntentActions}
+def _goal_of(world: World, example: Example) -> str:
+    """Name an example's goal. Where it has none, its move is judged against the enemy in view."""
+    goal, move, enemy = example.goal, example.controls.move, world.enemies.visible().nearest()
+    if isinstance(goal, Item) and goal.kind in _ITEM_GOALS:
+        return goal.kind.value
+    if isinstance(goal, Player):
+        return "enemy"
+    if not any(move):
+        return "stay"
+    if goal is not None or enemy is None:
+        return "roam"
+    toward = enemy.position - world.me.position
+    return ("enemy", "strafe left", "back away", "strafe right")[round(turn_deg(toward.yaw_deg, move.yaw_deg) / 90)]
+
+
+def _nearest(choices: Sequence[int], value: float) -> int:
+    return min(range(len(choices)), key=lambda choice: abs(choices[choice] - value))
+
+
+ACTIONS: dict[str, type[Actions]] = {
+    "raw": RawActions,
+    "continuous": ContinuousActions,
+    "pointing": PointingActions,
+    "intents": IntentActions,
+}

@@ -27,7 +27,7 @@ class PolicyInterface:
     """What a policy sees and does, as the options of an environment set it. Raises UsageError."""
 
     actions: str = "raw"
-    """The kind of action: "raw", "continuous" or "intents"."""
+    """The kind of action: "raw", "continuous", "pointing" or "intents"."""
     frame_skip: int = 1
     """The frames of 50 ms that an action lasts."""
     senses: Sequence[str] = ()

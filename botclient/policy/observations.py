@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from botclient.world.events import DamageTaken, Event
+from botclient.world.sight import compass, fractions_seen
 from botclient.world.state import World
 from botclient.world.things import FlagState, ItemKind, Player
 from botclient.world.vector import Vec3, turn_deg
@@ -27,6 +28,8 @@ _STALE_MS = 10_000
 _LONGEST_RELOAD_MS = 1500
 _FULL = 200  # health, armour or ammo
 _HEAVY_DAMAGE = 100
+
+_WALL_RAYS_AHEAD_AND_LEFT = compass(WALL_RAYS) * _WALL_REACH
 
 PLACE = ("known", "ahead", "left", "distance", "height")
 _PLAYER = (*PLACE, "visible", "age", "fine_yaw", "fine_pitch", "closing", "crossing", "health", "firing")
@@ -70,6 +73,10 @@ class View:
         self._eye = world.me.eye
         self._ahead = Vec3.from_angles(world.me.yaw_deg)
         self._left = self._ahead.left()
+
+    def relative(self, direction: Vec3) -> tuple[float, float, float]:
+        """Return its parts ahead, to the left and up."""
+        return direction.dot(self._ahead), direction.dot(self._left), direction.z
 
     def own_state(self) -> list[float]:
         me = self._me
@@ -120,10 +127,8 @@ class View:
 
     def walls_and_floors(self) -> list[float]:
         terrain = self._world.terrain
-        values = []
-        for ray in range(WALL_RAYS):
-            direction = Vec3.from_angles(self._me.yaw_deg + ray * 360 / WALL_RAYS)
-            values.append(terrain.trace(self._eye, self._eye + direction * _WALL_REACH).fraction)
+        rays = _WALL_RAYS_AHEAD_AND_LEFT @ (self._ahead, self._left) + self._eye
+        values: list[float] = fractions_seen(terrain, self._eye, rays).tolist()
         for direction in (self._ahead, self._left, -self._ahead, -self._left):
             values.append(terrain.clearance(self._me.position, direction, _FLOOR_REACH) / _FLOOR_REACH)
         return values

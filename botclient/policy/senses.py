@@ -4,9 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from botclient.policy import ways
 from botclient.policy.observations import PLACE, View, padded
 from botclient.world.objectives import Objective, ObjectiveKind, opposite
+from botclient.world.sight import compass
 from botclient.world.state import World
+from botclient.world.terrain import RUN_SPEED
 from botclient.world.things import Item, ItemKind
 from botclient.world.vector import Vec3
 from characteristics.character import WEAPON_ROLES
@@ -14,17 +17,19 @@ from characteristics.character import WEAPON_ROLES
 CHOSEN_ITEMS = ("red_armor", "yellow_armor", "mega_health", "quad", "rocket", "lightning", "railgun")
 POWERUPS = ("quad", "battle_suit", "haste", "invisibility", "regeneration", "flight")
 OBJECTIVES = 4
+FOOTING_MOVES = 8
 
 # What counts as 1.
 _MAP_REACH = 4096.0  # units from the map's origin
 _LONG_WAIT_MS = 35_000
-_LONG_WAY_S = 15.0
 _HIGH_SCORE = 50
 _ARMFUL = 5
+_WIDE_MISS = 300.0
+_LONG_FLIGHT_S = 2.0
 
-_WAY_AHEAD_DISTANCE = 64.0
-_WAY_AHEAD_LINKS = 4
-_WAY = ("known", "ahead", "left", "up", "seconds")
+_FOOTING_MS = 200
+_FOOTING_AHEAD_AND_LEFT = compass(FOOTING_MOVES)
+_THREAT = ("known", "away_ahead", "away_left", "miss", "seconds")
 _OBJECTIVE = (*PLACE, *ObjectiveKind, "scores_for_us", "ours", "theirs", "active", "health", "carried")
 
 
@@ -70,27 +75,33 @@ def _ways(world: World, view: View) -> list[float]:
     health = [item for item in world.items_by_id.values() if item.kind is ItemKind.HEALTH]
     goals = [[item.position for item in items if item.available] for items in (*_chosen_items(world), health)]
     goals.append([enemy.position for enemy in view.ranked(world.enemies)[:1]])
-    return [value for places in goals for value in _way_to_nearest(world, places)]
+    return [value for places in goals for value in ways.way_to_nearest(world, view, places)]
 
 
-def _way_to_nearest(world: World, places: Sequence[Vec3]) -> list[float]:
-    """Return where the quickest route leaves here, relative to the view, and how long it takes."""
-    navigation, here = world.navigation, world.me.position
-    if navigation is None or not places:
-        return [0.0] * len(_WAY)
-    seconds, place = min((navigation.travel_seconds(here, place), place) for place in places)
-    if seconds == math.inf:
-        return [0.0] * len(_WAY)
-    point, goal, ahead = navigation.nearest(here), navigation.nearest(place), place
-    for _ in range(_WAY_AHEAD_LINKS):
-        if point == goal or not (exits := navigation.exits(point, goal)):
-            ahead = place
-            break
-        point, ahead = exits[0].end, exits[0].aim
-        if (ahead - here).flat().length >= _WAY_AHEAD_DISTANCE:
-            break
-    toward, facing = (ahead - here).unit(), Vec3.from_angles(world.me.yaw_deg)
-    return [1.0, toward.dot(facing), toward.dot(facing.left()), toward.z, seconds / _LONG_WAY_S]
+def _footing(world: World, view: View) -> list[float]:
+    motion = world.motion
+    ahead = Vec3.from_angles(world.me.yaw_deg)
+    moves = _FOOTING_AHEAD_AND_LEFT @ (ahead, ahead.left())
+    tracks, hazards = world.terrain.simulate_many(motion, moves, _FOOTING_MS)
+    progress = ((tracks[:, -1] - motion.position) * moves).sum(axis=1) / (RUN_SPEED * _FOOTING_MS / 1000)
+    return [*progress.tolist(), *hazards.tolist()]
+
+
+def _threat(world: World, view: View) -> list[float]:
+    me = world.me
+    passes = []
+    for missile in world.projectiles_by_id.values():
+        offset, velocity = me.position - missile.position, missile.velocity
+        if missile.owner != me.id and offset.dot(velocity) > 0:
+            seconds = offset.dot(velocity) / velocity.dot(velocity)
+            miss = offset - velocity * seconds
+            if miss.length < _WIDE_MISS:
+                passes.append((seconds, miss, velocity.flat().unit().left()))
+    if not passes:
+        return [0.0] * len(_THREAT)
+    seconds, miss, across = min(passes)
+    away = across if across.dot(miss) >= 0 else -across
+    return [1.0, *view.relative(away)[:2], miss.length / _WIDE_MISS, seconds / _LONG_FLIGHT_S]
 
 
 def _objectives(world: World, view: View) -> list[float]:
@@ -130,7 +141,11 @@ SENSES = {
     "score": Sense(_names(["score"], ("ours", "theirs", "lead")), _score),
     "powerups": Sense([*_names(("powerup", "enemy0.powerup"), POWERUPS), "holdable"], _powerups),
     "enemy_weapon": Sense(_names(["enemy0.holding"], WEAPON_ROLES), _enemy_weapon),
-    "ways": Sense(_names([f"way_to.{name}" for name in (*CHOSEN_ITEMS, "health", "enemy0")], _WAY), _ways),
+    "ways": Sense(_names([f"way_to.{name}" for name in (*CHOSEN_ITEMS, "health", "enemy0")], ways.WAY), _ways),
+    "prizes": Sense(_names([f"prize{number}" for number in range(ways.PRIZES)], ways.PRIZE), ways.prizes),
+    "chase": Sense(_names(["chase"], ways.ROUTE), ways.chase),
+    "footing": Sense([f"{what}{move}" for what in ("progress", "hazard") for move in range(FOOTING_MOVES)], _footing),
+    "threat": Sense(_names(["threat"], _THREAT), _threat),
     "objectives": Sense(
         [*_names([f"objective{number}" for number in range(OBJECTIVES)], _OBJECTIVE), "carrying", "warm_up"],
         _objectives,

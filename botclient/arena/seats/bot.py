@@ -64,6 +64,8 @@ class BotSeat(Seat):
         """Set after each step, and when the bot is gone."""
         self.awaits_restart = False
         """Whether the bot is held until the map restarts."""
+        self.is_held = False
+        """While this is True the bot stands still."""
         self._figures = OwnFigures(entrant, self.bot)
         self._task: asyncio.Task[None] | None = None
         self.bot.hold = self._holds
@@ -148,7 +150,7 @@ class BotSeat(Seat):
     def _holds(self, world: World) -> bool:
         if self.awaits_restart and world.events_of(MapStarted):
             self._begin(world)
-        return self.awaits_restart or not self.started
+        return self.is_held or self.awaits_restart or not self.started
 
     def _begin(self, world: World) -> None:
         """Let the bot go, and hide from its brain what happened before the restart."""

@@ -109,7 +109,7 @@ class Connection:
         """How many have come."""
         self._address = address
         self._ports = _ports_of(options.identity)
-        self._userinfo = {**userinfo, "cl_guid": options.identity}
+        self.userinfo = {**userinfo, "cl_guid": options.identity}
         self._options = options
         self._recorder = make_recorder(options.record, options.record_appends)
         self._tasks: list[asyncio.Task[None]] = []
@@ -209,7 +209,7 @@ class Connection:
             "check the address, and that a server runs there."
         )
         try:
-            handshake = Handshake(self._userinfo, self._ports.qport, secrets.randbits(NONCE_BITS))
+            handshake = Handshake(self.userinfo, self._ports.qport, secrets.randbits(NONCE_BITS))
         except IllegalRequest as error:
             raise UsageError(f"Cannot join: {error}.") from None
         deadline, next_send = time.monotonic() + options.connect_timeout_s, 0.0

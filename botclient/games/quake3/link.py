@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import Iterable
 from typing import Self
 
 from botclient.errors import Disconnected, TimedOut
@@ -29,7 +30,7 @@ from botclient.world.things import NEVER, Player, Team
 from protocol.quake3.client_message import UserCommand
 from protocol.quake3.server_message import Gamestate, Snapshot
 from protocol.quake3.stream import SYSTEM_INFO, ServerCommand
-from protocol.quake3.text import parse_info, quote, to_int
+from protocol.quake3.text import build_info, parse_info, quote, to_int
 
 MAX_QUEUED_COMMANDS = 32
 MAX_MAPS_NOT_ENTERED = 50  # in a row
@@ -151,6 +152,19 @@ class Quake3Link:
             self._outbox.append(text)
         else:
             log.warning("dropped a command: too many are waiting", bot=self._options.name, limit=MAX_QUEUED_COMMANDS)
+
+    def command_at_once(self, texts: Iterable[str]) -> None:
+        """Send client commands with the next move. Only a server with no flood protection takes several."""
+        for text in texts:
+            self._connection.session.queue_command(text)
+
+    @property
+    def has_commands_under_way(self) -> bool:
+        return self._connection.session.commands_pending > 0
+
+    def handicap_command(self, max_health: int) -> str:
+        info = build_info(self._connection.userinfo | {"handicap": str(max_health)})
+        return f'userinfo "{info}"'
 
     def request_accuracy(self) -> None:
         """Ask an OpenArena server to fill in `accuracy`."""

@@ -34,13 +34,14 @@ from botclient.games.quake3.maps.simulation import Keys, PlayerFields, Results
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
 from botclient.games.quake3.maps.timetables import Stop, stops_of
 from botclient.world.agility import AgileTerrain, Course, Stride
+from botclient.world.sight import QuickSight
 from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
 from botclient.world.vector import ZERO, Vec3, new_tuple
 
 _ARRIVAL_DISTANCE = 24.0
 
 
-class MapTerrain(AgileTerrain):
+class MapTerrain(AgileTerrain, QuickSight):
     """The `Terrain` of a Quake III map, whose methods are described there.
 
     A kernel takes only tuples, so a vector that may be another sequence is unpacked first.
@@ -87,6 +88,12 @@ class MapTerrain(AgileTerrain):
 
     def line_of_sight(self, start: Vec3, end: Vec3) -> bool:
         return self._kernels.is_clear(self._shapes, self._movers, start, end)
+
+    def fractions_seen(self, eye: Vec3, targets: NDArray[np.float64]) -> NDArray[np.float64]:
+        targets = np.ascontiguousarray(targets, np.float64).reshape(-1, 3)
+        fractions = np.empty(len(targets))
+        self._kernels.sight_lines(self.arrays, eye, targets, fractions)
+        return fractions
 
     def trace_player(self, start: Vec3, end: Vec3) -> Trace:
         (x, y, z), (to_x, to_y, to_z) = start, end

@@ -1,13 +1,13 @@
 """Running ioquake3's dedicated server, behind the interface that all games share."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 
 from botclient.errors import UsageError
-from botclient.games.hosting import Hosting, Server, ServerOptions, ShotCount
+from botclient.games.hosting import Hosting, Server, ServerOptions, ShotCount, Start
 from botclient.games.library import Progress
 from botclient.games.link import GameLink
 from botclient.games.quake3.files.bots import built_in_bots
@@ -24,6 +24,7 @@ from botclient.games.quake3.server.lockstep import Lockstep
 from botclient.games.quake3.server.match_log import Quake3MatchLog
 from botclient.games.quake3.server.options import check_map_name, configuration, console_word, mod_of
 from botclient.games.quake3.server.process import LocalServer
+from botclient.games.quake3.server.staging import stage
 from botclient.games.quake3.warm_up import warm_up
 from botclient.world.mode import Mode
 from botclient.world.things import ItemKind, Team
@@ -141,6 +142,13 @@ class Quake3Hosting(Hosting):
             following = f"set nextmap vstr stop{(number + 1) % len(stops)}"
             server.command(f'set stop{number} "g_gametype {GAME_TYPES[stop.mode]}; map {stop.map}; {following}"')
         server.command(f"set nextmap vstr stop{1 % len(stops)}")
+
+    def stage(self, link: GameLink, start: Start) -> Iterator[None]:
+        assert isinstance(link, Quake3Link)
+        return stage(link, start)
+
+    def unknown_settings(self, server: Server) -> Sequence[str]:
+        return server.unknown_settings if isinstance(server, LocalServer) else ()
 
     def settings_for_the_public(self, minutes: float, slots: int) -> dict[str, object]:
         limits = {"timelimit": math.ceil(minutes), "sv_maxclients": slots}

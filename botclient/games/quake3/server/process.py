@@ -41,6 +41,8 @@ _READY = "botclient: the server is up"
 _QUAKE3E_BANNER = "Q3 1.32e"
 _BOUND = re.compile(r"Opening IP socket: .*:([0-9]+)")
 _RATE_REFUSED = re.compile(r"cvar 'sv_fps' .*is out of range \(max")
+_UNKNOWN_SETTING = re.compile(r'[A-Za-z ]{7,8}\? (\S+) "')  # in its list, a ? marks what only a user has set
+_MOST_SETTINGS_LOOKED_UP, _LONGEST_NAME_LOOKED_UP = 100, 200  # a pipe takes that much before it is read
 _FAILED = re.compile(r"(?:ERROR: |Sys_Error: |----- Server Shutdown \(Server crashed: |Can't find map )")
 
 
@@ -62,6 +64,8 @@ class LocalServer:
         """The latest 2000 lines that it printed."""
         self.listeners: list[Callable[[str], bool | None]] = []
         """Given each console line, on any thread. One that returns True keeps the line out of `console`."""
+        self.unknown_settings: list[str] = []
+        """Those of `options.cvars` that neither the engine nor the game has asked for, once it is up."""
         self._failure: str | None = None
         self._ready = threading.Event()
         self._partial_line = b""
@@ -166,6 +170,8 @@ class LocalServer:
         self._cleanup.callback(self._stop)
         if os.name == "posix":
             self._start_watchdog(home)
+        for name in list(options.cvars)[:_MOST_SETTINGS_LOOKED_UP]:
+            self.command(f"cvarlist {name[:_LONGEST_NAME_LOOKED_UP]}")
         self.command(f"echo {_READY}")
 
     def _start_watchdog(self, home: Path) -> None:
@@ -221,6 +227,8 @@ class LocalServer:
             return
         elif bound := _BOUND.match(line):  # it moves on by itself if the port is taken
             self.address = Address("127.0.0.1", int(bound[1]))
+        elif unknown := _UNKNOWN_SETTING.match(line):
+            self.unknown_settings.append(unknown[1])
         elif _RATE_REFUSED.search(line):  # its frames would be too long, and lockstep would not hold it
             self._failure = "it runs at most 125 frames a wall second, so choose a speed of 5 or less"
         elif line.startswith(_QUAKE3E_BANNER):
