@@ -31,6 +31,7 @@ from botclient.games.recordings.reader import RecordingReader, ReplayOptions
 from botclient.logs import log
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.policy.brain import PolicyBrain
+from botclient.policy.depth import DepthImage, Label, depth_image
 from botclient.policy.interface import PolicyInterface
 from botclient.policy.model_file import ModelPolicy, save_policy
 from botclient.process_tuning import tune_process

@@ -11,12 +11,15 @@ from botclient import (
     GameDataError,
     Kill,
     Mode,
+    ModelPolicy,
+    PolicyInterface,
     Recording,
     SqliteMemory,
     UsageError,
     Vec3,
     make_world,
     read_memory,
+    save_policy,
 )
 from botclient.arena.tournament.file import read_tournament
 from botclient.bot.registry import make_brain
@@ -85,6 +88,28 @@ def character_samples() -> list[bytes]:
 def roster(data: bytes) -> None:
     with suppress(UsageError):
         read_roster(samples.as_file(data, "roster.toml"))
+
+
+def model(data: bytes) -> None:
+    with suppress(UsageError):
+        ModelPolicy(samples.as_file(data, "model.onnx"))
+
+
+def model_samples() -> list[bytes]:
+    from onnx import TensorProto, helper
+
+    interface = PolicyInterface("continuous")
+    width = len(interface.observation_names)
+    graph = helper.make_graph(
+        [helper.make_node("Gather", ["observation", "columns"], ["action"], axis=1)],
+        "policy",
+        [helper.make_tensor_value_info("observation", TensorProto.FLOAT, [1, width])],
+        [helper.make_tensor_value_info("action", TensorProto.FLOAT, [1, 18])],
+        [helper.make_tensor("columns", TensorProto.INT64, [18], range(18))],
+    )
+    path = samples.as_file(b"", "sample.onnx")
+    save_policy(helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]), interface, path)
+    return [path.read_bytes()]
 
 
 def tournament(data: bytes) -> None:

@@ -241,6 +241,7 @@ TARGETS = {
     "bot_files": Target(files.bot_files, files.bot_file_samples),
     "character": Target(files.character, files.character_samples),
     "roster": Target(files.roster, lambda: [DEFAULT_ROSTER.read_bytes()]),
+    "model": Target(files.model, files.model_samples),
     "tournament": Target(files.tournament, files.tournament_samples),
     "match_folder": Target(files.match_folder, files.match_folder_samples),
     "game_log": Target(files.game_log, files.game_log_samples),

@@ -10,6 +10,7 @@ import typer
 from botclient.cli import (
     connect,
     control,
+    dataset,
     fill,
     hosting,
     listing,
@@ -50,6 +51,7 @@ app.command("map")(show_map)
 app.command()(memory.memory)
 app.command()(tournament)
 app.command()(train.train)
+app.command()(dataset.dataset)
 app.command()(report.report)
 app.command()(status.status)
 app.command()(control.control)

@@ -1,5 +1,6 @@
 """`botclient list`"""
 
+import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -107,13 +108,17 @@ _LISTS: dict[str, Callable[[Path | None], Rows]] = {
 
 
 def _describe_brain(name: str, settings: dict[str, str], as_json: bool) -> None:
-    from botclient.bot.registry import make_brain
+    from botclient.bot.registry import find_brain, make_brain
+    from botclient.policy.brain import PolicyBrain
     from characteristics.loader import DEFAULT_CHARACTER
 
-    brain = make_brain(name, DEFAULT_CHARACTER, settings=settings)
-    values = brain.settings.model_dump(mode="json")
-    description = brain.describe()
-    brain.finish()
+    brain_class = find_brain(name)
+    if issubclass(brain_class, PolicyBrain) and not settings:  # it cannot be set up without its model
+        values, description = brain_class.Settings().model_dump(mode="json"), inspect.getdoc(brain_class)
+    else:
+        brain = make_brain(name, DEFAULT_CHARACTER, settings=settings)
+        values, description = brain.settings.model_dump(mode="json"), brain.describe()
+        brain.finish()
     if as_json:
         output.print_json({"name": name, "settings": values, "description": description})
         return

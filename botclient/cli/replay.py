@@ -114,17 +114,13 @@ def _warn(recording: Recording) -> None:
 
 
 def _newest_in(folder: Path) -> Path:
-    from botclient.games.registry import recording_patterns
+    from botclient.replay.recording import recordings_in
 
-    found: list[Path] = []
-    for pattern in recording_patterns():
-        found += [*folder.glob(pattern), *folder.glob(f"results/*/{pattern}")]
-    found = [path for path in found if path.is_file()]
+    found = recordings_in(folder, *folder.glob("results/*/"))
     if not found:
         raise UsageError(f"There is no recording in {folder.resolve()}; name a file, or play `botclient match` first.")
-    newest = max(found, key=lambda path: path.stat().st_mtime)
-    output.note(f"Replaying {newest}")
-    return newest
+    output.note(f"Replaying {found[0]}")
+    return found[0]
 
 
 def _blaming_the_brain(decisions: Iterator[Decision], brain: str) -> Iterator[Decision]:

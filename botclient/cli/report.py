@@ -44,18 +44,22 @@ def write_report(
     path: Path, html: Path | None = None, data: Path | None = None, client: str | None = None
 ) -> tuple[Path, list[str]]:
     """Return the file, and what was damaged or left out."""
+    from botclient.cli.tournament_report import RESULTS_FILE, is_tournament, tournament_report
     from botclient.viewer.page import write_page
     from botclient.viewer.report import Reporter
 
-    with output.loading_progress() as progress:
-        reporter = Reporter(data, client, progress)
-        contents = reporter.report(path)
     html = html or _default_html(path)
+    folder = path.parent if path.name == RESULTS_FILE and path.is_file() else path
+    with output.loading_progress() as progress:
+        if is_tournament(folder):
+            contents = tournament_report(folder, html, data, progress)
+        else:
+            contents = Reporter(data, client, progress).report(path)
     write_page(contents, html)
-    for problem in reporter.problems:
+    for problem in contents["problems"]:
         output.note(f"warning: {problem}")
     output.note(f"The report is {html}")
-    return html, reporter.problems
+    return html, contents["problems"]
 
 
 def _default_html(path: Path) -> Path:
@@ -107,7 +111,11 @@ def forget_report(folder: Path) -> None:
 def _newest_results() -> Path:
     found: list[Path] = []
     for place in ("", "results/", "results/*/"):
-        found += [*Path().glob(f"{place}result.json"), *Path().glob(f"{place}results.json")]
+        found += [
+            *Path().glob(f"{place}result.json"),
+            *Path().glob(f"{place}results.json"),
+            *Path().glob(f"{place}matches"),
+        ]
     if not found:
         raise UsageError("There is no match here or under results/; name a folder or a recording, or play one first.")
     return max(found, key=lambda path: path.stat().st_mtime).parent

@@ -54,8 +54,8 @@ class PolicyInterface:
         if not self.senses:
             return usual
         view = View(world)
-        more = [value for sense in self.senses for value in SENSES[sense].read(world, view)]
-        return np.concatenate([usual, np.array(more, np.float32).clip(-1, 1)])
+        more = [SENSES[sense].read(world, view) for sense in self.senses]
+        return np.concatenate([usual, *more], dtype=np.float32).clip(-1, 1)
 
 
 class Pilot:

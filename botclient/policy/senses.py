@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from botclient.policy import ways
+import numpy as np
+from numpy.typing import NDArray
+
+from botclient.policy import depth, ways
 from botclient.policy.observations import PLACE, View, padded
 from botclient.world.objectives import Objective, ObjectiveKind, opposite
 from botclient.world.sight import compass
@@ -24,6 +27,8 @@ _MAP_REACH = 4096.0  # units from the map's origin
 _LONG_WAIT_MS = 35_000
 _HIGH_SCORE = 50
 _ARMFUL = 5
+_FAR = 2000.0
+_MANY_LABELS = 10
 _WIDE_MISS = 300.0
 _LONG_FLIGHT_S = 2.0
 
@@ -35,7 +40,7 @@ _OBJECTIVE = (*PLACE, *ObjectiveKind, "scores_for_us", "ours", "theirs", "active
 
 class Sense(NamedTuple):
     names: Sequence[str]
-    read: Callable[[World, View], list[float]]
+    read: Callable[[World, View], list[float] | NDArray[np.float32]]
 
 
 def _position(world: World, view: View) -> list[float]:
@@ -104,6 +109,11 @@ def _threat(world: World, view: View) -> list[float]:
     return [1.0, *view.relative(away)[:2], miss.length / _WIDE_MISS, seconds / _LONG_FLIGHT_S]
 
 
+def _depth(world: World, view: View) -> NDArray[np.float32]:
+    image = depth.depth_image(world)
+    return np.concatenate([image.depth / _FAR, image.labels / np.float32(_MANY_LABELS)], axis=None)
+
+
 def _objectives(world: World, view: View) -> list[float]:
     def describe(objective: Objective) -> list[float]:
         team = world.me.team
@@ -149,5 +159,8 @@ SENSES = {
     "objectives": Sense(
         [*_names([f"objective{number}" for number in range(OBJECTIVES)], _OBJECTIVE), "carrying", "warm_up"],
         _objectives,
+    ),
+    "depth": Sense(
+        [f"{what}{pixel}" for what in ("depth", "label") for pixel in range(depth.WIDTH * depth.HEIGHT)], _depth
     ),
 }

@@ -1,6 +1,7 @@
 """A recording, and all that can be done with one. Each method reads the file anew, as a stream."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,14 +15,14 @@ from botclient.games.recordings.clients import CapturedClient
 from botclient.games.recordings.files import RecordingFile
 from botclient.games.recordings.reader import RecordingReader, ReplayOptions
 from botclient.games.recordings.summary import Summary
-from botclient.games.registry import installed_games
+from botclient.games.registry import installed_games, recording_patterns
 from botclient.memory.sqlite_memory import SqliteMemory
 from botclient.perception.perception import Perception
 from botclient.replay.decisions import Decision
 from botclient.replay.positions import POSITION, Row, position_rows
 from botclient.world.brain import Brain
 from botclient.world.events import Event
-from botclient.world.intent import Intent
+from botclient.world.intent import Controls, Intent
 from botclient.world.state import World
 
 
@@ -86,6 +87,10 @@ class Recording:
         for world in self._reader.worlds(options):
             yield Step(world, world.events)
 
+    def worlds_and_controls(self) -> Iterator[tuple[World, Controls | None]]:
+        """Yield each step's world, with the controls that led to it if they were captured. It needs each map."""
+        return self._reader.worlds_and_controls(ReplayOptions(use_map=True, data=self._data, progress=self._progress))
+
     def play(
         self, brain: Brain, *, seed: int = 0, use_map: bool = True, omniscient: bool = False
     ) -> Iterator[Decision]:
@@ -121,6 +126,16 @@ class Recording:
     def packets(self) -> Iterator[str]:
         """Yield the lines of a packet-by-packet dump."""
         return self._reader.packets()
+
+
+def recordings_in(*folders: Path) -> list[Path]:
+    """Return the files there whose names are those of recordings, in any letter case; the newest first."""
+    patterns = [
+        pattern + packing for pattern in ("*.pcapng", "*.cap", *recording_patterns()) for packing in ("", ".gz")
+    ]
+    files = [path for folder in folders for path in folder.glob("*") if path.is_file()]
+    found = [path for path in files if any(fnmatchcase(path.name.lower(), pattern) for pattern in patterns)]
+    return sorted(found, key=lambda path: -path.stat().st_mtime)
 
 
 def _find_reader(file: RecordingFile) -> RecordingReader:

@@ -1,13 +1,13 @@
 """From a match's folder, a tournament's folder or a recording to the data of a report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from botclient.errors import UsageError
 from botclient.games.library import Progress
-from botclient.games.registry import default_game, recording_patterns
-from botclient.replay.recording import Recording
+from botclient.games.registry import default_game
+from botclient.replay.recording import Recording, recordings_in
 from botclient.viewer.floor_plan import Plan, plan_of_map, plan_of_places
 from botclient.viewer.page_data import mode_facts, mode_name
 from botclient.viewer.report_files import MatchFile, ResultsFile, Standing, read_file
@@ -41,12 +41,10 @@ class Reporter:
 
     def report(self, path: Path) -> Data:
         """Raises UsageError if there is nothing to report on."""
-        if path.name in ("result.json", "results.json") and path.is_file():
+        if path.name == "result.json" and path.is_file():
             path = path.parent
         if not path.is_dir():
             report = self._of_recording(path)
-        elif (path / "results.json").is_file():
-            report = {"tournament": _tournament(read_file(path / "results.json", ResultsFile))}
         elif (path / "result.json").is_file():
             report = {"rounds": [self._of_match(path)]}
         elif recordings := _recordings_in(path):
@@ -54,6 +52,13 @@ class Reporter:
             report = self._of_recording(recordings[0])
         else:
             raise UsageError(f"{path} holds no match, tournament or recording; name a folder that one of them left.")
+        return self._whole(report, path)
+
+    def tournament_report(self, folder: Path, results: ResultsFile, links: Mapping[str, str]) -> Data:
+        """`links` has the address of each match's page, by its key."""
+        return self._whole({"tournament": _tournament(results) | {"matches": _matches(results, links)}}, folder)
+
+    def _whole(self, report: Data, path: Path) -> Data:
         name = path.resolve().name
         return report | {"name": name, "plans": self._plans, "bands": DISTANCE_BANDS, "problems": self.problems}
 
@@ -136,8 +141,7 @@ class Reporter:
 
 
 def _recordings_in(folder: Path) -> list[Path]:
-    found = [path for pattern in recording_patterns() for path in folder.glob(pattern) if path.is_file()]
-    return sorted(found, key=lambda path: -path.stat().st_mtime)[:MAX_RECORDINGS]
+    return recordings_in(folder)[:MAX_RECORDINGS]
 
 
 def _placed(deaths: list[Death], accounts: list[Account]) -> list[Death]:
@@ -201,3 +205,12 @@ def _tournament(results: ResultsFile) -> Data:
     major = [row for item in _major(rows_by_item) for row in rows_by_item[item]]
     modes = [str(row.get("mode")) for row in results.standings]
     return results.model_dump() | {"items": major, "mode_names": {mode: mode_name(mode) for mode in modes}}
+
+
+def _matches(results: ResultsFile, links: Mapping[str, str]) -> list[Data]:
+    matches: dict[str, Data] = {}
+    for row in results.matches:
+        if (key := str(row.get("match"))) in links:
+            match = {"key": key, "link": links[key], "mode": row.get("mode"), "map": row.get("map"), "sides": []}
+            matches.setdefault(key, match)["sides"].append((row.get("entrant"), row.get("score")))
+    return list(matches.values())

@@ -57,6 +57,7 @@ class ResultsFile(Record):
     maps: list[Row]
     weapons: list[Row]
     items: list[Row]
+    matches: list[Row] = Field(default_factory=list)
 
 
 def read_file(path: Path, model: type[Model]) -> Model:

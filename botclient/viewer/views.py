@@ -6,6 +6,7 @@ from typing import Any
 from botclient.games.knowledge import FIELD_OF_VIEW_DEG
 from botclient.text import printable
 from botclient.viewer.display_reader import DisplayReader
+from botclient.viewer.own_view import own_view
 from botclient.viewer.page_data import mode_name, rounded, rounded_deg
 from botclient.viewer.scorekeeper import Scorekeeper
 from botclient.world.brain import Brain
@@ -80,7 +81,7 @@ class ViewBuilder:
                 }
                 for each in scene.known_objectives
             ],
-            "mind": self._knowledge(world, intent) if with_knowledge else None,
+            "mind": self._knowledge(world, intent, is_replay=truth is not None) if with_knowledge else None,
         }
 
     def _player(self, world: World, player: Me | Player) -> View:
@@ -117,7 +118,7 @@ class ViewBuilder:
             return player.firing
         return 0 <= world.time_ms - self._fired_ms < _BEAM_MS
 
-    def _knowledge(self, world: World, intent: Intent | None) -> View:
+    def _knowledge(self, world: World, intent: Intent | None, is_replay: bool) -> View:
         me = world.me
         display = self._display_reader.display(world)
         others = world.players_by_id.values()
@@ -128,6 +129,7 @@ class ViewBuilder:
             "weapon": me.weapon,
             "ammo": dict(me.ammo),
             "sight": _sight(world) if me.alive else [],
+            "own_view": own_view(world, may_wait=is_replay),
             "sees": [each.id for each in others if each.visible],
             "beliefs": [_belief(world, each) for each in others if each.alive and each.located and not each.visible],
             "items": [_item(world, each) for each in world.items_by_id.values() if each.available or not each.dropped],

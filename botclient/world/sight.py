@@ -1,12 +1,29 @@
 """What a terrain offers that can follow many looks in one go."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from botclient.world.terrain import Terrain
 from botclient.world.vector import Vec3
+
+_FURTHEST = 8192.0
+
+
+class Camera(NamedTuple):
+    """A view of 90 degrees across. The three directions are unit vectors at right angles."""
+
+    eye: Vec3
+    ahead: Vec3
+    right: Vec3
+    down: Vec3
+
+    @classmethod
+    def at(cls, eye: Vec3, yaw_deg: float, pitch_deg: float) -> "Camera":
+        ahead, right = Vec3.from_angles(yaw_deg, pitch_deg), Vec3.from_angles(yaw_deg - 90)
+        return cls(eye, ahead, right, Vec3.from_angles(yaw_deg, pitch_deg - 90))
 
 
 class QuickSight(ABC):
@@ -16,12 +33,27 @@ class QuickSight(ABC):
     def fractions_seen(self, eye: Vec3, targets: NDArray[np.float64]) -> NDArray[np.float64]:
         """Return how much of the way to each target, shaped (n, 3), a look gets."""
 
+    @abstractmethod
+    def nearness_seen(self, camera: Camera, width: int, height: int) -> NDArray[np.float32]:
+        """Return rows of square pixels: one over the distance ahead of what each shows, or 0 where that is nothing."""
+
 
 def fractions_seen(terrain: Terrain, eye: Vec3, targets: NDArray[np.float64]) -> NDArray[np.float64]:
     """The same in any terrain."""
     if isinstance(terrain, QuickSight):
         return terrain.fractions_seen(eye, targets)
     return np.array([terrain.trace(eye, Vec3(*target)).fraction for target in targets.tolist()])
+
+
+def nearness_seen(terrain: Terrain, camera: Camera, width: int, height: int) -> NDArray[np.float32]:
+    """The same in any terrain, though slowly."""
+    if isinstance(terrain, QuickSight):
+        return terrain.nearness_seen(camera, width, height)
+    rows, columns = np.mgrid[:height, :width].reshape(2, -1) + 0.5
+    slopes = np.column_stack([np.full_like(rows, width / 2), columns - width / 2, rows - height / 2]) / (width / 2)
+    fractions = fractions_seen(terrain, camera.eye, slopes @ np.array(camera[1:]) * _FURTHEST + camera.eye)
+    nearness = np.where(fractions < 1, 1 / (fractions * _FURTHEST).clip(1), 0)
+    return nearness.astype(np.float32).reshape(height, width)
 
 
 def compass(count: int) -> NDArray[np.float64]:

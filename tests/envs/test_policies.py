@@ -128,7 +128,7 @@ class TestOnTheServer:
             choice = int(observation[-50:].sum() * 1000)
             return [1, choice % 3, choice % 9, 0, choice % 2, 0, 0] if actions == "raw" else [2 + choice % 4, 1, 0]
 
-        senses = [sense for sense in SENSES if sense != "objectives"]
+        senses = [sense for sense in SENSES if sense not in ("objectives", "depth")]
         options = {"actions": actions, "frame_skip": 3, "senses": senses, "character": str(character)}
         with DuelEnv("Sarge:2", record=tmp_path / "episode.dm_71", **options) as env:
             seen, (observation, _) = [], env.reset()

@@ -40,6 +40,9 @@ class Store:
         """Return the keys of the matches that it holds."""
         return {path.parent.name for path in self._matches.glob(f"*/{RESULT_FILE}")}
 
+    def folder_of(self, key: str) -> Path:
+        return self._matches / key
+
     def load(self, key: str) -> MatchResult | None:
         """Return a match's result; None if it is missing or damaged."""
         path = self._matches / key / RESULT_FILE

@@ -9,6 +9,7 @@ from botclient.errors import UsageError
 from botclient.games.library import Progress
 from botclient.games.recordings.clients import CapturedClient
 from botclient.games.recordings.summary import Summary
+from botclient.world.intent import Controls
 from botclient.world.state import World
 
 
@@ -37,6 +38,10 @@ class RecordingReader(ABC):
     @abstractmethod
     def worlds(self, options: ReplayOptions) -> Iterator[World]:
         """Yield one world, updated in place, at each step. Its `events` are a new list each time."""
+
+    def worlds_and_controls(self, options: ReplayOptions) -> Iterator[tuple[World, Controls | None]]:
+        """Yield the same, each with the player's controls that led to it, where the recording holds them."""
+        return ((world, None) for world in self.worlds(options))
 
     def summary(self) -> Summary:
         """Return the maps and the kills. A game that has a quicker way than through its worlds overrides this."""

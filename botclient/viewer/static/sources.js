@@ -7,6 +7,7 @@ const CONTENTS_POLL_MS = 500;
 const SHORTEST_GAP_MS = 20; // between frames, as far as motion is smoothed
 const LONGEST_GAP_MS = 250;
 const FRAMES_BY_KEY = { ArrowLeft: -50, ArrowRight: 50, ",": -1, ".": 1 };
+const KEPT_LIVE_MS = 10000; // to step back through while paused
 const RETRY_MS = 3000;
 
 /** Resolve to the JSON at a path, or to null if the server has gone. */
@@ -19,12 +20,36 @@ async function load(path) {
   }
 }
 
+function onPlaybackKeys(pause, skip) {
+  addEventListener("keydown", (event) => {
+    const frames = FRAMES_BY_KEY[event.key];
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
+    if (frames) skip(frames);
+    else if (event.key === " " && !event.target.matches("button, summary")) pause();
+    else return;
+    event.preventDefault();
+  });
+}
+
 class LiveSource {
   constructor() {
     this.isLive = true;
     this.frames = [];
     this.status = "Waiting";
+    this.held = null; // while paused: the frames until then, and which is shown
     this.choose(null);
+    byId("hold").hidden = false;
+    byId("hold").onclick = () => this.hold();
+    onPlaybackKeys(() => this.hold(), (frames) => this.skip(frames));
+  }
+
+  hold() {
+    this.held = this.held || !this.frames.length ? null : { frames: this.frames, index: this.frames.length - 1 };
+    byId("hold").setAttribute("aria-pressed", this.held !== null);
+  }
+
+  skip(frames) {
+    if (this.held) this.held.index = clamp(this.held.index + frames, 0, this.held.frames.length - 1);
   }
 
   choose(playerId) {
@@ -45,7 +70,7 @@ class LiveSource {
     this.gapMs = clamp(now - (this.arrivedMs ?? now), SHORTEST_GAP_MS, LONGEST_GAP_MS);
     this.arrivedMs = now;
     this.status = "Live";
-    const isRecent = (old) => old.time_ms < frame.time_ms && frame.time_ms - old.time_ms <= TRAIL_MS;
+    const isRecent = (old) => old.time_ms < frame.time_ms && frame.time_ms - old.time_ms <= KEPT_LIVE_MS;
     this.frames = [...this.frames.filter(isRecent), frame];
   }
 
@@ -54,12 +79,13 @@ class LiveSource {
   }
 
   moment(now) {
-    const latest = this.frames.at(-1);
+    const frames = this.held ? this.held.frames.slice(0, this.held.index + 1) : this.frames;
+    const latest = frames.at(-1);
     if (!latest) return null;
-    const shareBack = clamp(1 - (now - this.arrivedMs) / this.gapMs, 0, 1);
+    const shareBack = this.held ? 0 : clamp(1 - (now - this.arrivedMs) / this.gapMs, 0, 1);
     return {
-      frame: between(latest, this.frames.at(-2), shareBack),
-      past: this.frames.slice(0, -1),
+      frame: between(latest, frames.at(-2), shareBack),
+      past: frames.slice(0, -1).filter((old) => latest.time_ms - old.time_ms <= TRAIL_MS),
       key: `${latest.time_ms} ${latest.me} ${shareBack}`,
     };
   }
@@ -79,7 +105,7 @@ class ReplaySource {
     byId("play").onclick = () => this.play(!this.playing);
     byId("seek").oninput = ({ target }) => (this.position = Number(target.value));
     byId("speed").onchange = ({ target }) => (this.speed = Number(target.value));
-    addEventListener("keydown", (event) => this.press(event));
+    onPlaybackKeys(() => this.play(!this.playing), (frames) => this.skip(frames));
   }
 
   choose() {}
@@ -112,13 +138,8 @@ class ReplaySource {
     byId("play").textContent = playing ? "Pause" : "Play";
   }
 
-  press(event) {
-    const frames = FRAMES_BY_KEY[event.key];
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
-    if (frames) this.position = clamp(Math.round(this.position) + frames, 0, this.last);
-    else if (event.key === " " && !event.target.matches("button, summary")) this.play(!this.playing);
-    else return;
-    event.preventDefault();
+  skip(frames) {
+    this.position = clamp(Math.round(this.position) + frames, 0, this.last);
   }
 
   /** Return a frame if its chunk is here, and otherwise send for that. */

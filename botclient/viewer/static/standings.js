@@ -32,6 +32,7 @@ function tournamentReport(results) {
         gridCard("Accuracy by weapon", fired, named, { by: "weapon", shown: "accuracy" }),
         gridCard("Damage of a shot", fired, named, { by: "weapon", shown: "damage_per_shot", format: oneDecimal })),
       itemShareCard(rows("items"), colorOf),
+      matchesCard(rows("matches"), named),
     ];
   };
   const subtitle = `Tournament \u00b7 ${results.played} of ${results.planned} matches \u00b7 all intervals are 95%`;
@@ -91,4 +92,11 @@ function itemShareCard(rows, colorOf) {
   const entries = unique(rows.map((row) => row.entrant)).map((name) => ({ name, color: colorOf(name) }));
   const items = unique(rows.map((row) => row.item));
   return card("Item control", "Pickups in a match.", chartKey(entries), stacks(items.map(line), oneDecimal));
+}
+
+function matchesCard(matches, named) {
+  const side = ([entrant, score]) => el("span.side", {}, named(entrant), ` ${score}`);
+  const cells = (match) => [el("a", { href: match.link }, match.key), match.sides.map(side), match.map];
+  const note = "Each name leads to the match's own page.";
+  return card("Matches", note, table(["Match", "Scores", "Map"], matches.map(cells), 3));
 }

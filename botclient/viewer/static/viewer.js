@@ -46,6 +46,7 @@ class App {
       scene.follows = isOn;
       if (isOn) scene.zoom = Math.max(FOLLOWING_ZOOM, scene.zoom);
     });
+    toggle(byId("eyes"), () => {});
     byId("fit").onclick = () => {
       this.stopFollowing();
       scene.fit();
@@ -107,15 +108,19 @@ class App {
     requestAnimationFrame((next) => this.tick(next));
     if (now - this.drawnMs < DRAW_INTERVAL_MS) return;
     this.drawnMs = now;
-    update(byId("status"), this.source.status);
-    byId("status").classList.toggle("live", this.source.status === "Live");
+    const status = this.source.held ? "Paused" : this.source.status;
+    update(byId("status"), status);
+    byId("status").classList.toggle("live", status === "Live");
     const moment = this.source.moment(now);
     if (!moment) return;
     const { frame, past } = moment;
     const plan = this.planOf(frame);
     const chosen = this.chosen ?? frame.me;
     const key = `${moment.key} ${this.changes}`; // while it stays the same, so does the picture
-    if (key !== this.drawnKey) this.scene.draw(frame, past, plan, chosen);
+    if (key !== this.drawnKey) {
+      this.scene.draw(frame, past, plan, chosen);
+      drawOwnView(byId("own").firstChild, chosen === frame.me && frame.mind?.own_view);
+    }
     this.drawnKey = key;
     if (key !== this.listedKey && now - this.listedMs >= PANEL_INTERVAL_MS) {
       this.listedKey = key;

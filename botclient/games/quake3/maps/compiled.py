@@ -1,10 +1,11 @@
 """Entry points of the map's kernels. They do not check the types of arrays, so only this package calls them."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
-from botclient.games.quake3.maps import collision, dashing, rehearsal, simulation, steering, strides
+from botclient.games.quake3.maps import collision, dashing, drawing, rehearsal, simulation, steering, strides
 from botclient.games.quake3.maps.movement import triggers
 from botclient.games.quake3.maps.movement.player import Player, Rules
 from protocol.kernels import entry
@@ -44,3 +45,10 @@ class Kernels:
 def kernels() -> Kernels:
     """Compile the kernels, or load them from numba's cache. The first call blocks."""
     return Kernels()
+
+
+@cache
+def drawing_kernel() -> Callable[[collision.Solids, drawing.Lens, drawing.Pixels, drawing.Pixels], None]:
+    """The same for the one that only pictures need."""
+    pixels = np.zeros((2, 2), np.float32)
+    return entry(drawing.draw_nearness, _SOLIDS, drawing.Lens(*[_TRIPLE] * 4), pixels, pixels)

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from botclient.games.quake3.maps.blasts import BLAST_KNOCK_MS, BLAST_SPEEDS
 from botclient.games.quake3.maps.collision import CROUCHING, FEET, STANDING, Solids
-from botclient.games.quake3.maps.compiled import kernels
+from botclient.games.quake3.maps.compiled import drawing_kernel, kernels
 from botclient.games.quake3.maps.conditions import Conditions
 from botclient.games.quake3.maps.dashing import MAX_COMMANDS, TRACK_COLUMNS, Runner
+from botclient.games.quake3.maps.drawing import SCRATCH_ROWS, Lens
 from botclient.games.quake3.maps.fixtures import Mover
 from botclient.games.quake3.maps.geometry import Geometry, placed_point, point_in_model
 from botclient.games.quake3.maps.movement.player import (
@@ -34,7 +35,7 @@ from botclient.games.quake3.maps.simulation import Keys, PlayerFields, Results
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
 from botclient.games.quake3.maps.timetables import Stop, stops_of
 from botclient.world.agility import AgileTerrain, Course, Stride
-from botclient.world.sight import QuickSight
+from botclient.world.sight import Camera, QuickSight
 from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
 from botclient.world.vector import ZERO, Vec3, new_tuple
 
@@ -94,6 +95,11 @@ class MapTerrain(AgileTerrain, QuickSight):
         fractions = np.empty(len(targets))
         self._kernels.sight_lines(self.arrays, eye, targets, fractions)
         return fractions
+
+    def nearness_seen(self, camera: Camera, width: int, height: int) -> NDArray[np.float32]:
+        picture = np.zeros((height, width), np.float32)
+        drawing_kernel()(self.arrays, Lens(*camera), picture, np.empty((SCRATCH_ROWS, width), np.float32))
+        return picture
 
     def trace_player(self, start: Vec3, end: Vec3) -> Trace:
         (x, y, z), (to_x, to_y, to_z) = start, end

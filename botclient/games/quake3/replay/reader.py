@@ -12,12 +12,14 @@ from botclient.games.quake3.observer import map_of
 from botclient.games.quake3.replay.clients import Quake3Client, find_clients
 from botclient.games.quake3.replay.dump import dump
 from botclient.games.quake3.replay.messages import Entry, capture_entries, demo_entries, updates_of
+from botclient.games.quake3.replay.moves import HeardMoves
 from botclient.games.quake3.replay.summariser import Summariser
 from botclient.games.quake3.replay.worlds import worlds
 from botclient.games.recordings.files import Damage, RecordingFile
 from botclient.games.recordings.reader import RecordingReader, ReplayOptions
 from botclient.games.recordings.summary import Summary
 from botclient.logs import log
+from botclient.world.intent import Controls
 from botclient.world.state import World
 from protocol.quake3.demo import starts_like_demo
 from protocol.quake3.server_message import Gamestate
@@ -50,6 +52,13 @@ class _Reader(RecordingReader):
         damage = self._file.begin_reading()
         updates = self._at_least_one(updates_of(self._entries(damage), damage), damage)
         return worlds(updates, partial(_find_level, options=options), options.omniscient, self._file.ruleset)
+
+    def worlds_and_controls(self, options: ReplayOptions) -> Iterator[tuple[World, Controls | None]]:
+        damage, moves = self._file.begin_reading(), HeardMoves()
+        updates = self._at_least_one(updates_of(moves.listen(self._entries(damage, with_moves=True)), damage), damage)
+        find_level = partial(_find_level, options=options)
+        for world in worlds(updates, find_level, options.omniscient, self._file.ruleset, moves):
+            yield world, moves.controls
 
     def summary(self) -> Summary:
         damage = self._file.begin_reading()
