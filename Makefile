@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: match compose-match test docs kernels lint server clean
+.PHONY: match compose-match test docs lint server clean
 
 match: server  ## Play a short match on a real server
 	$(BIN)/botclient match --minutes 2 --speed 5
@@ -10,15 +10,11 @@ compose-match:  ## Play a match in containers; docs/guides/containers.md lists i
 	docker/match.sh
 
 test: .venv/installed  ## Run every check and test, live-server tests included
-	$(MAKE) --jobs 3 --output-sync --no-print-directory kernels server lint docs
+	$(MAKE) --jobs 3 --output-sync --no-print-directory server lint docs
 	BOTCLIENT_REQUIRE_SERVER=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 docs: .venv/installed  ## Build the manual as a site: build/docs/index.html
 	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs build/docs
-
-kernels: .venv/installed  # compiled once, and not by each of the parallel tests
-	$(BIN)/python -c 'from botclient.games.quake3.warm_up import warm_up; warm_up()'
-	$(BIN)/python -c 'from botclient.games.quake3.maps.compiled import kernels; kernels()'
 
 lint: .venv/installed
 	$(BIN)/ruff format --check

@@ -64,6 +64,7 @@ __all__ = [
     "Mutator",
     "Native",
     "Navigation",
+    "NotSaved",
     "Objective",
     "ObjectiveKind",
     "Outcome",

@@ -2,7 +2,7 @@
 
 from botclient.arena.match import Match
 from botclient.arena.plan import Entrant, MatchPlan, Native, Program
-from botclient.arena.result import MatchResult
+from botclient.arena.result import MatchResult, NotSaved
 from botclient.bot.bot import Bot, connect
 from botclient.bot.user_code import load_class
 from botclient.errors import (

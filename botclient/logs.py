@@ -67,6 +67,11 @@ def show_notices() -> None:
         structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.INFO))
 
 
+def logging_options() -> tuple[bool, bool]:
+    """Return the arguments of `configure_logging`, for another process."""
+    return _is_verbose, _is_json
+
+
 def is_json() -> bool:
     """Tell whether every line on stderr must be JSON."""
     return _is_json

@@ -8,12 +8,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+import webencodings
 from pydantic import BaseModel, ValidationError
 
 Model = TypeVar("Model", bound=BaseModel)
 
 MAX_FILE_MIB = 1
 MAX_FILE_BYTES = MAX_FILE_MIB << 20
+MAX_KEY_PARTS = 32  # the parser's time and memory grow with the square of this
+_LONG_KEY = re.compile(
+    rf"""(?:^|[\[{{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{MAX_KEY_PARTS}}}""",
+    re.MULTILINE,
+)
+_LINE_END = re.compile(r"\r\n?")
+_AS_WINDOWS_1252 = "characteristics.windows-1252"
 _MAX_QUOTED_CHARS = 80
 _MAX_LISTED_NAMES = 20
 
@@ -40,18 +48,23 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode_text(raw: bytes) -> str:
-    """Decode text as editors save it: UTF-8 with or without a mark, UTF-16 with one, or Windows-1252."""
-    is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Decode UTF-8, or UTF-16 with a mark. A byte that is not UTF-8 is taken as Windows-1252."""
+    text: str = webencodings.decode(raw, "utf-8", _AS_WINDOWS_1252)[0]
+    return _LINE_END.sub("\n", text)
+
+
+def _as_windows_1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_AS_WINDOWS_1252, _as_windows_1252)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Parse a file, putting its keys in lower case."""
     text = read_text(path)
+    if _LONG_KEY.search(text.replace("\N{NO-BREAK SPACE}", " ")):
+        raise InvalidFile(f"{path}: has a key of more than {MAX_KEY_PARTS} parts")
     try:
         return dict(_lower_keys(_parse(text), path))
     except InvalidFile:

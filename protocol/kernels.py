@@ -1,11 +1,14 @@
 """The one way in which hot loops are compiled."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+
+from protocol.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,11 +26,11 @@ def kernel(function: Function, *, inline: bool = False) -> Function:
     allocate arrays, since numba's counting of references to them is off: that cost more than the work itself.
     The cache notices edits to the kernel's own file only; `make clean` drops it.
     """
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": inline}
-    try:
-        return cast(Function, numba.njit(cache=not _BOUNDS_CHECKED, **options)(function))
-    except RuntimeError:  # a read-only install with no home folder
-        return cast(Function, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", _nrt=False, forceinline=inline)(function)
+    if not _BOUNDS_CHECKED:
+        with contextlib.suppress(RuntimeError):  # a read-only install with no home folder
+            compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def inlined_kernel(function: Function) -> Function:

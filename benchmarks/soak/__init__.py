@@ -1,1 +1,1 @@
-"""A long game in lockstep while maps rotate."""
+"""`fill` for many game hours on a bad network."""

@@ -47,7 +47,7 @@ class Judge(ABC):
         """Return the teams' points so far; none in a mode without teams."""
 
     def keep_log(self, folder: Path) -> None:  # noqa: B027
-        """Leave the log so far in the folder of a match that has failed."""
+        """Leave the log so far in the match's folder. Raises OSError."""
 
-    def close(self, folder: Path | None) -> None:  # noqa: B027
-        """Let nothing more count, and leave the log in the match's folder if it has one."""
+    def close(self) -> None:  # noqa: B027
+        """Let nothing more count."""

@@ -1,6 +1,5 @@
 """The judge of a match whose bots are in this process."""
 
-import contextlib
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -46,15 +45,14 @@ class LocalJudge(Judge):
 
     def team_scores(self) -> Mapping[Team, int]:
         """Where the game does not log them, they are those that it told our first bot."""
+        if self._log and self._log.team_scores:
+            return self._log.team_scores
         link = self._seats[0].link
-        return (self._log and self._log.team_scores) or (link.world.team_scores if link else {})
+        return self._seats[0].team_points if link and link.world.team_scores else {}
 
     def keep_log(self, folder: Path) -> None:
         if self._log:
-            with contextlib.suppress(OSError):  # the match's own error says more
-                shutil.copyfile(self._server.log_path, folder / LOG_FILE)
-
-    def close(self, folder: Path | None) -> None:
-        self._server.kill()  # before our bots leave, so that the log ends with the match
-        if folder:
             shutil.copyfile(self._server.log_path, folder / LOG_FILE)
+
+    def close(self) -> None:
+        self._server.kill()  # before our bots leave, so that the log ends with the match

@@ -7,10 +7,11 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from pathlib import Path
 
-from botclient.arena.judge import Judge
+from botclient.arena.judge import LOG_FILE, Judge
 from botclient.arena.local_judge import LocalJudge
+from botclient.arena.match_folder import MatchFolder
 from botclient.arena.plan import Entrant, MatchPlan, Native, Program, settle
-from botclient.arena.result import RESULT_FILE, MatchResult, PlayerResult, make_folder
+from botclient.arena.result import MatchResult, NotSaved, PlayerResult
 from botclient.arena.seats.bot import BotSeat, IdleBrain
 from botclient.arena.seats.built_in import BuiltInSeat
 from botclient.arena.seats.guests import GuestSeats
@@ -33,6 +34,7 @@ FALLBACK_SPEED = 10
 """How many times real time a match runs at if it cannot have lockstep."""
 
 _FINAL_SCORES_TIMEOUT_S = 10.0
+_MADE_FROM_A_MATCH = ("series.json", "report.html")
 _ENDING_MS = 1000
 _THINK_STEPS = 3  # the built-in bots think in every second one
 
@@ -102,26 +104,27 @@ class Match:
         """Play it, once. With a folder, leave `result.json`, the server's `games.log` and a recording there.
 
         `record` names the recording, which holds the first bot's view; None switches it off. What each outside
-        program prints goes to `NAME.output.txt`.
+        program prints goes to `NAME.output.txt`. Raises NotSaved, which holds the result, if the disk is full.
         """
-        self._folder = folder
-        if folder:
-            make_folder(folder)
+        files = MatchFolder(folder, protects_earlier=isinstance(self._judge, LocalJudge)) if folder else None
+        self._folder = files.work if files else None
         for seat in self._all_seats:
             if isinstance(seat, ProgramSeat):
-                seat.output_folder = folder
+                seat.output_folder = self._folder
         if record and self.seats:
-            self._record_to(folder, record)
+            self._record_to(files, record)
         async with self.running():
+            self._log.keep_counting()
             started_s = time.monotonic()
             await self._play_out()
             wall_seconds = time.monotonic() - started_s
             await self._get_final_scores()
             await self._finish_seats()
-            self._judge.close(folder)
+            self._judge.close()
+            self._check_log()
             result = self._result(wall_seconds)
-            if folder:
-                result.save(folder / RESULT_FILE)
+            if files:
+                self._save(result, files)
             return result
 
     @contextlib.asynccontextmanager
@@ -144,8 +147,9 @@ class Match:
                 await self.restart()
                 yield
             except Exception:  # but not a cancellation, after which a new host may go on with the guests
-                if self._folder:
-                    self._judge.keep_log(self._folder)
+                if self._folder and self._folder.exists():
+                    with contextlib.suppress(OSError):  # the match's own error says more
+                        self._judge.keep_log(self._folder)
                 await self._finish_seats()
                 raise
 
@@ -200,12 +204,12 @@ class Match:
             self._memories[file] = SqliteMemory(file)
         return self._memories[file]
 
-    def _record_to(self, folder: Path | None, record: str | Path) -> None:
+    def _record_to(self, files: MatchFolder | None, record: str | Path) -> None:
         if record in (DEFAULT_RECORDING, default_recording_name()):
-            if folder is None:
+            if files is None:
                 return
             record = default_recording_name()
-        path = Path(folder or "", record)
+        path = files.place_for(record) if files else Path(record)
         default_game().check_record_path(path)
         bot = self.seats[0].bot
         bot.options = replace(bot.options, record=path)
@@ -282,6 +286,25 @@ class Match:
     async def _finish_seats(self) -> None:
         for seat in self._all_seats:
             await seat.finish()
+
+    def _check_log(self) -> None:
+        """The game plays on when it cannot write its log, so the log is held against two other witnesses."""
+        self._log.refresh()
+        logged = sum(tally.deaths - tally.suicides for tally in self._log.players.values())
+        seen = max((seat.kills_seen for seat in self.seats), default=0)
+        if seen > logged or self._log.lost_lines:
+            lack = f"has {logged} of the {seen} kills that our bots saw" if seen > logged else "lacks some lines"
+            raise ServerError(
+                f"The match has no result, as the server's log {lack}. "
+                f"The temporary folder {self.server.folder.parents[1]} may be full; make room, or set TMPDIR."
+            )
+
+    def _save(self, result: MatchResult, files: MatchFolder) -> None:
+        try:
+            files.finish(result, outdated=(default_recording_name(), LOG_FILE, *_MADE_FROM_A_MATCH))
+            self._judge.keep_log(files.path)
+        except OSError as error:
+            raise NotSaved(result, files.path, error.strerror or str(error)) from None
 
     def _result(self, wall_seconds: float) -> MatchResult:
         return MatchResult.of(

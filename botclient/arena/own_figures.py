@@ -1,15 +1,16 @@
 """What one of our bots counts for itself in a match."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from botclient.arena.plan import Entrant
 from botclient.arena.result import PlayerResult, WeaponRecord
 from botclient.bot.bot import Bot
 from botclient.games.hosting import Tally
 from botclient.games.registry import default_game
-from botclient.world.events import ShotResolved
+from botclient.world.events import Kill, MapStarted, ShotResolved
 from botclient.world.intent import Intent
 from botclient.world.state import STEP_MS, World
+from botclient.world.things import Team
 
 
 class OwnFigures:
@@ -18,6 +19,10 @@ class OwnFigures:
     def __init__(self, entrant: Entrant, bot: Bot) -> None:
         self.elapsed_ms = 0
         """The game time for which the clock has run."""
+        self.kills_seen = 0
+        """Of any player by another, which the server's log must hold too."""
+        self._earlier_points: Counter[Team] = Counter()  # of the games that a limit has ended
+        self._points: dict[Team, int] = {}
         self._entrant = entrant
         self._bot = bot
         self._zero_ms: int | None = None  # the world's time at which `elapsed_ms` would have been 0
@@ -29,6 +34,11 @@ class OwnFigures:
     def is_running(self) -> bool:
         """Whether the clock runs."""
         return self._zero_ms is not None
+
+    @property
+    def team_points(self) -> dict[Team, int]:
+        """What the game has told the bot of the teams' scores, over all its restarts."""
+        return {team: points + self._earlier_points[team] for team, points in self._points.items()}
 
     def run_from(self, time_ms: int) -> None:
         """Start the clock at this time of the world's, or let it go on from there, one step later than it stood."""
@@ -70,7 +80,11 @@ class OwnFigures:
         if self._zero_ms is None:
             return
         self.elapsed_ms = world.time_ms - self._zero_ms
+        if self._steps and world.events_of(MapStarted):
+            self._earlier_points.update(self._points)
+        self._points = dict((self._bot.link.world if self._bot.link else world).team_scores)
         self._steps += 1
+        self.kills_seen += sum(not kill.is_suicide for kill in world.events_of(Kill))
         for shot in world.events_of(ShotResolved):
             record = self._weapons[shot.weapon]
             record.shots += 1

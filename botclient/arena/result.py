@@ -2,13 +2,15 @@
 
 import os
 import platform
+import time
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from botclient.errors import UsageError
+from botclient import places
+from botclient.errors import BotclientError, UsageError
 from botclient.games.hosting import ServerOptions, Tally
 from botclient.text import without_passwords
 from botclient.writing import write_whole
@@ -125,7 +127,36 @@ class MatchResult(BaseModel):
 
     def save(self, path: Path) -> None:
         """Write it as JSON, whole or not at all."""
-        write_whole(path, self.model_dump_json(indent=2) + "\n")
+        write_whole(path, self.as_text())
+
+    def as_text(self) -> str:
+        """Return what `save` writes."""
+        return self.model_dump_json(indent=2) + "\n"
+
+
+class NotSaved(BotclientError):
+    """A match was played to its end, but its folder could not take it."""
+
+    def __init__(self, result: MatchResult, folder: Path, cause: str) -> None:
+        self.result = result
+        """The match's outcome, which is whole."""
+        self.cause = cause
+        """What the system said."""
+        is_in_folder = (folder / RESULT_FILE).exists() and (folder / RESULT_FILE).read_text("utf-8") == result.as_text()
+        elsewhere = " Its result is there, but not all its files." if is_in_folder else rescue(result.as_text())
+        super().__init__(f"Cannot write the match to {folder} ({cause}); make room, or use --out.{elsewhere}")
+
+
+def rescue(result_text: str) -> str:
+    """Write a result wherever there is room, and return a sentence that says where, if anywhere."""
+    name = f"result-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.json"
+    path = places.data_dir() / "rescued" / name
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, result_text)
+    except OSError:
+        return ""
+    return f" The finished match's result is in {path}"
 
 
 def make_folder(folder: Path) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from botclient.bot.brain_runner import BrainRunner
+from botclient.bot.punctuality import Punctuality
 from botclient.errors import Disconnected, Kicked, ServerFull, Unreachable
 from botclient.games.address import Address
 from botclient.games.link import GameLink, JoinOptions
@@ -124,8 +125,10 @@ class Bot:
         world = link.world
         await link.advance()
         log.info("in the game", bot=self.options.name, map=world.map_name)
+        punctuality = Punctuality(self.options.name)
         while True:
             await self._step(link, world)
+            punctuality.note_step(getattr(link, "steps_skipped", 0))
             if minutes is not None and self.played_ms >= minutes * _MINUTE_MS:
                 return
             before_ms = world.time_ms

@@ -1,13 +1,17 @@
-"""Running a brain so that it cannot harm the other bots of the process, by being slow or by raising."""
+"""Running a brain so that it cannot harm the other bots of the process, by being slow, hanging or raising."""
 
 import asyncio
 import math
+import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from botclient.body.body import Body
+from botclient.bot.brain_thread import BrainThread
+from botclient.bot.watchdog import HOLD_UP_S, BrokenOff, Watch, is_excused, place_of, raise_in
 from botclient.errors import BrainError
 from botclient.logs import log
 from botclient.world.brain import Brain
@@ -21,6 +25,8 @@ SLOW_STEPS_APART = 20
 STEPS_OFF_THE_LOOP = 100  # after two slow ones no further apart
 MAX_FAILURES_IN_A_ROW = 200
 _MAX_TRACEBACKS_LOGGED = 20
+_POLL_S = 0.5
+_CLOSING_WAIT_S = 2.0
 
 
 class BrainRunner:
@@ -38,25 +44,62 @@ class BrainRunner:
         self._logged: set[tuple[str, int | None]] = set()
         self._steps_off_the_loop = 0
         self._steps_since_slow = SLOW_STEPS_APART
-        self._thread: ThreadPoolExecutor | None = None
+        self._thread: BrainThread | None = None
+        self._watch = Watch()
+        self._has_hung = False
 
     async def decide(self, world: World) -> tuple[Intent, Controls]:
-        """Take one step: on the event loop, or in a thread while the brain is slow."""
-        if not self._steps_off_the_loop:
+        """Take one step: on the event loop, or in a thread while the brain is slow. Raises BrainError."""
+        if self._steps_off_the_loop:
+            self._steps_off_the_loop -= 1
+            return await self._decide_in_thread(world)
+        watch = self._watch
+        if not watch.step:
+            watch.begin()
+        watch.step += 1
+        try:
+            watch.thread = threading.get_ident() if self.brain.step_timeout_s < math.inf else None
             return self._decide(world)
-        self._steps_off_the_loop -= 1
-        self._thread = self._thread or ThreadPoolExecutor(1, f"brain of {self._name}")
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._decide, world)
+        except BrokenOff as error:
+            watch.thread = None
+            self._steps_off_the_loop = sys.maxsize
+            frame = [each for each in traceback.extract_tb(error.__traceback__) if each.name != "_break_off"][-1]
+            log.warning(
+                f"a step held up all bots for {HOLD_UP_S:g} s and was broken off; the brain now has its own thread",
+                bot=self._name,
+                brain=type(self.brain).__name__,
+                at=f"{frame.filename}:{frame.lineno}",
+            )
+            return _standing_still(world, "the brain hung")
+        finally:
+            watch.thread = None
 
     def become(self, character: Character) -> None:
         """Have the body keep to another character's limits."""
         self._body.become(character)
 
     def close(self) -> None:
-        """Wait for a step that is under way, and let the brain finish."""
-        if self._thread:
-            self._thread.shutdown()
+        """Let the brain finish, unless a step that is under way does not end."""
+        if self._thread and not self._thread.ends_within(0 if self._has_hung else _CLOSING_WAIT_S):
+            raise_in(self._thread.ident)
+            return
         self.brain.finish()
+
+    async def _decide_in_thread(self, world: World) -> tuple[Intent, Controls]:
+        thread = self._thread = self._thread or BrainThread(f"brain of {self._name}")
+        step, waited_s = asyncio.wrap_future(thread.submit(partial(self._decide, world))), 0.0
+        try:
+            while not (await asyncio.wait([step], timeout=_POLL_S))[0]:
+                waited_s += 0 if is_excused(thread.ident) else _POLL_S
+                if waited_s >= self.brain.step_timeout_s:
+                    self._has_hung = True
+                    raise BrainError(
+                        f"The brain {type(self.brain).__name__} of {self._name} hangs at {place_of(thread.ident)}: "
+                        f"a step has taken {waited_s:g} s. If it needs so long, raise its step_timeout_s."
+                    )
+            return step.result()
+        finally:
+            step.cancel()
 
     def _decide(self, world: World) -> tuple[Intent, Controls]:
         started = time.perf_counter()
@@ -70,7 +113,7 @@ class BrainRunner:
             controls = self._body.drive(world, intent)
         except Exception as error:
             self._note_failure(error)
-            return Intent(reason="the brain failed"), Controls(yaw_deg=world.me.yaw_deg, pitch_deg=world.me.pitch_deg)
+            return _standing_still(world, "the brain failed")
         self._failures_in_a_row = 0
         return intent, controls
 
@@ -89,7 +132,7 @@ class BrainRunner:
         if seconds > SLOW_STEP_S:
             # One alone is usually the machine's doing, and threads would only make a busy process busier.
             if self._steps_since_slow <= SLOW_STEPS_APART:
-                self._steps_off_the_loop = STEPS_OFF_THE_LOOP
+                self._steps_off_the_loop = max(self._steps_off_the_loop, STEPS_OFF_THE_LOOP)
             self._steps_since_slow = 0
 
     def _note_failure(self, error: Exception) -> None:
@@ -103,6 +146,10 @@ class BrainRunner:
         if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
             message = f"The brain of {self._name} raised in {MAX_FAILURES_IN_A_ROW} steps in a row: {error!r:.200}"
             raise BrainError(message) from error
+
+
+def _standing_still(world: World, reason: str) -> tuple[Intent, Controls]:
+    return Intent(reason=reason), Controls(yaw_deg=world.me.yaw_deg, pitch_deg=world.me.pitch_deg)
 
 
 def _check(intent: object) -> None:

@@ -24,7 +24,7 @@ from botclient.cli import (
     train,
 )
 from botclient.cli.map import show_map
-from botclient.cli.output import show_error
+from botclient.cli.output import announce_compiling, show_error
 from botclient.cli.tournament import tournament
 from botclient.errors import BotclientError, UsageError
 from botclient.logs import configure_logging
@@ -78,6 +78,7 @@ def _before_any_command(
     ] = False,
 ) -> None:
     configure_logging(verbose, log_json)
+    announce_compiling()
     tune_process()
 
 

@@ -10,13 +10,11 @@ import typer
 from botclient.cli import options, output, watching
 
 if TYPE_CHECKING:
-    from botclient.bot.bot import Bot
-    from botclient.games.address import Address
+    from botclient.cli.crew import Crew, Score
     from botclient.world.intent import Intent
     from botclient.world.state import World
 
 MAX_BOTS = 64
-_MINUTE_MS = 60_000
 
 
 def connect(
@@ -26,7 +24,10 @@ def connect(
     settings: options.Settings = None,
     commander: options.Commander = None,
     name: Annotated[str, typer.Option(help="With --count, a number is added.")] = "botclient",
-    count: Annotated[int, typer.Option(min=1, max=MAX_BOTS, help="How many bots, all in this process.")] = 1,
+    count: Annotated[int, typer.Option(min=1, max=MAX_BOTS, help="How many bots.")] = 1,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Their processes. Default: one for each 8 bots, up to one a core.")
+    ] = None,
     team: Annotated[str | None, typer.Option(metavar="red|blue")] = None,
     minutes: Annotated[float | None, typer.Option(min=0, help="Game minutes. Default: until Ctrl-C.")] = None,
     password: options.Password = "",
@@ -46,76 +47,49 @@ def connect(
     as_json: options.AsJson = False,
 ) -> None:
     """Join a running server with one or more bots."""
-    from botclient.bot.bot import Bot
-    from botclient.bot.registry import DEFAULT_BRAIN, bot_seed, make_brain
+    from botclient.bot.registry import DEFAULT_BRAIN
+    from botclient.cli.crew import Crew, OtherProcesses, scores_of
     from botclient.games.link import JoinOptions
-    from botclient.games.party import Party
     from botclient.games.registry import game_at, parse_address
     from botclient.memory.sqlite_memory import SqliteMemory, usable_default
-    from botclient.world.radio import RadioNetwork
 
     watch = watching.wants_viewer(watch, watch_port)
-    side = options.parse_team(team)
+    joining = JoinOptions(
+        name=name,
+        team=options.parse_team(team),
+        password=password,
+        data=data,
+        omniscient=omniscient,
+        connect_timeout_s=timeout,
+        record=record,
+        ruleset=ruleset,
+        download=download,
+    )
     target = parse_address(address)
     if record:
         game_at(target).check_record_path(record)
-    brain = brain or DEFAULT_BRAIN
-    pairs = options.brain_settings(settings, commander)
-    with SqliteMemory(memory or usable_default()) as shared_memory, output.loading_progress() as progress:
-        bots, radio_network, party = [], RadioNetwork(), Party()
-        for index in range(count):
-            joining = JoinOptions(
-                name=f"{name}-{index + 1}" if count > 1 else name,
-                team=side,
-                password=password,
-                data=data,
-                omniscient=omniscient,
-                connect_timeout_s=timeout,
-                progress=progress,
-                record=_numbered(record, index),
-                ruleset=ruleset,
-                download=download,
-                party=party,
-            )
-            own_seed = bot_seed(seed, index)
-            own_brain = make_brain(brain, character, own_seed, settings=pairs, memory=shared_memory, data=data)
-            own_brain.radio_network = radio_network
-            bots.append(Bot(own_brain, joining, seed=own_seed))
+    pairs, memory_file = options.brain_settings(settings, commander), memory or usable_default()
+    crew = Crew(target, count, brain or DEFAULT_BRAIN, character, pairs, joining, seed, memory_file, minutes, rejoin)
+    # The viewer, a commander's radio and a memory without a file each reach only one process.
+    stays_together = watch or "commander" in pairs or memory == ":memory:"
+    own_share, *other_shares = crew.shares(jobs or (1 if stays_together else None))
+
+    async def play() -> None:
+        failure = await crew.play(bots)
+        await others.wait()
+        if failure := failure or others.failure:
+            raise failure
+
+    with SqliteMemory(memory_file) as shared_memory, output.loading_progress() as progress:
+        bots = crew.make_bots(own_share, shared_memory, progress)
         bots[0].listeners.append(_narrate)
+        others = OtherProcesses(crew, other_shares)
         try:
             with watching.watching(bots, watch, watch_port):
-                output.run(_play_all(bots, target, minutes, rejoin))
+                output.run(play())
         finally:
-            if any(bot.steps for bot in bots):
-                _summarise(bots, str(target), brain, as_json)
-
-
-def _numbered(record: Path | None, index: int) -> Path | None:
-    """The first bot records to the file as it was named, and the others add their number."""
-    if record is None or index == 0:
-        return record
-    return record.with_stem(f"{record.stem}-{index + 1}")
-
-
-async def _play_all(bots: list[Bot], address: Address, minutes: float | None, rejoin: bool) -> None:
-    """One bot's failure costs the others nothing, and is raised when they are done."""
-    import asyncio
-
-    failures: list[Exception] = []
-
-    async def play(bot: Bot) -> None:
-        try:
-            await bot.play(address, minutes, rejoin=rejoin)
-        except Exception as error:
-            failures.append(error)
-            if any(other.link for other in bots):
-                output.note(f"{bot.options.name} is out: {error}")
-
-    async with asyncio.TaskGroup() as group:
-        for bot in bots:
-            group.create_task(play(bot))
-    if failures:
-        raise failures[0]
+            others.stop()
+            _summarise(sorted([*scores_of(bots, own_share), *others.scores]), crew, as_json)
 
 
 def _narrate(world: World, intent: Intent) -> None:
@@ -131,13 +105,14 @@ def _narrate(world: World, intent: Intent) -> None:
             output.note(f"{killer} killed {victim} ({means})", "kill", killer=killer, victim=victim, means=means)
 
 
-def _summarise(bots: list[Bot], address: str, brain: str, as_json: bool) -> None:
+def _summarise(scores: list[Score], crew: Crew, as_json: bool) -> None:
+    if not any(score.steps for score in scores):
+        return
     columns = ("name", "brain", "minutes", "kills", "deaths", "suicides")
-    rows = [
-        (bot.options.name, brain, round(bot.played_ms / _MINUTE_MS, 2), bot.kills, bot.deaths, bot.suicides)
-        for bot in bots
-    ]
+    rows = [(each.name, crew.brain, each.minutes, each.kills, each.deaths, each.suicides) for each in scores]
     if as_json:
-        output.print_json({"address": address, "players": [dict(zip(columns, row, strict=True)) for row in rows]})
+        output.print_json(
+            {"address": str(crew.address), "players": [dict(zip(columns, row, strict=True)) for row in rows]}
+        )
     else:
         output.console().print(output.table([column.capitalize() for column in columns], rows))

@@ -40,8 +40,9 @@ def host(
     from botclient.arena.hosted.lobby import Lobby
     from botclient.arena.match import Match
     from botclient.arena.plan import MatchPlan, Native
+    from botclient.arena.result import NotSaved
     from botclient.arena.seats.guests import GuestSeats
-    from botclient.cli.scoreboard import final_table, raise_failures
+    from botclient.cli.scoreboard import raise_failures, show_result
     from botclient.games.hosting import ServerOptions, parse_speed
     from botclient.games.registry import default_game
 
@@ -66,8 +67,12 @@ def host(
 
             stack.enter_context(Viewer(FolderSource(lobby_folder), watch_port, listen))
             output.note(f"Watch at http://127.0.0.1:{watch_port}/, or at the VIEWER_PORT that you set")
-        result = output.run(hosted.play(out))
-    output.console().print(final_table(result))
+        try:
+            result = output.run(hosted.play(out))
+        except NotSaved as error:
+            show_result(error.result, as_json=False)
+            raise
+    show_result(result, as_json=False)
     raise_failures(result)
 
 

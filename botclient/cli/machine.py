@@ -1,11 +1,14 @@
 """`botclient setup` and `botclient doctor`: getting this machine ready, and finding out why it is not."""
 
+from __future__ import annotations
+
 import platform
+import signal
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +16,11 @@ from botclient import places
 from botclient.cli import options, output
 from botclient.errors import BotclientError, ServerError, UsageError
 
+if TYPE_CHECKING:
+    from botclient.games.hosting import Hosting
+
+_COMPILERS = 2
+_SILENT_WAIT_S = 2.0
 _TRIAL_MINUTES = 0.1
 _TRIAL_SPEED = 10
 
@@ -20,15 +28,44 @@ _TRIAL_SPEED = 10
 def setup(
     force: Annotated[bool, typer.Option("--force", help="Download even if a server is already here.")] = False,
 ) -> None:
-    """Get the OpenArena server and its data, unless they are here. Needs no root, and starts no service."""
+    """Get the OpenArena server and its data, unless they are here, and compile for this machine.
+
+    It needs no root, and starts no service.
+    """
+    import multiprocessing
+
     from botclient.games.registry import default_game
 
     hosting = default_game().hosting()
+    with multiprocessing.get_context("spawn").Pool(_COMPILERS, _ignore_interrupts) as pool:
+        compiling = pool.map_async(_compile, [*hosting.compilations(), _set_up_a_brain], chunksize=1)
+        print(_find_or_install(hosting, force), flush=True)
+        compiling.wait(_SILENT_WAIT_S)
+        if not compiling.ready():
+            output.note("Compiling for this machine, unless that is done; it takes up to a minute or two")
+        compiling.get()
+
+
+def _find_or_install(hosting: Hosting, force: bool) -> str:
     if not force:
         with suppress(ServerError):
-            print(f"A server is already here: {hosting.find_program()}")
-            return
-    print(f"The server is unpacked in {hosting.install(output.note)}")
+            return f"A server is already here: {hosting.find_program()}"
+    return f"The server is unpacked in {hosting.install(output.note)}"
+
+
+def _ignore_interrupts() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _compile(work: Callable[[], object]) -> None:
+    work()  # what it returns cannot leave this process
+
+
+def _set_up_a_brain() -> None:
+    from botclient.bot.registry import DEFAULT_BRAIN, make_brain
+    from characteristics.loader import DEFAULT_CHARACTER
+
+    make_brain(DEFAULT_BRAIN, DEFAULT_CHARACTER).finish()
 
 
 def doctor(server: options.Server = None, data: options.Data = None, as_json: options.AsJson = False) -> None:

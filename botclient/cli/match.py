@@ -53,7 +53,8 @@ def match(
     """
     from botclient.arena.match import Match, default_recording_name
     from botclient.arena.plan import Entrant, MatchPlan, Native, PlannedPlayer, Program
-    from botclient.cli.scoreboard import final_table, play_with_scoreboard, raise_failures
+    from botclient.arena.result import NotSaved
+    from botclient.cli.scoreboard import play_with_scoreboard, raise_failures, show_result
     from botclient.games.hosting import ServerOptions, parse_speed
     from botclient.games.registry import default_game
     from botclient.memory.sqlite_memory import usable_default
@@ -90,14 +91,14 @@ def match(
         record = None if no_record else record or default_recording_name()
         bots = [seat.bot for seat in planned.seats]
         recorders = report.record_series(bots) if record else []
-        with watching.watching(bots, watch, watch_port):
-            result = output.run(play_with_scoreboard(planned, folder, record))
-    if as_json:
-        output.print_json(result.model_dump(mode="json"))
-    else:
-        output.console().print(final_table(result))
+        try:
+            with watching.watching(bots, watch, watch_port):
+                result = output.run(play_with_scoreboard(planned, folder, record))
+        except NotSaved as error:
+            show_result(error.result, as_json)
+            raise
+    show_result(result, as_json)
     output.note(f"The result and the server's log are in {folder}")
-    report.forget_report(folder)
     if record:
         report.leave_report(folder, recorders, data)
         output.note(f"To replay it: botclient replay {folder / record}")

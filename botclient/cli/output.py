@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import logging
 import sys
+import time
 import traceback
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -25,6 +27,7 @@ TERMINATED = 143
 """The exit status after SIGTERM, as a shell would give it."""
 
 _PIPED_WIDTH = 160  # columns
+_SILENT_WAIT_S, _LINES_APART_S = 2.0, 30.0
 _OUR_CODE = str(Path(__file__).parents[1])
 
 
@@ -80,17 +83,21 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str |
 
 @contextmanager
 def loading_progress() -> Iterator[Callable[[str, float], None]]:
-    """Yield a callback that shows a bar while a stage is under way. Any thread may call it."""
+    """Yield a callback that shows a bar while a stage is under way. Any thread may call it.
+
+    With no terminal, a stage that lasts gets a line, and another now and then.
+    """
     from rich.progress import Progress
 
     bar = Progress(console=console(stderr=True), transient=True, disable=is_json() or not sys.stderr.isatty())
     task = bar.add_task("")
+    lines = _ProgressLines()
 
     def report(stage: str, done: float) -> None:
         bar.update(task, description=stage, completed=100 * done)
         if bar.disable:
-            return
-        if done < 1:
+            lines.report(stage, done)
+        elif done < 1:
             bar.start()
         else:
             bar.stop()
@@ -100,6 +107,34 @@ def loading_progress() -> Iterator[Callable[[str, float], None]]:
     finally:
         if not bar.disable:
             bar.stop()
+
+
+class _ProgressLines:
+    def __init__(self) -> None:
+        self._due_s: float | None = None
+
+    def report(self, stage: str, done: float) -> None:
+        now_s = time.monotonic()
+        if done >= 1:
+            self._due_s = None
+        elif self._due_s is None:
+            self._due_s = now_s + _SILENT_WAIT_S
+        elif now_s >= self._due_s:
+            self._due_s = now_s + _LINES_APART_S
+            note(f"{stage}: {done:.0%}", "waiting", stage=stage, done=round(done, 2))
+
+
+def announce_compiling() -> None:
+    """Say so, once, if a kernel must be compiled."""
+
+    class Announcer(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            kernels.setLevel(logging.WARNING)
+            note("Compiling for this machine, which is done once and takes up to a minute or two", "compiling")
+
+    kernels = logging.getLogger("protocol.kernels")
+    kernels.handlers, kernels.propagate = [Announcer()], False
+    kernels.setLevel(logging.INFO)
 
 
 def run(coroutine: Coroutine[Any, Any, Result]) -> Result:

@@ -99,15 +99,6 @@ def leave_report(folder: Path, recorders: Sequence[SeriesRecorder], data: Path |
         output.note(f"warning: the match has no report: {error}")
 
 
-def forget_report(folder: Path) -> None:
-    """Remove what an earlier match in this folder left, which would pass for the new one's."""
-    from botclient.viewer.page import REPORT_FILE
-    from botclient.viewer.series import SERIES_FILE
-
-    for name in (SERIES_FILE, REPORT_FILE):
-        (folder / name).unlink(missing_ok=True)
-
-
 def _newest_results() -> Path:
     found: list[Path] = []
     for place in ("", "results/", "results/*/"):

@@ -38,6 +38,13 @@ def final_table(result: MatchResult) -> Table:
     return _table(result.players, title, Mode(result.mode))
 
 
+def show_result(result: MatchResult, as_json: bool) -> None:
+    if as_json:
+        output.print_json(result.model_dump(mode="json"))
+    else:
+        output.console().print(final_table(result))
+
+
 def raise_failures(result: MatchResult) -> None:
     """Raise BrainError for the first of our bots that left early, or whose brain raised."""
     for player in result.players:

@@ -36,7 +36,7 @@ def train(
         progress("loading torch", 0)
         import torch
 
-        from botclient.arena.tournament.workers import usable_cores
+        from botclient.process_tuning import usable_cores
         from botclient.training.neural import train_neural
         from botclient.training.plot import draw_curve
         from botclient.training.run_folder import MODEL_FILE, PLOT_FILE, RunFolder

@@ -199,6 +199,11 @@ class LiveLog(ServerLog):
 
     has_final_scores: bool
     """Whether the answer to `request_final_scores` has come."""
+    lost_lines: int = 0
+    """How many lines the server had by then failed to write."""
+
+    def keep_counting(self) -> None:
+        """Let the figures run on from now through restarts, such as a frag limit brings."""
 
     @abstractmethod
     def request_final_scores(self) -> None:
@@ -300,6 +305,10 @@ class Hosting(ABC):
     def stage(self, link: GameLink, start: Start) -> Iterator[None]:
         """Give a player its start, on a server with cheats. A frame must pass at each yield, with the player still."""
         raise UsageError("This game's server cannot set a player's start.")
+
+    def compilations(self) -> Sequence[Callable[[], object]]:
+        """Return work that fills the cache of compiled kernels, and needs no game. Each may run in another process."""
+        return ()
 
     def unknown_settings(self, server: Server) -> Sequence[str]:
         """Return the names among a running server's settings that it has no use for."""

@@ -59,7 +59,10 @@ class JoinOptions:
 
 
 class GameLink(Protocol):
-    """One session with a server. Entering joins and leaving leaves; both may raise `ConnectionFailed`."""
+    """One session with a server. Entering joins and leaving leaves; both may raise `ConnectionFailed`.
+
+    It may count in `steps_skipped` the steps that `advance` passed over, so that the user is warned of them.
+    """
 
     @property
     def world(self) -> World:

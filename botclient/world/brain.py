@@ -42,6 +42,9 @@ class Brain(ABC):
     Whoever runs the brain hands one over, possibly after `setup`, so look it up in `step`.
     """
 
+    step_timeout_s: float = 30.0
+    """The wall seconds after which a step is taken to hang, and the bot leaves. With `math.inf` none is broken off."""
+
     def __init__(
         self,
         *,

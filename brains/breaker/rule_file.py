@@ -25,6 +25,8 @@ _CLAUSE = re.compile(
     r"(?:\s*(?P<comparison><=|>=|==|!=|<|>|\sbelow\s|\sabove\s)\s*(?P<threshold>[-+]?[0-9]+(?:\.[0-9]+)?))?"
 )
 _XML_DECLARATION = re.compile(r"\A(\s*)<\?xml[^>]*\?>")
+_VERSION = re.compile(r"\s*0*([1-9][0-9]*)(?:\.0*)*\s*")
+_BARE_LESS_THAN = re.compile(r"<[\s=0-9+-]")
 _COMPARISON_WORDS = {"below": "<", "above": ">"}
 
 
@@ -69,8 +71,13 @@ class _Reader:
         self._parser = expat.ParserCreate()
 
     def read(self, text: str) -> RuleBase:
+        if not text.strip():
+            self._fail(1, "the file is empty; put a <rule> in a <chunk> in <rules>")
         root = self._parse(text)
-        if root.attributes.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+        version = _VERSION.fullmatch(root.attributes.get("version", FORMAT_VERSION))
+        if not version:
+            self._fail(root.line, f'the version is no whole number from 1 up; write version="{FORMAT_VERSION}"')
+        if version[1] != FORMAT_VERSION:
             self._fail(root.line, f"this botclient reads rule files of version {FORMAT_VERSION}; upgrade botclient")
         for element in root.children_named("symbols"):
             self._declare(element)
@@ -98,8 +105,16 @@ class _Reader:
         try:
             parser.Parse(_XML_DECLARATION.sub(r"\1", text), True)  # the text is already decoded
         except expat.ExpatError as error:
-            self._fail(error.lineno, f"not valid XML ({expat.ErrorString(error.code)}); write < in a rule as 'below'")
+            self._fail(error.lineno, f"not valid XML ({expat.ErrorString(error.code)}){self._remedy(error, text)}")
         return self._open[0].children[0]
+
+    def _remedy(self, error: expat.ExpatError, text: str) -> str:
+        problem, unclosed = expat.ErrorString(error.code), self._open[-1]
+        if problem in (expat.errors.XML_ERROR_TAG_MISMATCH, expat.errors.XML_ERROR_NO_ELEMENTS):
+            if not unclosed.tag:
+                return "; put a <rule> in a <chunk> in <rules>"
+            return f"; close the <{unclosed.tag}> of line {unclosed.line}, in the same letter case"
+        return "; write < in a rule as 'below'" if _BARE_LESS_THAN.search(text.split("\n")[error.lineno - 1]) else ""
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         lowered = {name.lower(): value for name, value in attributes.items()}

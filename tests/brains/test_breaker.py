@@ -34,11 +34,15 @@ def test_rules_print_as_text(tmp_path, encoding):
         (view("<then>enemy</then>"), ":3: there is no action"),
         (view("<if>health</if><then>fire</then>"), ":3: 'health' is a number"),
         (view("<if>enemy below 3</if><then>fire</then>"), ":3: 'enemy' is true or false"),
-        (view("<if>health < 30</if>"), ":3: not valid XML"),
+        (view("<if>health < 30</if>"), ":3: not valid XML.*as 'below'"),
         (view("<if>enemy</if>"), ":3: the rule does nothing"),
         ("<!DOCTYPE r [<!ENTITY a 'b'>]><rules>&a;</rules>", ":1: .*no entities"),
         ("<rules version='2'/>", "upgrade"),
-        ("", "not valid XML"),
+        ("<rules version='one'/>", "no whole number"),
+        ("<rules version='1.0'/>", "there are no rules"),
+        (" \n", "the file is empty"),
+        (view("<then>fire</if>"), ":3: .*close the <then> of line 3"),
+        ("<rules>\n<chunk>", "close the <chunk> of line 2"),
     ],
 )
 def test_a_mistake_names_the_file_and_line(tmp_path, text, message):

@@ -56,8 +56,22 @@ def test_the_way_it_was_saved_does_not_matter(load, content):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        *('name = "Zoë" # café'.encode(encoding) for encoding in ("utf-8", "utf-16", "cp1252")),
+        'name = "Zoë"'.encode() + " # café".encode("cp1252"),
+    ],
+    ids=range(4),
+)
+def test_a_name_keeps_its_letters_whatever_else_the_file_holds(load, content):
+    assert load(content).name == "Zoë"
+
+
+@pytest.mark.parametrize(
     ("content", "words"),
     [
+        pytest.param("a." * 20_000 + "a = 1", "more than 32 parts", id="a long key"),
+        pytest.param("x = {" + "'a' . " * 5000 + "a = 1}", "more than 32 parts", id="a long key in a table"),
         ("accuracy = 70", "accuracy = 70 .* from 0.01 to 1"),
         ("accuracy = nan", "from 0.01 to 1"),
         ("accuracy = true", "accuracy: no trait is true or false"),

@@ -61,6 +61,17 @@ def test_a_match_is_watched_live_and_leaves_a_report(game_data, page, tmp_path):
         wait(page, "() => app.scene.frame.mind.path?.length && app.scene.frame.mind.reason")
 
         wait(page, "() => app.scene.frame.mind.heat_maps.length")
+        page.locator("#own canvas").wait_for()
+
+        page.click("#hold")
+        page.locator("#status", has_text="Paused").wait_for()
+        held_ms = page.evaluate("app.source.held.frames.at(-1).time_ms")
+        wait(page, "held => app.source.frames.at(-1).time_ms > held + 200", held_ms)
+        assert page.evaluate("app.scene.frame.time_ms") == held_ms
+        page.keyboard.press(",")
+        wait(page, "held => app.scene.frame.time_ms < held", held_ms)
+        page.click("#hold")
+        wait(page, "held => app.scene.frame.time_ms > held", held_ms)
 
         page.locator("#scores button", has_text="bot-pacer").dispatch_event("pointerdown")
         page.locator("#mind", has_text="Brain: Pacer").wait_for()

@@ -87,6 +87,16 @@ class BotSeat(Seat):
         return self._figures.elapsed_ms
 
     @property
+    def kills_seen(self) -> int:
+        """How often it has heard of one player killing another since then."""
+        return self._figures.kills_seen
+
+    @property
+    def team_points(self) -> Mapping[Team, int]:
+        """The teams' points since then, as it was told them."""
+        return self._figures.team_points
+
+    @property
     def link(self) -> GameLink | None:
         """Its session, while there is one."""
         return self.bot.link

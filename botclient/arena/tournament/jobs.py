@@ -1,13 +1,14 @@
 """A match as a unit of work: all that goes to a worker, and all that comes back."""
 
+import codecs
 import hashlib
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import closing
-from dataclasses import asdict, dataclass
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,12 @@ from botclient.arena.programs.command import find_executable
 from botclient.bot.paths import split_file
 from botclient.errors import BotclientError, UsageError
 from botclient.text import file_name_part
+from characteristics.toml_files import decode_text
 
 _MEMORY_BUSY_S = 30.0
 _HASH_DIGITS = 12
 _SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".jar", ".toml")
+_TEXT_SUFFIXES = (".py", ".sh", ".js", ".toml", ".xml", ".c")
 
 
 class MatchFailed(BotclientError):
@@ -65,10 +68,34 @@ def copy_memory(source: Path, target: Path) -> None:
         raise UsageError(f"Cannot copy the memory {source} to {target} ({error}); check both files.") from None
 
 
-def match_keys(plans: Sequence[MatchPlan]) -> list[str]:
-    """Name each match by what it is, so that it is found again wherever it stands in the list."""
+def match_keys(plans: Sequence[MatchPlan], stored: Set[str] = frozenset()) -> list[str]:
+    """Name each match by what it is, so that it is found again wherever it stands in the list.
+
+    Earlier releases took a file's encoding for a part of it, so a match that is `stored` under such a name keeps that.
+    """
+    keys = _keys_by(plans, _as_text)
+    for contents_of in (_as_saved, _as_text_with_mark):
+        if stored - set(keys):
+            keys = [old if old in stored else key for key, old in zip(keys, _keys_by(plans, contents_of), strict=True)]
+    return keys
+
+
+def _as_saved(path: Path) -> bytes:
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def _as_text(path: Path) -> bytes:
+    return decode_text(path.read_bytes()).encode() if path.suffix.lower() in _TEXT_SUFFIXES else _as_saved(path)
+
+
+def _as_text_with_mark(path: Path) -> bytes:
+    return codecs.BOM_UTF8 * (path.suffix.lower() in _TEXT_SUFFIXES) + _as_text(path)
+
+
+def _keys_by(plans: Sequence[MatchPlan], contents_of: Callable[[Path], bytes]) -> list[str]:
     seen: Counter[str] = Counter()
-    read_once, hash_once = cache(fingerprint), cache(_file_hash)
+    read_once = cache(partial(fingerprint, contents_of=contents_of))
+    hash_once = cache(partial(_file_hash, contents_of=contents_of))
     keys = []
     for plan in plans:
         text = json.dumps(_describe(plan, read_once, hash_once), sort_keys=True, default=str)
@@ -94,7 +121,7 @@ def _describe(
     }
 
 
-def fingerprint(name_or_path: str) -> str:
+def fingerprint(name_or_path: str, contents_of: Callable[[Path], bytes] = _as_text) -> str:
     """Return `name@hash` for a file, and anything else as it is."""
     file, suffix = split_file(name_or_path)
     if not file:  # it may still be another kind of file, such as a setting's
@@ -103,7 +130,7 @@ def fingerprint(name_or_path: str) -> str:
     try:
         if not path.suffix or not path.is_file():
             return name_or_path
-        contents = path.read_bytes().replace(b"\r\n", b"\n")
+        contents = contents_of(path)
     except (OSError, ValueError):
         return name_or_path
     return f"{path.name}{suffix}@{_short_hash(contents)}"
@@ -113,9 +140,9 @@ def _short_hash(contents: bytes) -> str:
     return hashlib.sha256(contents).hexdigest()[:_HASH_DIGITS]
 
 
-def _file_hash(path: Path) -> str | None:
+def _file_hash(path: Path, contents_of: Callable[[Path], bytes]) -> str | None:
     try:
-        return _short_hash(path.read_bytes().replace(b"\r\n", b"\n")) if path.is_file() else None
+        return _short_hash(contents_of(path)) if path.is_file() else None
     except OSError:
         return None
 
@@ -137,7 +164,7 @@ def _describe_program(program: Program, hash_file: Callable[[Path], str | None])
 
 def _describe_player(player: Entrant | Native, identify: Callable[[str], str]) -> dict[str, Any]:
     if isinstance(player, Native):
-        return asdict(player) | {"skill": float(player.skill)}
+        return vars(player) | {"skill": float(player.skill)}
     return {
         "name": player.name,
         "team": player.team,

@@ -12,11 +12,12 @@ from botclient.arena.plan import Entrant, MatchPlan, PlannedPlayer, Program, set
 from botclient.arena.result import MatchResult
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed, match_keys, memory_paths
 from botclient.arena.tournament.store import Store
-from botclient.arena.tournament.workers import Submit, cluster_workers, local_workers, usable_cores
+from botclient.arena.tournament.workers import Submit, cluster_workers, local_workers
 from botclient.bot.registry import make_brain
 from botclient.games.library import Progress
 from botclient.games.registry import default_game
 from botclient.logs import log
+from botclient.process_tuning import usable_cores
 
 DEFAULT_RETRIES = 2
 MAX_CLUSTER_JOBS = 1024  # handed to the scheduler at once
@@ -113,7 +114,7 @@ def run(
 
     Once `is_enough` says so, the matches that are not stored are given up, running ones included.
     """
-    keys = match_keys(plans)
+    keys = match_keys(plans, store.stored_keys())
     waiting = []
     for index, (key, plan) in enumerate(zip(keys, plans, strict=True)):
         if result := store.load(key):

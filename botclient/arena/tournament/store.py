@@ -9,7 +9,7 @@ from typing import Self
 from pydantic import ValidationError
 
 from botclient.arena.plan import MatchPlan
-from botclient.arena.result import FORMAT_VERSION, RESULT_FILE, MatchResult, make_folder
+from botclient.arena.result import FORMAT_VERSION, RESULT_FILE, MatchResult, make_folder, rescue
 from botclient.arena.tournament.jobs import Files, copy_memory, memory_file_name, memory_paths
 from botclient.errors import UsageError
 from botclient.logs import log
@@ -70,7 +70,9 @@ class Store:
             shutil.rmtree(self._matches / key, ignore_errors=True)
             self._staging.rename(self._matches / key)
         except OSError as error:
-            raise UsageError(f"Cannot write to {self.folder} ({error.strerror}); mend that and resume.") from None
+            rescued = rescue(files[RESULT_FILE].decode())
+            problem = f"Cannot write to {self.folder} ({error.strerror}); mend that and resume."
+            raise UsageError(f"{problem}{rescued}") from None
 
     def hand_on_memories(self, key: str, plan: MatchPlan) -> None:
         """Move what a stored match learned into the entrants' own files. It is safe to repeat."""

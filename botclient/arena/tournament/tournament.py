@@ -39,13 +39,13 @@ class Tournament:
             self.fixtures = in_blocks(self.spec, self.fixtures)
         self.test: SequentialTest | None = None
         """The sequential test, if the file has one, from the start of `play`."""
-        self.keys = match_keys([fixture.plan for fixture in self.fixtures])
+        self.stored = Store(folder).stored_keys()
+        """The keys of the matches that the folder held at the start."""
+        self.keys = match_keys([fixture.plan for fixture in self.fixtures], self.stored)
         """The name in the store of each of `fixtures`."""
         self.tables: dict[str, list[Row]] = {}
         """The results by table, after `play`."""
         self._name = path.stem
-        self.stored = Store(folder).stored_keys()
-        """The keys of the matches that the folder held at the start."""
         if strangers := self.stored - set(self.keys):
             raise UsageError(
                 f"{folder} holds {len(strangers)} matches that {path} does not ask for, so it or a file that it names "

@@ -15,6 +15,7 @@ from typing import NoReturn
 
 from botclient.arena.match import DEFAULT_RECORDING, Match
 from botclient.arena.plan import Entrant
+from botclient.arena.result import NotSaved
 from botclient.arena.tournament.jobs import Files, Job, MatchFailed, copy_memory, memory_file_name, memory_paths
 from botclient.arena.tournament.workers import STALL_LIMIT_S, STALLED
 from botclient.errors import BotclientError
@@ -45,8 +46,14 @@ class _Worker:
             outcome: Files | str
             try:
                 outcome = self._play(job)
+            except NotSaved as error:
+                outcome = (
+                    f"Cannot write to the temporary folder {self._scratch} ({error.cause}); set TMPDIR to another."
+                )
             except BotclientError as error:
                 outcome = str(error)
+            except OSError as error:
+                outcome = f"Cannot use the temporary folder {self._scratch} ({error.strerror}); set TMPDIR to another."
             except Exception as error:
                 traceback.print_exc()
                 outcome = repr(error)

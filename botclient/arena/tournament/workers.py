@@ -106,11 +106,6 @@ class _ProcessPool:
                 self._idle.pop().close()
 
 
-def usable_cores() -> int:
-    """Return how many cores this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextlib.contextmanager
 def local_workers(count: int) -> Iterator[Submit]:
     """Yield what starts a job on this machine, with so many running at once. Leaving ends them all."""

@@ -72,6 +72,7 @@ class Quake3Link:
         self._waiting_since = 0.0
         self._maps_not_entered = 0
         self._last_command_ms = self._last_score_ms = NEVER
+        self.steps_skipped = 0
         self.accuracy: dict[str, tuple[int, int]] | None = None
         """Shots and hits for each weapon by the server's count, some steps after `request_accuracy`."""
 
@@ -111,7 +112,9 @@ class Quake3Link:
                 await self._start_map(update)
                 due = False
                 continue
-            due |= self._observer.apply(update)
+            if self._observer.apply(update):
+                self.steps_skipped += due
+                due = True
             if isinstance(update, Snapshot):
                 self._follow_entry(update)
                 due &= update.active

@@ -1,5 +1,6 @@
 """The file that a session is recorded to, in any game."""
 
+import contextlib
 import os
 from io import FileIO
 from pathlib import Path
@@ -17,6 +18,22 @@ def check_writable(path: Path) -> None:
         writable = False
     if not writable:
         raise UsageError(f"Cannot write to {path}; record to another place.")
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with FileIO(path, "r+") as file:
+                _lock(file, path)
+
+
+def _lock(file: FileIO, path: Path) -> None:
+    """Raises UsageError. The lock ends with the file, or with the process. Not every system or disk has such locks."""
+    with contextlib.suppress(ImportError, OSError):
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            file.close()
+            raise UsageError(f"Another bot is recording to {path}; name another file.") from None
 
 
 class RecordFile:
@@ -28,10 +45,14 @@ class RecordFile:
         self._file: FileIO | None = None
 
     def open(self, header: bytes = b"", trailer: bytes = b"") -> None:
-        """Begin with `header`; or, if appending, go on from before `trailer`."""
+        """Begin with `header`; or, if appending, go on from before `trailer`. Raises UsageError if it is in use."""
         try:
-            size = self._path.stat().st_size if self._append and self._path.exists() else 0
-            file = self._file = FileIO(self._path, "r+" if size else "w")
+            file = FileIO(os.open(self._path, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666), "r+")
+            _lock(file, self._path)
+            self._file = file
+            size = os.fstat(file.fileno()).st_size
+            if size and not self._append:
+                size = file.truncate(0)
             if size:
                 file.seek(max(0, size - len(trailer)))
                 if file.read() == trailer:

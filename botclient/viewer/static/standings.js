@@ -95,6 +95,7 @@ function itemShareCard(rows, colorOf) {
 }
 
 function matchesCard(matches, named) {
+  if (!matches.length) return null;
   const side = ([entrant, score]) => el("span.side", {}, named(entrant), ` ${score}`);
   const cells = (match) => [el("a", { href: match.link }, match.key), match.sides.map(side), match.map];
   const note = "Each name leads to the match's own page.";

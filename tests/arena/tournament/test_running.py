@@ -118,6 +118,13 @@ def test_killed_halfway_it_resumes_with_nothing_lost_or_counted_twice(folder):
     wait_until(lambda: all(map(is_gone, family)))
     before = {path: path.read_bytes() for path in folder.glob("out/matches/*/result.json")}
     assert len(before) == 2
+    reported = subprocess.run([*COMMAND, "report", folder / "out"], capture_output=True, text=True)
+    assert "counted from its matches" in reported.stderr
+    page = (folder / "out/report.html").read_text()
+    assert '"played":2' in page
+    for path in before:
+        assert f'"matches/{path.parent.name}/report.html"' in page
+        assert path.with_name("report.html").exists()
 
     (folder / "stall-3").unlink()
     done = run(folder, "--json")

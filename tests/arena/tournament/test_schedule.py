@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from botclient.arena.tournament import jobs
 from botclient.arena.tournament.file import EntrantSpec, TournamentFile
 from botclient.arena.tournament.tournament import Tournament
 from botclient.errors import UsageError
@@ -94,6 +95,23 @@ def test_files_are_found_beside_the_tournament_and_count_by_their_contents(load,
     before = load(text).keys
     (tmp_path / "calm.toml").write_text('name = "calm"')
     assert len(set(before) - set(load(text).keys)) == 8
+    plain = load(text).keys
+    for encoding in ("utf-8-sig", "utf-16"):
+        (tmp_path / "calm.toml").write_text('name = "calm"', encoding)
+        assert load(text).keys == plain
+
+
+def test_a_match_that_was_named_by_its_files_bytes_keeps_its_name(load, tmp_path):
+    text = FILE.replace('"champion"', '"calm.toml"')
+    (tmp_path / "calm.toml").write_text('name = "calm"', "utf-8-sig")
+    plans = [fixture.plan for fixture in load(text).fixtures]
+    old_key = jobs._keys_by(plans, jobs._as_saved)[0]
+    assert old_key not in load(text).keys
+    (tmp_path / "out/matches" / old_key).mkdir(parents=True)
+    (tmp_path / "out/matches" / old_key / "result.json").touch()
+    assert load(text).keys[0] == old_key
+    (tmp_path / "calm.toml").write_text('name = "calm"')
+    assert load(text).keys[0] == old_key
 
 
 @pytest.mark.parametrize(

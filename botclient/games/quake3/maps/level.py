@@ -200,9 +200,9 @@ def load_level(
     with _lock:
         is_new = key not in _levels
         if is_new:
-            report("Compiling kernels", 0.0)
+            report("Loading kernels", 0.0)
             kernels()
-            report("Compiling kernels", 1.0)
+            report("Loading kernels", 1.0)
             _make_room()
             _levels[key] = Level(name, file.read(), game_type)
         _levels.move_to_end(key)

@@ -16,6 +16,7 @@ from protocol.quake3.text import parse_info, to_int
 
 # The game ends one of harvester's lines with a comma after the line break.
 _LINE = re.compile(r"[,\s]*[0-9]+:[0-9]{2} ?(?P<kind>\w+): ?(?P<text>.*)")
+_FINAL_SCORE = re.compile(r"(?P<score>-?[0-9]{1,9}) +ping: [0-9]+ +client: (?P<slot>[0-9]{1,4}) ")
 _KILL = re.compile(r"(?P<killer>[0-9]{1,4}) (?P<victim>[0-9]{1,4}) [0-9]+: .* by (?P<means>\S+)")
 
 
@@ -32,6 +33,8 @@ class GameLog(ServerLog):
         self._mode = Mode.FFA
         self._slots: dict[int, Tally] = {}
         self._possible_leaver: Tally | None = None
+        self._runs_on = False  # through restarts and rejoins
+        self._earlier_scores: Counter[str] = Counter()
 
     def refresh(self) -> None:
         try:
@@ -65,6 +68,9 @@ class GameLog(ServerLog):
             self._read_userinfo(slot, parse_info(rest))
         elif kind == "Kill":
             self._read_kill(text)
+        elif kind == "score":
+            if (final := _FINAL_SCORE.match(text)) and int(final["slot"]) in self._slots:
+                self._set_score(self._slots[int(final["slot"])], int(final["score"]))
         elif scoring := read_scoring(kind, text):
             self._note_scoring(scoring)
         elif player is None:
@@ -89,13 +95,16 @@ class GameLog(ServerLog):
             self.team_scores = {**self.team_scores, team: self.team_scores[team] + points}
 
     def _start_game(self) -> None:
-        self.players, self.team_scores = {}, {}
+        if not self._runs_on:
+            self.players, self.team_scores = {}, {}
 
     def _enter(self, player: Tally) -> None:
         player.in_game = True
+        if self._runs_on:
+            self._earlier_scores[player.name] = player.score  # the server counts from 0 again
 
     def _set_score(self, player: Tally, score: int) -> None:
-        player.score = score
+        player.score = self._earlier_scores[player.name] + score
 
     def _read_userinfo(self, slot: int, info: dict[str, str]) -> None:
         name = plain(info.get("n", ""))

@@ -14,6 +14,7 @@ from botclient.games.quake3.files.bots import built_in_bots
 from botclient.games.quake3.files.gamedata import GameData, map_path
 from botclient.games.quake3.link import Quake3Link
 from botclient.games.quake3.maps.bsp import read_bsp
+from botclient.games.quake3.maps.compiled import drawing_kernel, kernels
 from botclient.games.quake3.maps.entities import read_entities
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.maps.objective_spots import missing_objective
@@ -146,6 +147,9 @@ class Quake3Hosting(Hosting):
     def stage(self, link: GameLink, start: Start) -> Iterator[None]:
         assert isinstance(link, Quake3Link)
         return stage(link, start)
+
+    def compilations(self) -> Sequence[Callable[[], object]]:
+        return kernels, warm_up, drawing_kernel
 
     def unknown_settings(self, server: Server) -> Sequence[str]:
         return server.unknown_settings if isinstance(server, LocalServer) else ()

@@ -17,6 +17,8 @@ _CAPTURE = re.compile(r'broadcast: print "(?!.* renamed to )(?P<name>.*) capture
 _STATUS_RULE = re.compile(r"-+( -+){3,}")
 _STATUS_ROW = re.compile(r" *(?P<slot>[0-9]{1,2}) +(?P<score>-?[0-9]{1,9}) ")
 _NEW_GAME = "InitGame:"
+_COUNTED_KINDS = ("Item", "Kill", "PlayerScore", "CTF")  # the console shows each line of the log too
+_COUNTED_LINE = re.compile(rf"(?:{'|'.join(_COUNTED_KINDS)}): -?[0-9]+ ")
 
 
 class Quake3LiveLog(GameLog, LiveLog):
@@ -27,7 +29,12 @@ class Quake3LiveLog(GameLog, LiveLog):
         self._captures: Counter[str] = Counter()
         self._status: dict[int, int] | None = None
         self._final_scores: dict[int, int] = {}
+        self._lines_printed = self._lines_read = 0
         server.listeners.append(self._hear)
+
+    def keep_counting(self) -> None:
+        self.refresh()
+        self._runs_on = True
 
     def request_final_scores(self) -> None:
         self._server.command("status")
@@ -38,7 +45,13 @@ class Quake3LiveLog(GameLog, LiveLog):
             player.captures = max(player.captures, self._captures[name])
         for slot, score in self._final_scores.items():
             if slot in self._slots:
-                self._slots[slot].score = score
+                self._set_score(self._slots[slot], score)
+        if self.has_final_scores:
+            self.lost_lines = max(0, self._lines_printed - self._lines_read)
+
+    def _read(self, kind: str, text: str) -> None:
+        self._lines_read += kind in _COUNTED_KINDS
+        super()._read(kind, text)
 
     def _hear(self, line: str) -> None:
         if is_chat(line):
@@ -51,7 +64,11 @@ class Quake3LiveLog(GameLog, LiveLog):
                 self._final_scores, self._status = self._status, None
                 self.has_final_scores = True
         elif line.startswith(_NEW_GAME):
-            self._captures, self._final_scores = Counter(), {}
+            self._final_scores = {}
+            if not self._runs_on:
+                self._captures = Counter()
+        elif _COUNTED_LINE.match(line):
+            self._lines_printed += not self.has_final_scores
         elif capture := _CAPTURE.fullmatch(line.rstrip()):
             self._captures[plain(capture["name"])] += 1
         elif _STATUS_RULE.fullmatch(line.strip()):

@@ -1,10 +1,9 @@
 """The log of a match that outlives its servers: their `games.log` files end to end, up to the match's end."""
 
 import re
-from collections import Counter
 from pathlib import Path
 
-from botclient.games.hosting import MatchLog, Tally
+from botclient.games.hosting import MatchLog
 from botclient.games.quake3.server.game_log import GameLog
 
 _STAMP = re.compile(rb"[,\s]*(?P<minutes>[0-9]{1,6}):(?P<seconds>[0-9]{2}) ?(?P<new_game>InitGame:)?")
@@ -18,7 +17,7 @@ class Quake3MatchLog(GameLog, MatchLog):
         self.played_s = 0
         self._length_s = length_s
         self._last_stamp_s = 0
-        self._earlier_scores: Counter[str] = Counter()
+        self._runs_on = True
         self._source: Path | None = None
         self._source_offset = 0
         self._source_has_begun = False
@@ -67,16 +66,6 @@ class Quake3MatchLog(GameLog, MatchLog):
         if not stamp["new_game"]:
             self.played_s += max(0, stamp_s - self._last_stamp_s)
         self._last_stamp_s = stamp_s
-
-    def _start_game(self) -> None:
-        """Keep the tallies, since the match goes on."""
-
-    def _enter(self, player: Tally) -> None:
-        super()._enter(player)
-        self._earlier_scores[player.name] = player.score  # the server counts from 0 again
-
-    def _set_score(self, player: Tally, score: int) -> None:
-        player.score = self._earlier_scores[player.name] + score
 
 
 def _starts_game(line: bytes) -> bool:
