@@ -1,6 +1,8 @@
 """`botclient train`"""
 
 import importlib.util
+import signal
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -11,8 +13,8 @@ import typer
 from botclient.cli import options, output
 from botclient.errors import UsageError
 
-STEPS = {"aim": 60_000, "dodge": 60_000, "reach": 60_000, "fight": 100_000, "neural": 300_000}
-IMITATION_STEPS = 360_000
+STEPS = {"aim": 60_000, "dodge": 60_000, "reach": 60_000, "fight": 100_000, "neural": 200_000}
+IMITATION_STEPS = 216_000
 _NEEDED = ("torch", "stable_baselines3", "pettingzoo", "matplotlib", "onnxscript")
 
 
@@ -46,6 +48,7 @@ def train(
         folder, cores = RunFolder(out or Path("trained", task), task), jobs or usable_cores()
         run = partial(train_neural, folder, imitation_steps) if task == "neural" else partial(train_task, task, folder)
         progress("starting the servers", 0)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(output.TERMINATED))
         started_s = time.monotonic()
         try:
             run(steps or STEPS[task], cores, seed, progress)

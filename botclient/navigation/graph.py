@@ -35,6 +35,7 @@ SWITCH = np.dtype([("point", "<i4"), ("position", "<f4", 3), ("shoot", "?"), ("s
 ROCKET_JUMP_PRICE_SECONDS = 2.0
 """A route has a rocket jump only if that saves more time than this."""
 
+_SKILL_SECONDS = {Way.DROP: 0.3, Way.FLY: 1, Way.SWIM: 3, Way.LIFT: 5, Way.JUMP: 8, Way.CROUCH: 30, Way.RIDE: 30}
 _FIELD_CACHE_BYTES = 48 * 2**20  # for each direction
 _FIELD_BYTES_PER_POINT = 8
 _FEWEST_FIELDS_KEPT = 16
@@ -153,6 +154,17 @@ class NavGraph:
         afloat = self._main_part() & (self.point_table["footing"] == Footing.WATER)
         return find_cells(self.points, self._forward, self.roamable | afloat)
 
+    @cached_property
+    def easiest(self) -> NavGraph:
+        """The same graph for a traveller with little skill: a link that takes timing counts as much longer."""
+        links, other = self.link_table.copy(), copy.copy(self)
+        for way, seconds in _SKILL_SECONDS.items():
+            links["seconds"][links["way"] == way] += seconds
+        links["seconds"][links["switch"] >= 0] += _SKILL_SECONDS[Way.RIDE]
+        other.with_rocket_jumps = other
+        other._use_links(links, self.cost_table)
+        return other
+
     def forget_searches(self) -> None:
         """Drop what was worked out on demand, which takes several times the room of the graph."""
         for known in (
@@ -164,6 +176,7 @@ class NavGraph:
             self._priced_matrix,
         ):
             known.cache_clear()
+        vars(self).pop("easiest", None)
         if self.with_rocket_jumps is not self:
             self.with_rocket_jumps.forget_searches()
 

@@ -41,11 +41,12 @@ class Navigator(AgileNavigation):
         self._taboo_until: dict[int, int] = {}
         self._marks: dict[tuple[int, int], _Mark] = {}  # by the link's start and end, the oldest first
         self._fields: dict[NavGraph, Callable[[int, float], Field]] = {}  # with this bot's marks
+        self._easiest: Navigator | None = None
         self._time_share = 1.0
         self._can_rocket_jump = self._is_hasty = False
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_nearest": None, "_fields": {}}
+        return vars(self) | {"_nearest": None, "_fields": {}, "_easiest": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -54,6 +55,13 @@ class Navigator(AgileNavigation):
     def afresh(self) -> "Navigator":
         """Return another view of the same graph, which nothing has failed yet."""
         return Navigator(self.graph, self._line_of_sight)
+
+    def easiest(self) -> "Navigator":
+        """Return a view whose routes shun the links that take timing."""
+        if self._easiest is None:
+            self._easiest = Navigator(self.graph.easiest, self._line_of_sight)
+            self._easiest._nearest = self._nearest
+        return self._easiest
 
     @property
     def cells(self) -> Cells:

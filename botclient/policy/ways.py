@@ -3,11 +3,14 @@
 import heapq
 import math
 from collections.abc import Sequence
+from itertools import takewhile
 from operator import itemgetter
 
+from botclient.navigation.navigator import Navigator
 from botclient.policy.observations import View, padded
-from botclient.world.navigation import Navigation, Way
+from botclient.world.navigation import Link, Navigation, Way
 from botclient.world.state import World
+from botclient.world.terrain import Style
 from botclient.world.things import Item, ItemKind
 from botclient.world.vector import Vec3
 from botclient.world.worth import item_worth
@@ -17,16 +20,17 @@ WAY = ("known", "ahead", "left", "up", "seconds")
 ROUTE = (*WAY, "jump", "wait_for_ride", "then_ahead", "then_left")
 _PRIZE_KINDS = (ItemKind.HEALTH, ItemKind.ARMOR, ItemKind.WEAPON)
 PRIZE = (*ROUTE, "worth", "wait", *_PRIZE_KINDS)
-PRIZES = 3
+PRIZES = 2
 
 # What counts as 1.
 _LONG_WAY_S = 15.0
 _HIGH_WORTH = 300.0
 
-_AHEAD_DISTANCE, _THEN_DISTANCE = 64.0, 200.0
-_AHEAD_LINKS, _THEN_LINKS = 4, 6
+_AHEAD_DISTANCE, _AT_POINT, _ON_POINT, _STEP_HEIGHT = 64.0, 48.0, 16.0, 18.0
+_STALLED_SPEED = 40.0
+_AHEAD_LINKS, _THEN_LINKS, _WALKS_CUT = 4, 4, 2
 _TIME_OFFSET_S = 2.0  # added to each trip, or a trifle at our feet would beat everything
-_LONGEST_WAIT_S = 3.0
+_LONGEST_WAIT_S, _LONGEST_TRIP_S = 3.0, 30.0
 _USUAL_TASTES = Character()
 
 
@@ -51,7 +55,7 @@ def way_to_nearest(world: World, view: View, places: Sequence[Vec3]) -> list[flo
 
 def prizes(world: World, view: View) -> list[float]:
     """Return the numbers of PRIZE for the items that are worth the most for the time that they take."""
-    navigation = world.navigation
+    navigation = _easiest(world)
     values: list[float] = []
     if navigation:
         for _, item, worth, wait_s in heapq.nlargest(PRIZES, _offers(world, navigation), key=itemgetter(0)):
@@ -72,37 +76,64 @@ def chase(world: World, view: View) -> list[float]:
 
 def route_to(world: World, view: View, place: Vec3) -> list[float]:
     """Return the numbers of ROUTE: where to head now, how, and where the route goes on to."""
-    navigation, here = world.navigation, world.me.position
+    navigation, here = _easiest(world), world.me.position
     if navigation is None:
         return [0.0] * len(ROUTE)
     point, goal = navigation.nearest(here), navigation.nearest(place)
     seconds = navigation.seconds_to(place).item(point)
     if seconds == math.inf:
         return [0.0] * len(ROUTE)
-    ahead, then, way = None, place, Way.WALK
-    for _ in range(_THEN_LINKS):
-        if point == goal or not (exits := navigation.exits(point, goal)):
-            then = place
-            break
-        point, then = exits[0].end, exits[0].aim
-        distance = math.hypot(then.x - here.x, then.y - here.y)
-        if ahead is None and (distance >= _AHEAD_DISTANCE or exits[0].way is not Way.WALK):
-            ahead, way = then, exits[0].way
-        if distance >= _THEN_DISTANCE:
-            break
+    links: list[Link] = []
+    while len(links) < _THEN_LINKS and point != goal and (exits := navigation.exits(point, goal)):
+        links.append(exits[0])
+        point = exits[0].end
+    then = place if point == goal or not links else links[-1].aim
+    ahead, link = _next_aim(world, navigation, links, place)
     return [
         1.0,
-        *view.relative(((ahead or then) - here).unit()),
+        *view.relative((ahead - here).unit()),
         seconds / _LONG_WAY_S,
-        way is Way.JUMP,
-        way in (Way.LIFT, Way.RIDE),
+        _needs_jump(world, ahead, link),
+        link is not None and link.way in (Way.LIFT, Way.RIDE),
         *view.relative((then - here).flat().unit())[:2],
     ]
 
 
+def _easiest(world: World) -> Navigation | None:
+    """A policy steers by itself, so it is shown the routes that need the fewest jumps and rides."""
+    return world.navigation.easiest() if isinstance(world.navigation, Navigator) else world.navigation
+
+
+def _next_aim(world: World, navigation: Navigation, links: list[Link], place: Vec3) -> tuple[Vec3, Link | None]:
+    """Return the place to head for, and its link if that is more than a walk."""
+    me, terrain = world.me, world.terrain
+    if not links:
+        return place, None
+    walks = list(takewhile(lambda link: link.way is Way.WALK, links[:_WALKS_CUT]))
+    start = navigation.position(links[0].start)
+    if not walks:
+        is_there = not me.on_ground or math.dist(start, me.position) < _AT_POINT
+        return (links[0].aim, links[0]) if is_there else (start, None)
+    for link in reversed(walks):
+        if not me.on_ground or terrain.can_walk(me.position, link.aim):
+            return link.aim, None
+    return (walks[0].aim if math.dist(start, me.position) < _ON_POINT else start), None
+
+
+def _needs_jump(world: World, aim: Vec3, link: Link | None) -> bool:
+    me = world.me
+    if not me.on_ground:
+        return aim.z > me.position.z and world.terrain.is_swimming(me.position)
+    if link is None or link.way is not Way.JUMP:
+        is_step = (link is not None and link.way is Way.DROP) or aim.z - me.position.z > _STEP_HEIGHT
+        return is_step and math.hypot(me.velocity.x, me.velocity.y) < _STALLED_SPEED
+    _, is_the_moment = world.terrain.steer(world.motion, aim, Style.JUMP, link.arrival)
+    return is_the_moment
+
+
 def _offers(world: World, navigation: Navigation) -> list[tuple[float, Item, float, float]]:
-    """Return for each item of use its worth for the time, the item, its worth, and the wait for it on arrival."""
-    here = world.me.position
+    """Return for each item of use on firm floor its worth for the time, the item, its worth, and the wait for it on arrival."""
+    here = navigation.nearest(world.me.position)
     worths: dict[str, float] = {}
     offers = []
     for item in world.items_by_id.values():
@@ -111,8 +142,11 @@ def _offers(world: World, navigation: Navigation) -> list[tuple[float, Item, flo
         worth = worths[item.name]
         if not worth or not (item.available or item.timed):
             continue
-        travel_s = navigation.travel_seconds(here, item.position)
+        point = navigation.nearest(item.position)
+        if not navigation.roamable.item(point) or math.dist(navigation.position(point), item.position) > _AT_POINT:
+            continue
+        travel_s = navigation.seconds_to(item.position).item(here)
         wait_s = 0.0 if item.available else max(0.0, (item.returns_at_ms - world.time_ms) / 1000 - travel_s)
-        if wait_s <= _LONGEST_WAIT_S and travel_s < math.inf:
+        if wait_s <= _LONGEST_WAIT_S and travel_s < _LONGEST_TRIP_S:
             offers.append((worth / (travel_s + wait_s + _TIME_OFFSET_S), item, worth, wait_s))
     return offers

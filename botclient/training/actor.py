@@ -24,8 +24,9 @@ _UNSEEN_IN_DUELS = ("enemy1.", "enemy2.", "teammate", "our_flag", "their_flag")
 _USED = [column for column, name in enumerate(_NAMES) if not name.startswith(_UNSEEN_IN_DUELS)]
 _AMMO = [_NAMES.index(f"ammo.{role}") for role in WEAPON_ROLES]
 _ROUTES = (*(f"prize{number}" for number in range(PRIZES)), "chase")
-_MOVES = 1 + len(_ROUTES) + FOOTING_MOVES  # the first stands still
+_MOVES = len(_ROUTES) + FOOTING_MOVES
 _LOOKS = 3 + len(_ROUTES) + FOOTING_MOVES  # the first is at the enemy
+_FOOTING = [f"{what}{move}" for move in range(FOOTING_MOVES) for what in ("progress", "hazard")]
 _QUALITIES = 7
 _WIDTH = 256
 _FAR, _HIGH, _EYE_ABOVE_CHEST = 2000.0, 1000.0, 22.0  # units; the first two count as 1 in an observation
@@ -34,7 +35,11 @@ _LEANING_LOGITS = 2.0
 _AGREEMENT = 0.3  # directions about this near each other pool their chances
 _NARROWEST = 0.004
 _BUTTON_ODDS = (-0.4, 0.0)  # the logits from which it fires and jumps
-_TINY = 1e-6
+_SHARPNESS = 8.0  # with which a direction takes the footing of the nearest of the compass
+_RULED_OUT = 30.0
+_EAGERNESS = 10.0  # to jump where the chosen route needs it, before any lesson
+_FEAR = 8.0  # of a move into lava or the void, before any lesson
+_TINY, _OVERHEAD = 1e-6, 0.01
 
 
 class Choice(NamedTuple):
@@ -95,6 +100,11 @@ class Actor(nn.Module):
             weights = weights + nn.functional.pad(push[:, :5], (0, _QUALITIES - 5))
             buttons = buttons + push[:, 5:]
         move = self._move(observations, moves, weights)
+        routes_chosen = move.logits.softmax(1)[:, : len(_ROUTES)].detach()
+        needs_jump = (routes_chosen * _columns(observations, *(f"{route}.jump" for route in _ROUTES))).sum(
+            1, keepdim=True
+        )
+        buttons = buttons + nn.functional.pad(_EAGERNESS * needs_jump, (1, 0))
         return Thought(move, self._look(observations, looks.reshape(-1, _LOOKS, 5), lead), buttons, weapons)
 
     def forward(self, observations: Tensor, leanings: Tensor | None = None) -> Tensor:
@@ -103,17 +113,20 @@ class Actor(nn.Module):
         return torch.cat([move.best(), look.best(), pressed, weapons.softmax(1)], 1).clamp(-1, 1)
 
     def _move(self, observations: Tensor, outputs: Tensor, weights: Tensor) -> Choice:
-        routes = _unit(_directions(observations, [f"{route}." for route in _ROUTES]))
-        fixed = self.compass.expand(len(observations), -1, -1)
-        offered = torch.cat([torch.zeros_like(fixed[:, :1]), routes, fixed], 1)
+        """Outside danger only routes are on offer, or it would learn to go on as it went, and get nowhere."""
+        routes = _unit(_directions(observations, [f"{route}." for route in _ROUTES]), _OVERHEAD)
+        offered = torch.cat([routes, self.compass.expand(len(observations), -1, -1)], 1)
         guides = _directions(observations, ["prize0.", "chase.", "enemy0.", "speed_", "threat.away_"])
-        footing = _columns(
-            observations, *(f"{what}{n}" for n in range(FOOTING_MOVES) for what in ("progress", "hazard"))
-        )
-        nearness = (8 * offered @ self.compass.T).softmax(2)
-        qualities = torch.cat([offered @ guides.transpose(1, 2), nearness @ footing.reshape(-1, FOOTING_MOVES, 2)], 2)
-        logits = outputs[..., 0] + (qualities * weights[:, None]).sum(2)
-        return Choice(logits, offered + 0.2 * outputs[..., 2:], 0.1 + 0.3 * outputs[..., 1].sigmoid())
+        footing = _columns(observations, *_FOOTING).reshape(-1, FOOTING_MOVES, 2)
+        nearness = (_SHARPNESS * offered @ self.compass.T).softmax(2)
+        qualities = torch.cat([offered @ guides.transpose(1, 2), nearness @ footing], 2)
+        in_danger = torch.cat([_columns(observations, "enemy0.visible", "threat.known"), footing[..., 1]], 1)
+        known = _columns(observations, *(f"{route}.known" for route in _ROUTES))
+        is_free = torch.maximum(in_danger.amax(1, keepdim=True), 1 - known.amax(1, keepdim=True))
+        on_offer = torch.cat([known, is_free.expand(-1, FOOTING_MOVES)], 1)
+        logits = outputs[..., 0] + (qualities * weights[:, None]).sum(2) - _RULED_OUT * (1 - on_offer)
+        logits = logits - _FEAR * qualities[..., -1]
+        return Choice(logits, offered + 0.1 * outputs[..., 2:].tanh(), 0.15 + 0.3 * outputs[..., 1].sigmoid())
 
     def _look(self, observations: Tensor, outputs: Tensor, lead: Tensor) -> Choice:
         enemy = _enemy_direction(observations)
@@ -150,5 +163,5 @@ def _directions(observations: Tensor, stems: list[str]) -> Tensor:
     return _columns(observations, *names).reshape(-1, len(stems), 2)
 
 
-def _unit(vectors: Tensor) -> Tensor:
-    return vectors * (vectors.square().sum(-1, keepdim=True) + _TINY).rsqrt()
+def _unit(vectors: Tensor, slack: float = _TINY) -> Tensor:
+    return vectors * (vectors.square().sum(-1, keepdim=True) + slack).rsqrt()

@@ -24,6 +24,7 @@ TEACHERS_SHARES = (1.0, 0.6, 0.4, 0.3, 0.2, 0.2)
 _STINT_STEPS = 30  # for which one of the two plays
 _EPOCHS, _BATCH, _RATE = 4, 512, 2e-3
 _FIGHT_WEIGHT = 3.0
+_STANDING = 0.5  # the teacher waits for things that the pupil cannot see, so that is not learned
 _MOVE, _LOOK, _BUTTONS, _WEAPONS = slice(0, 2), slice(2, 5), slice(5, 7), slice(7, None)
 _LEFTWARD_ACTIONS = [1, 3]
 _NAMES = INTERFACE.observation_names
@@ -92,7 +93,7 @@ def losses(actor: Actor, observations: Tensor, actions: Tensor) -> Tensor:
     move, look, buttons, weapons = actor.think(observations)
     pressed = (actions[:, _BUTTONS] > 0).float()
     parts = [
-        move.surprise(actions[:, _MOVE]),
+        move.surprise(actions[:, _MOVE]) * (actions[:, _MOVE].norm(dim=1) > _STANDING),
         look.surprise(actions[:, _LOOK]),
         2 * nn.functional.binary_cross_entropy_with_logits(buttons, pressed, reduction="none").sum(1),
         nn.functional.cross_entropy(weapons, actions[:, _WEAPONS].argmax(1), reduction="none"),

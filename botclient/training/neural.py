@@ -26,7 +26,7 @@ MAPS = (
 OPPONENTS = ("Sarge:4", "Major:4", "Grunt:5", "Neko:4", "Rai:5")
 TEACHER = "adaptive"
 
-_EPISODE_SECONDS = 120
+_EPISODE_SECONDS = 90
 _REWARD = {"damage_dealt": 0.005, "damage_taken": -0.005}
 _LEANING_STEPS = 10  # for which PPO holds an action: noise that changes in each step would cancel out
 _ROLLOUT_ACTIONS = 1024
