@@ -125,9 +125,9 @@ class Episodes:
         self._teachers = self._teachers or self._make_teachers()
         self._scenario.check_goal(session.agents[0].world)
         self._stage(session, random.Random(seed))
-        teachers = self._teachers or [None] * len(session.agents)
+        teachers = dict(enumerate(self._teachers))
         self._agents = [
-            Agent(seat, self.interface, seed + number, self._scenario, teachers[number])
+            Agent(seat, self.interface, seed + number, self._scenario, teachers.get(number))
             for number, seat in enumerate(session.agents)
         ]
         self._elapsed_ms = 0

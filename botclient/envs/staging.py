@@ -1,5 +1,6 @@
 """The frames before an episode, in which the players get their places, weapons and health."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from botclient.arena.driving import drive, driven_seats
@@ -8,6 +9,7 @@ from botclient.arena.seats.bot import BotSeat
 from botclient.games.hosting import Start
 from botclient.games.registry import default_game
 from botclient.world.intent import Controls
+from botclient.world.state import STEP_MS
 
 _MOST_SWITCHING_FRAMES = 20
 _DONE = object()
@@ -34,6 +36,9 @@ async def stage(
         seat.is_held = seat not in agents
     try:
         while stagings := [each for each in stagings if next(each, _DONE) is not _DONE]:
+            await pass_frame()
+        reaction_ms = max(seat.bot.brain.character.reaction_ms for seat in agents) if wanted else 0
+        for _ in range(math.ceil(reaction_ms / STEP_MS)):  # or a lowered health would be felt as a hit in the episode
             await pass_frame()
         for _ in range(_MOST_SWITCHING_FRAMES):
             if is_armed():

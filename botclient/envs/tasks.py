@@ -71,7 +71,7 @@ class AimEnv(DuelEnv):
     """Kill a target that walks to and fro, with the machinegun."""
 
     def __init__(self, **options: Any) -> None:
-        task = {
+        task: dict[str, Any] = {
             "opponent": Target(),
             "actions": "pointing",
             "start": {"place": "anywhere"},
@@ -87,7 +87,7 @@ class DodgeEnv(DuelEnv):
     """Stay unhurt under rocket fire."""
 
     def __init__(self, **options: Any) -> None:
-        task = {
+        task: dict[str, Any] = {
             "opponent": Rocketeer(character=load_character("champion")),
             "actions": "pointing",
             "frame_skip": 2,
@@ -105,7 +105,7 @@ class ReachEnv(DuelEnv):
     """Get to an item from anywhere on the map, alone: by default to a rocket launcher."""
 
     def __init__(self, goal: object = "rocket", **options: Any) -> None:
-        task = {
+        task: dict[str, Any] = {
             "opponent": None,
             "actions": "pointing",
             "frame_skip": 2,
@@ -123,7 +123,7 @@ class FightEnv(DuelEnv):
     """A duel to the first death, against a beginner who starts in view. Both have a shotgun."""
 
     def __init__(self, **options: Any) -> None:
-        task = {
+        task: dict[str, Any] = {
             "opponent": "breaker:novice",
             "actions": "pointing",
             "senses": ("threat", "enemy_weapon"),

@@ -80,7 +80,7 @@ def depth_image(world: World, width: int = WIDTH, height: int = HEIGHT) -> Depth
             columns = _pixels(width / 2 + offset.dot(camera.right) * scale, half_width * scale)
             shows = nearness[rows, columns] < 1 / distance
             nearness[rows, columns][shows], labels[rows, columns][shows] = 1 / distance, label
-    return DepthImage(1 / np.maximum(nearness, np.float32(1 / FURTHEST)), labels)
+    return DepthImage(np.reciprocal(np.maximum(nearness, np.float32(1 / FURTHEST))), labels)
 
 
 def _things(world: World) -> Iterator[tuple[Label, Vec3, tuple[float, float]]]:

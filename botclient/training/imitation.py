@@ -41,7 +41,8 @@ def load_actor(folder: RunFolder) -> Actor:
     actor = Actor()
     if folder.state.lesson_steps:
         actor.load_state_dict(torch.load(folder.path / ACTOR_FILE, weights_only=True))
-    return actor.eval()
+    actor.eval()
+    return actor
 
 
 def imitate(envs: VecEnv, folder: RunFolder, steps: int, seed: int, progress: Progress) -> None:

@@ -59,8 +59,7 @@ class _Duels(DuelEnv):
     """Each episode has a map and an opponent of its own."""
 
     def __init__(self, teacher: str | None) -> None:
-        options = {"actions": INTERFACE.actions, "senses": INTERFACE.senses}
-        super().__init__(seconds=_EPISODE_SECONDS, reward=_REWARD, teacher=teacher, **options)
+        super().__init__(seconds=_EPISODE_SECONDS, reward=_REWARD, teacher=teacher, **vars(INTERFACE))
         self._rng = random.Random()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:

@@ -211,6 +211,6 @@ def _matches(results: ResultsFile, links: Mapping[str, str]) -> list[Data]:
     matches: dict[str, Data] = {}
     for row in results.matches:
         if (key := str(row.get("match"))) in links:
-            match = {"key": key, "link": links[key], "mode": row.get("mode"), "map": row.get("map"), "sides": []}
+            match: Data = {"key": key, "link": links[key], "mode": row.get("mode"), "map": row.get("map"), "sides": []}
             matches.setdefault(key, match)["sides"].append((row.get("entrant"), row.get("score")))
     return list(matches.values())

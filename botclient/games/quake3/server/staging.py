@@ -76,5 +76,4 @@ def _settle(link: Quake3Link) -> Iterator[None]:
     for _ in range(_MOST_FRAMES):
         yield
         if not link.has_commands_under_way:
-            break
-    yield  # health reaches the player's state only with its next move
+            return
