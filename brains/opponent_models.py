@@ -17,7 +17,7 @@ MAX_MODELS = 4096
 _MODELS_BLENDED = 256
 _MAX_UNTRAINED = 256
 _SAVE_INTERVAL_MS = 10_000
-_SAVE_GAP_MS = 1000  # between two models
+_SAVE_GAP_MS = 4000  # between two models
 
 _Model = TypeVar("_Model")
 _Key = tuple[str, str]  # map, opponent

@@ -1,5 +1,6 @@
 """Evidence about each opponent, as running means that start at a prior, forget slowly, and are kept in the memory."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -100,14 +101,15 @@ class OpponentTallies:
         self._models.save()
 
     def _pool(self, known: Sequence[Tallies]) -> Tallies:
-        pooled: Tallies = {}
+        alike = defaultdict(list)
         for tallies in known:
             for situation, tally in tallies.items():
-                summed = pooled[situation] = self.tally(pooled, situation)
-                summed.totals += tally.totals
-                summed.seconds += tally.seconds
-        for summed in pooled.values():
-            summed.forget_beyond(self._pooled_s)
+                alike[situation].append(tally)
+        pooled: Tallies = {}
+        for situation, group in alike.items():
+            totals = np.sum([tally.totals for tally in group], axis=0)
+            pooled[situation] = Tally(totals, sum(tally.seconds for tally in group))
+            pooled[situation].forget_beyond(self._pooled_s)
         return pooled
 
     def _read(self, value: dict[str, Any]) -> Tallies:

@@ -1,11 +1,10 @@
-"""Starting up, and crowds of bots in real time."""
+"""Starting up, crowds of bots in real time, and this tree in turns with a release."""
 
 import argparse
-import asyncio
 import contextlib
 import json
+import math
 import os
-import select
 import subprocess
 import sys
 import tempfile
@@ -13,115 +12,100 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from benchmarks.cost.measuring import RUNS, apart, memory_mb, spread
-from benchmarks.duels import print_table
-from botclient import STEP_MS, Bot, Intent, JoinOptions, LocalServer, ServerOptions, World, tune_process
-from botclient.arena.seats.bot import loopback_source
-from botclient.bot.registry import make_brain
-from botclient.games.address import Address
-from botclient.memory.sqlite_memory import SqliteMemory
+from benchmarks.cost.measuring import RUNS, ratios, spread
+from benchmarks.cost.workloads import Figures
+from benchmarks.duels import HELD_OUT_MAPS, print_table
+from botclient import LocalServer, ServerOptions
 
-SERVERS_BY_BOTS = {1: 1, 8: 1, 16: 1, 32: 1, 128: 4}
-_JOINING_POLL_S = 0.1
-_WARM_UP_S = 15
-# Bots get the first, and servers the last. Linux would put a server on the core that wakes it, which is ours.
+_BOTS_FOR_A_SERVER = 32
 _CORES = sorted(os.sched_getaffinity(0))
 _COMMAND = (sys.executable, "-m", "botclient")
+_TREE = Path(__file__).parents[2]
 
 
-class _Tally(NamedTuple):
-    """A crowd's running totals."""
-
-    wall_s: float
-    cpu_s: float
-    kills: int
-    frames: int
-    answered: int
-
-    def since(self, earlier: "_Tally") -> "_Tally":
-        return _Tally(*(now - before for now, before in zip(self, earlier, strict=True)))
-
-
-class _Punctuality:
-    """Counts the snapshots that a bot answered before the next one reached its socket."""
-
-    def __init__(self, bot: Bot) -> None:
-        self.frames = self.answered = 0
-        self._bot = bot
-        self._latest_ms = 0
-        bot.listeners.append(self._note)
-
-    def _note(self, world: World, intent: Intent) -> None:
-        connection = self._bot.link._connection
-        readable, _, _ = select.select([connection._udp._udp], [], [], 0)
-        self.frames += (world.time_ms - self._latest_ms) // STEP_MS
-        self._latest_ms = world.time_ms
-        if not readable and not connection.backlog:
-            self.answered += 1
-
-
-async def _play(addresses: Sequence[Address], count: int, seconds: float, memory: SqliteMemory) -> list[object]:
-    bots, tasks = [], []
-    for number in range(count):
-        place, server = divmod(number, len(addresses))
-        options = JoinOptions(f"bot-{number}", source_host=loopback_source(place))
-        bots.append(Bot(make_brain("adaptive", "human", number, memory=memory), options, seed=number))
-        tasks.append(asyncio.create_task(bots[-1].play(addresses[server], rejoin=False)))
-    counters = [_Punctuality(bot) for bot in bots]
-
-    async def tally_after(wait_s: float) -> _Tally:
-        ended, _ = await asyncio.wait(tasks, timeout=wait_s, return_when=asyncio.FIRST_COMPLETED)
-        for task in ended:
-            task.result()  # which raises what ended it
-        return _Tally(
-            wall_s=time.monotonic(),
-            cpu_s=time.process_time(),
-            kills=sum(bot.kills for bot in bots),
-            frames=sum(counter.frames for counter in counters),
-            answered=sum(counter.answered for counter in counters),
-        )
-
-    while not all(bot.steps for bot in bots):
-        await tally_after(_JOINING_POLL_S)
-    warmed_up = await tally_after(_WARM_UP_S)
-    measured = (await tally_after(seconds)).since(warmed_up)
-    peak_mb = memory_mb()
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
-    return [
-        f"{measured.cpu_s / measured.wall_s:.3f}",
-        f"{measured.cpu_s / measured.frames * 1e6:.0f}",
-        f"{peak_mb:.0f}",
-        f"{measured.answered / measured.frames:.2%} of {measured.frames:,}",
-        f"{measured.kills / measured.wall_s * 60:.0f}",
+def _run(tree: Path, *commands: Sequence[object], cores: Sequence[int] = ()) -> list[Figures]:
+    """Run workloads side by side on a tree's botclient, each on its core if there are any."""
+    script, environment = Path(__file__).with_name("workloads.py"), os.environ | {"PYTHONPATH": str(tree)}
+    processes = [
+        subprocess.Popen([sys.executable, "-P", script, *map(str, command)], env=environment, stdout=subprocess.PIPE)
+        for command in commands
     ]
+    for process, core in zip(processes, cores, strict=False):
+        os.sched_setaffinity(process.pid, [core])
+    return [json.loads(process.communicate()[0]) for process in processes]
 
 
-def _play_apart(addresses: Sequence[Address], count: int, seconds: float) -> list[object]:
-    tune_process()
-    os.sched_setaffinity(0, _CORES[:1])
-    with tempfile.TemporaryDirectory() as folder, SqliteMemory(Path(folder, "memory.sqlite")) as memory:
-        return asyncio.run(_play(addresses, count, seconds, memory))
+def _crowd(tree: Path, count: int, jobs: int, arguments: argparse.Namespace) -> Figures:
+    """Return the sums over the processes, and the servers' share of a core."""
+    with contextlib.ExitStack() as stack:
+        options = ServerOptions(arguments.map)
+        servers = [stack.enter_context(LocalServer(options)) for _ in range(math.ceil(count / _BOTS_FOR_A_SERVER))]
+        if jobs < len(_CORES):  # or Linux would put a server on the core that wakes it, which is ours
+            for server in servers:
+                os.sched_setaffinity(server.pid, _CORES[-1:])
+        if count == 1:
+            servers[0].command("addbot Sarge 5")
+        shares = [range(count * job // jobs, count * (job + 1) // jobs) for job in range(jobs)]
+        commands = [
+            ["crowd", arguments.seconds, share[0], *(servers[number % len(servers)].address for number in share)]
+            for share in shares
+        ]
+        started_s = time.monotonic()
+        parts = _run(tree, *commands, cores=_CORES)
+        servers_s = sum(int(Path(f"/proc/{each.pid}/schedstat").read_text().split()[0]) / 1e9 for each in servers)
+        servers_cores = servers_s / (time.monotonic() - started_s)
+    sums = {name: sum(part[name] for part in parts) for name in parts[0]}
+    return sums | {"cores": sums["cpu_s"] / arguments.seconds, "servers_cores": servers_cores}
 
 
 def bots(arguments: argparse.Namespace) -> None:
-    def row(count: int, server_count: int) -> list[object]:
-        with contextlib.ExitStack() as stack:
-            servers = [stack.enter_context(LocalServer(ServerOptions(arguments.map))) for _ in range(server_count)]
-            for server in servers:
-                os.sched_setaffinity(server.pid, _CORES[-1:])
-            if count == 1:
-                servers[0].command("addbot Sarge 5")
-            addresses = [server.address for server in servers]
-            return [count, server_count, *apart(partial(_play_apart, addresses, count, arguments.seconds))]
+    def row(count: int) -> list[object]:
+        jobs = min(arguments.jobs, count)
+        crowd = _crowd(_TREE, count, jobs, arguments)
+        cores = (f"{crowd[name]:.2f}" for name in ("cores", "servers_cores"))
+        answered = f"{crowd['answered'] / crowd['steps']:.2%} of {crowd['steps']:,}"
+        return [
+            count,
+            jobs,
+            *cores,
+            f"{crowd['peak_mb']:.0f}",
+            answered,
+            round(crowd["kills"] / arguments.seconds * 60),
+        ]
 
-    columns = ("Bots", "Servers", "Cores", "us a snapshot", "Peak MB", "Answered before the next", "Kills a minute")
-    crowds = [(count, servers) for count, servers in SERVERS_BY_BOTS.items() if count in arguments.bots]
-    title = f"`adaptive` bots in one process, in real time, on {arguments.map}"
-    print_table(title, columns, (row(*crowd) for crowd in crowds))
+    columns = ("Bots", "Processes", "Cores", "The servers'", "Peak MB", "Answered before the next", "Kills a minute")
+    print_table(f"`adaptive` bots in real time, on {arguments.map}", columns, map(row, arguments.bots))
+
+
+def versus(arguments: argparse.Namespace) -> None:
+    """Each pair of runs has a map and a seed of its own."""
+    if not arguments.release:
+        sys.exit("versus needs --release")
+    trees = arguments.release, _TREE
+
+    def in_lockstep(workload: str) -> list[object]:
+        places = [(HELD_OUT_MAPS[seed % len(HELD_OUT_MAPS)], seed) for seed in range(arguments.pairs)]
+        pairs = [[_run(tree, [workload, *place])[0] for tree in trees] for place in places]
+        theirs, ours = ([run["steps"] / run["wall_s"] for run in runs] for runs in zip(*pairs, strict=True))
+        servers = [run["server_cpu_s"] / run["wall_s"] for _, run in pairs]
+        return [
+            workload,
+            spread(theirs, 1, 0),
+            spread(ours, 1, 0),
+            spread(ratios(ours, theirs), 1, 2),
+            spread(servers, 100, 0),
+        ]
+
+    columns = ("Work", "The release", "This tree", "Times as fast", "The server's % of our time")
+    print_table("Steps a second, in lockstep", columns, map(in_lockstep, ("duel", "env")))
+    for count in arguments.bots:
+        pairs = [[_crowd(tree, count, 1, arguments) for tree in trees] for _ in range(math.ceil(arguments.pairs / 3))]
+        rows = []
+        for name, runs in zip(("The release", "This tree"), zip(*pairs, strict=True), strict=True):
+            cores, servers = (spread([run[field] for run in runs], 1, 2) for field in ("cores", "servers_cores"))
+            rows.append([name, cores, servers, spread([run["answered"] / run["steps"] for run in runs], 100, 2)])
+        print_table(f"{count} bots in one process", ("Tree", "Cores", "The server's", "% answered"), rows)
 
 
 def start(arguments: argparse.Namespace) -> None:

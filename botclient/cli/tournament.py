@@ -14,7 +14,7 @@ import typer
 
 from botclient.cli import options, output
 from botclient.errors import BrainError, UsageError
-from botclient.text import without_passwords
+from botclient.text import printable, without_passwords
 
 if TYPE_CHECKING:
     from botclient.arena.tournament.pool import Outcome
@@ -117,8 +117,10 @@ def _show_schedule(contest: Tournament, as_json: bool) -> None:
     if as_json:
         output.print_json({"planned": len(rows), "matches": rows})
         return
-    cells = ([row["match"], row["seed"], row["round"], ", ".join(row["players"])] for row in rows)
-    output.console().print(output.table(["Match", "Seed", "Round", "Players, in the order of joining"], cells))
+    width = max(len(key) for key in contest.keys)  # no rich table, which would take a minute over the most matches
+    print(f"{'Match':{width}}  {'Seed':>6}  {'Round':>6}  Players, in the order of joining")
+    for row in rows:
+        print(printable(f"{row['match']:{width}}  {row['seed']:6}  {row['round']:6}  {', '.join(row['players'])}"))
     output.note(f"The file is valid: {len(rows)} matches of {contest.spec.minutes:g} game minutes.")
 
 

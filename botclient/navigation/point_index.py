@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.world.vector import ZERO, Vec3
+from botclient.world.vector import Vec3
 from protocol.kernels import kernel
 
 _POINTS_TRIED = 12
@@ -27,7 +27,7 @@ class PointIndex:
         points = np.flatnonzero(can_stay)
         points = points[np.argsort(positions[points, _X], kind="stable")]
         self._by_x = np.column_stack([positions[points], _TRANSIENT_PENALTY * transient[points], points])
-        next(self.points_near(ZERO), None)  # compiles the search now, and not during a game
+        compile_search()
 
     def points_near(self, position: Vec3) -> Iterator[int]:
         """Yield a few points, the nearest first."""
@@ -38,6 +38,11 @@ class PointIndex:
             if row < 0:
                 return
             yield point
+
+
+def compile_search() -> None:
+    """Have the kernel ready before a game begins. The first call blocks."""
+    _next_nearest(np.zeros((1, _POINT + 1)), 0.0, 0.0, 0.0, -1.0, -1)
 
 
 @kernel

@@ -4,17 +4,13 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import fields
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 Key = TypeVar("Key")
 Thing = TypeVar("Thing")
 
 
-class _Change(NamedTuple):
-    noted_ms: int
-    key: Any
-    original: Any
-    values: tuple[Any, ...] | None  # None when it is gone
+_Change = tuple[int, Any, Any, tuple[Any, ...] | None]  # when it was noted, the key, the original, its values if any
 
 
 class LateCopies(Generic[Key, Thing]):
@@ -23,8 +19,7 @@ class LateCopies(Generic[Key, Thing]):
     def __init__(self, kind: type[Thing]) -> None:
         self.copies: dict[Key, Thing] = {}
         self._kind = kind
-        self._names = [each.name for each in fields(kind)]  # type: ignore[arg-type]
-        self._values_of = attrgetter(*self._names)
+        self._values_of = attrgetter(*(each.name for each in fields(kind)))  # type: ignore[arg-type]
         self._noted: dict[Key, tuple[Any, ...] | None] = {}
         self._copied_from: dict[Key, Thing] = {}
         self._changes: deque[_Change] = deque()
@@ -36,34 +31,35 @@ class LateCopies(Generic[Key, Thing]):
             values = values_of(original)
             if values != noted.get(key):
                 noted[key] = values
-                self._changes.append(_Change(time_ms, key, original, values))
+                self._changes.append((time_ms, key, original, values))
         if len(noted) > len(originals):
             for key in noted.keys() - originals.keys():
                 del noted[key]
-                self._changes.append(_Change(time_ms, key, None, None))
+                self._changes.append((time_ms, key, None, None))
 
     def release(self, until_ms: float) -> dict[Thing, int]:
         """Apply the changes that were noted up to a time. Return the copies that changed, each with that time."""
-        changed = {}
-        while self._changes and self._changes[0].noted_ms <= until_ms:
-            change = self._changes.popleft()
-            if copy := self._apply(change):
-                changed[copy] = change.noted_ms
+        changed, changes = {}, self._changes
+        while changes and changes[0][0] <= until_ms:
+            noted_ms, key, original, values = changes.popleft()
+            if copy := self._apply(key, original, values):
+                changed[copy] = noted_ms
         return changed
 
     def release_one(self, key: Key) -> None:
         """Apply all the changes of one thing at once."""
-        for change in self._changes:
-            if change.key == key:
-                self._apply(change)
-        self._changes = deque(change for change in self._changes if change.key != key)
+        changes, self._changes = self._changes, deque()
+        for noted_ms, changed_key, original, values in changes:
+            if changed_key == key:
+                self._apply(key, original, values)
+            else:
+                self._changes.append((noted_ms, changed_key, original, values))
 
     def forget_noted(self) -> None:
         """Make the next `note` queue everything, changed or not."""
         self._noted = dict.fromkeys(self._noted)
 
-    def _apply(self, change: _Change) -> Thing | None:
-        _, key, original, values = change
+    def _apply(self, key: Key, original: Thing, values: tuple[Any, ...] | None) -> Thing | None:
         if values is None:
             self.copies.pop(key, None)
             self._copied_from.pop(key, None)
@@ -73,6 +69,5 @@ class LateCopies(Generic[Key, Thing]):
             self.copies[key] = self._kind(*values)
             return self.copies[key]
         copy = self.copies[key]
-        for name, value in zip(self._names, values, strict=True):
-            setattr(copy, name, value)
+        self._kind.__init__(copy, *values)  # which sets all fields sooner than a loop would
         return copy

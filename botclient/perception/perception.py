@@ -28,8 +28,7 @@ from characteristics import Character
 
 MAX_OPEN_SHOTS = 1024
 
-_ME_FIELDS = [each.name for each in fields(Me)]
-_values_of_me = attrgetter(*_ME_FIELDS)
+_values_of_me = attrgetter(*(each.name for each in fields(Me)))
 
 
 class _Moment(NamedTuple):
@@ -61,6 +60,7 @@ class Perception:
         self._items: LateCopies[int, Item] = LateCopies(Item)
         self._flags: LateCopies[Team, Flag] = LateCopies(Flag)
         self._situations: dict[int, Situation] = {}
+        self._items_revision: object = None
         self._health = self._armor = self._score = 0
 
     def become(self, character: Character) -> None:
@@ -102,15 +102,16 @@ class Perception:
         world.weapons, world.terrain, world.navigation = game.weapons, game.terrain, game.navigation
         world.exact_motion, world.chat = game.exact_motion, game.chat
         world.round, world.mutators = game.round, game.mutators
-        for name, value in zip(_ME_FIELDS, _values_of_me(game.me), strict=True):
-            setattr(world.me, name, value)
+        Me.__init__(world.me, *_values_of_me(game.me))
 
     def _note(self, game: World) -> list[Event]:
         """Queue what the step brought, and return the events that need no noticing."""
         now_ms, me = game.time_ms, game.me
         self._players.note(game.players_by_id, now_ms)
         self._missiles.note(game.projectiles_by_id, now_ms)
-        self._items.note(game.items_by_id, now_ms)
+        if game.items_revision is None or game.items_revision is not self._items_revision:
+            self._items_revision = game.items_revision
+            self._items.note(game.items_by_id, now_ms)
         self._flags.note(game.flags, now_ms)
         own_events: list[Event] = []
         late_events: list[Event] = []

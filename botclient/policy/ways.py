@@ -132,7 +132,7 @@ def _needs_jump(world: World, aim: Vec3, link: Link | None) -> bool:
 
 
 def _offers(world: World, navigation: Navigation) -> list[tuple[float, Item, float, float]]:
-    """Return for each item of use on firm floor its worth for the time, the item, its worth, and the wait for it on arrival."""
+    """Return for each useful item on firm floor: its worth for the time, itself, its worth, and the wait there."""
     here = navigation.nearest(world.me.position)
     worths: dict[str, float] = {}
     offers = []

@@ -4,11 +4,12 @@ It is the guess-factor targeting of Robocode's players. A guess moves the aim to
 a share of a full run in that time: 0 is the body's own aim, -1 about where a runner was, and -2 has it turn at once.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from botclient import RUN_SPEED, STEP_MS, Character, Display, Intent, Memory, Player, World
+from botclient import RUN_SPEED, STEP_MS, Character, Display, Intent, Memory, Player, World, kernel
 from brains.combat.settings import AimSettings
 from brains.combat.trial_shots import Track, Trial, nearest_flight_ms
 from brains.parts import Part
@@ -18,6 +19,7 @@ _GUESSES = np.arange(-18, 11) / 10
 _NO_CORRECTION = int(np.abs(_GUESSES).argmin())
 _PRIOR_HIT_SHARES = 0.6 * np.exp(-((_GUESSES / 0.6) ** 2) / 2)  # on players that mostly keep going
 _MOST_TRACKED = 2
+_MELEE = 3  # with more enemies in view, none is watched for long enough to follow two
 _STEP_S = STEP_MS / 1000
 _INSTANT_WIDTH = 24.0  # the standard deviation of a miss that still hits, given a hand's own error
 _MISSILE_WIDTH = 45.0  # the same with splash
@@ -49,6 +51,9 @@ class Marksman(Part):
         self.character = character
         self.misses = []
         self._lead = lead
+        self._trial_hits = np.empty_like(_GUESSES)
+        _rate_guesses(0.0, 0.0, _INSTANT_WIDTH, self._trial_hits)  # so that neither compiles during a game
+        _choose(self._trial_hits, 0.0)
         self._tracks: dict[int, Track] = {}
         self._hits = OpponentTallies(
             memory,
@@ -66,7 +71,7 @@ class Marksman(Part):
         enemies = list(world.enemies.visible()) if world.me.alive else []
         enemies.sort(key=lambda enemy: enemy.position.distance_to(world.me.position))
         earlier, self._tracks = self._tracks, {}
-        for enemy in enemies[:_MOST_TRACKED]:
+        for enemy in enemies[: 1 if len(enemies) > _MELEE else _MOST_TRACKED]:
             track = self._tracks[enemy.id] = earlier.get(enemy.id) or Track(self.character.reaction_ms, self._lead)
             for trial in track.follow(world, enemy):
                 self._learn(world, enemy, trial)
@@ -102,35 +107,45 @@ class Marksman(Part):
         self.misses.append(Miss(enemy.id, trial.flight_ms, abs(trial.beyond - aimed)))
         if self.settings.learn:
             width = _MISSILE_WIDTH if trial.flight_ms else _INSTANT_WIDTH
-            hits = np.exp(-(((_GUESSES * full_run - trial.beyond) / width) ** 2) / 2)
-            self._hits.add(world, enemy.id, situation, hits * _STEP_S, _STEP_S)
+            _rate_guesses(full_run, trial.beyond, width, self._trial_hits)
+            self._hits.add(world, enemy.id, situation, self._trial_hits, _STEP_S)
 
     def _full_run(self, flight_ms: float) -> float:
         return RUN_SPEED * (self.character.reaction_ms + flight_ms) / 1000
 
     def _best_guess(self, world: World, enemy: Player, situation: str) -> float:
-        tallies = self._hits.of(world, enemy.id)
-        return _GUESSES.item(_choose(self._hit_shares(tallies, situation))) if situation in tallies else 0.0
-
-    def _hit_shares(self, tallies: Tallies, situation: str) -> Floats:
-        return tallies[situation].mean(_PRIOR_HIT_SHARES, self.settings.prior_s)
+        tally = self._hits.of(world, enemy.id).get(situation)
+        return _GUESSES.item(_choose(tally.totals, float(self.settings.prior_s))) if tally else 0.0
 
     def _explain(self, tallies: Tallies) -> list[str]:
         """Name the situations in which the best guess has gained most."""
         lines = []
         for situation, tally in tallies.items():
-            shares = self._hit_shares(tallies, situation)
-            best, plain = _choose(shares), shares[_NO_CORRECTION]
+            best = _choose(tally.totals, float(self.settings.prior_s))
             if best != _NO_CORRECTION:
+                shares = tally.mean(_PRIOR_HIT_SHARES, self.settings.prior_s)
+                plain = shares[_NO_CORRECTION]
                 gain = f"aim {_GUESSES[best]:+.1f} of a run, which hits {shares[best]:.0%} and not {plain:.0%}"
                 lines.append(((shares[best] - plain) * tally.seconds, f"{situation}: {gain}"))
         return [line for _, line in sorted(lines, reverse=True)[:_EXPLAINED]] or ["it keeps going as it was"]
 
 
-def _choose(hit_shares: Floats) -> int:
+@kernel
+def _rate_guesses(full_run: float, beyond: float, width: float, hit_seconds: Floats) -> None:
+    """Fill in for what part of a step each guess would have hit."""
+    for index, guess in enumerate(_GUESSES):
+        hit_seconds[index] = _STEP_S * math.exp(-(((guess * full_run - beyond) / width) ** 2) / 2)
+
+
+@kernel
+def _choose(hit_seconds: Floats, prior_s: float) -> int:
     """Return the place of the best guess, unless it gains too little to pay for a hand that has to jump to it."""
-    best = int(hit_shares.argmax())
-    return best if hit_shares[best] > _LEAST_GAIN * hit_shares[_NO_CORRECTION] else _NO_CORRECTION
+    best = _NO_CORRECTION
+    most = _LEAST_GAIN * (hit_seconds[best] + _PRIOR_HIT_SHARES[best] * prior_s)
+    for index, prior in enumerate(_PRIOR_HIT_SHARES):
+        if hit_seconds[index] + prior * prior_s > most:
+            best, most = index, hit_seconds[index] + prior * prior_s
+    return best
 
 
 def _shot_name(flight_ms: int) -> str:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from botclient import RUN_SPEED, Mutator, Player, Vec3, World
 from brains.combat.footwork import Footwork
 from brains.combat.settings import PredictiveSettings
-from brains.combat.threats import Threat, expected_damage
+from brains.combat.threats import Threat, compile_threats, expected_damage
 from brains.plans import Directive, Plan
 
 _TURNS_RAD = [math.radians(degrees) for degrees in range(0, 360, 45)]
@@ -48,6 +48,7 @@ class MoveChooser:
         self._directive = directive
         self._settings = settings
         self._footwork = footwork
+        compile_threats()
 
     def choose(self, world: World, plan: Plan, enemy: Player | None, threats: list[Threat], way: Vec3 | None) -> Move:
         """Return the best move. There must be an enemy or a threat. `way` is the direction of the plan's path."""
@@ -65,7 +66,7 @@ class MoveChooser:
         best_if_unthreatened = scores.index(max(scores))
         best = best_if_unthreatened
         if threats:
-            damage = expected_damage(threats, here, tracks)
+            damage = expected_damage(threats, tracks)
             best = int((scores - self._settings.damage_weight * damage).argmax())
             if jump := self._saving_jump(world, threats, directions, damage[best]):
                 return jump
@@ -82,7 +83,7 @@ class MoveChooser:
         if damage_on_foot <= _JUMP_ABOVE_DAMAGE or not world.me.on_ground:
             return None
         tracks, hazards = world.terrain.simulate_many(world.motion, directions, self._settings.horizon_ms, jump=True)
-        damage = expected_damage(threats, world.me.position, tracks) + _HAZARD_DAMAGE * hazards
+        damage = expected_damage(threats, tracks) + _HAZARD_DAMAGE * hazards
         if damage.min() < damage_on_foot - _LEAST_JUMP_SAVING:
             return Move(Vec3(*directions[damage.argmin()].tolist()), True, "jumping a missile")
         return None

@@ -1,16 +1,19 @@
 """What the missiles in flight would do to us on each of several tracks."""
 
+import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient import RUN_SPEED, STEP_MS, Projectile, Vec3, Weapon, World
+from botclient import RUN_SPEED, STEP_MS, Projectile, Vec3, Weapon, World, kernel
 
+_STEP_S = STEP_MS / 1000
 _FORESIGHT_S = 1.2
 _BOUNCING_FORESIGHT_S = 0.4  # a grenade bounces, so only its next moments are known
-_HALF_BOX = np.array([17.0, 17.0, 30.0])  # half a player, and a little
-_BOX_CENTRE = np.array([0.0, 0.0, 4.0])  # from a player's position
+_HALF_BOX = (17.0, 17.0, 30.0)  # half a player, and a little
+_BOX_CENTRE = (0.0, 0.0, 4.0)  # from a player's position
 _NEAR_MISS_DISTANCE = 12.0  # within this, a miss counts as part of a hit
 _DANGER_MARGIN = 60  # game units
 _MOST_THREATS = 4
@@ -50,22 +53,23 @@ def find_threats(world: World) -> list[Threat]:
     return [threat for _, threat in timed_threats[:_MOST_THREATS]]
 
 
-def expected_damage(threats: list[Threat], start: Vec3, tracks: _Floats) -> _Floats:
+def expected_damage(threats: list[Threat], tracks: _Floats) -> _Floats:
     """Return the points of damage on each track.
 
     `tracks` are positions after each step, shaped (tracks, steps, 3). A track is taken to stop at its end.
     """
-    count, steps, _ = tracks.shape
-    centres = np.concatenate([np.broadcast_to(start, (count, 1, 3)), tracks], axis=1) + _BOX_CENTRE
-    damage = np.zeros(count)
-    for threat in threats:
-        impact_step = int(threat.impact_s * 1000 / STEP_MS) + 1
-        until_impact = centres[:, np.minimum(np.arange(1, impact_step + 1), steps)]
-        worst = _direct_damage(threat, until_impact)
-        if threat.weapon.splash_radius and threat.impact_s < _FORESIGHT_S:
-            worst = np.maximum(worst, _splash_damage(threat, until_impact[:, -1]))
-        damage += worst
+    tracks, damage = np.ascontiguousarray(tracks, np.float64), np.zeros(len(tracks))
+    for position, velocity, impact_s, weapon in threats:
+        splash_radius = weapon.splash_radius if impact_s < _FORESIGHT_S else 0.0
+        numbers = (*position, *velocity, impact_s, weapon.damage, weapon.splash_damage, splash_radius)
+        _add_damage(np.array(numbers, np.float64), tracks, damage)
     return damage
+
+
+@cache
+def compile_threats() -> None:
+    """Have the kernel ready before a game begins. The first call blocks."""
+    _add_damage(np.zeros(10), np.zeros((0, 1, 3)), np.zeros(0))
 
 
 def _is_friendly(world: World, missile: Projectile) -> bool:
@@ -92,21 +96,35 @@ def _closest_approach_s(threat: Threat, offset: Vec3) -> float:
     return min(max(offset.dot(threat.velocity) / speed_squared, 0.0), threat.impact_s)
 
 
-def _direct_damage(threat: Threat, centres: _Floats) -> _Floats:
-    """In each step the missile sweeps a stretch past a player who stands still at that step's centre."""
-    steps = centres.shape[1]
-    stretch_starts = np.array(threat.position) + np.outer(np.arange(steps) * STEP_MS / 1000, threat.velocity)
-    stretch = np.array(threat.velocity) * STEP_MS / 1000
-    offsets = centres - stretch_starts
-    nearest_shares = np.clip(offsets @ stretch / (stretch @ stretch or 1.0), 0, 1)
-    gaps = np.abs(offsets - nearest_shares[..., None] * stretch) - _HALF_BOX
-    miss_distances = gaps.max(axis=2).min(axis=1)
-    damage: _Floats = np.clip(1 - miss_distances / _NEAR_MISS_DISTANCE, 0, 1) * threat.weapon.damage
-    return damage
+@kernel
+def _add_damage(threat: _Floats, tracks: _Floats, damage: _Floats) -> None:
+    position, velocity = threat[:3], threat[3:6]
+    impact_s, direct_damage, splash_damage, splash_radius = threat[6], threat[7], threat[8], threat[9]
+    steps = int(impact_s / _STEP_S) + 1
+    for number, track in enumerate(tracks):
+        miss = math.inf
+        for step in range(steps):
+            miss = min(miss, _miss_in_step(position, velocity, step, track[min(step, len(track) - 1)]))
+        worst = min(max(1 - miss / _NEAR_MISS_DISTANCE, 0.0), 1.0) * direct_damage
+        if splash_radius:
+            end, squares = track[min(steps, len(track)) - 1], 0.0
+            for axis in range(3):
+                offset = end[axis] + _BOX_CENTRE[axis] - position[axis] - velocity[axis] * impact_s
+                squares += max(abs(offset) - _HALF_BOX[axis], 0.0) ** 2
+            worst = max(worst, (1 - math.sqrt(squares) / splash_radius) * splash_damage)
+        damage[number] += worst
 
 
-def _splash_damage(threat: Threat, centres: _Floats) -> _Floats:
-    burst = np.array(threat.position + threat.velocity * threat.impact_s)
-    distances = np.linalg.norm(np.maximum(np.abs(centres - burst) - _HALF_BOX, 0), axis=1)
-    damage: _Floats = np.clip(1 - distances / threat.weapon.splash_radius, 0, 1) * threat.weapon.splash_damage
-    return damage
+@kernel
+def _miss_in_step(position: _Floats, velocity: _Floats, step: int, player: _Floats) -> float:
+    """Return by how far the missile misses the box of a player who stands still for one step of its flight."""
+    along = speed_squared = 0.0
+    for axis in range(3):
+        along += (player[axis] + _BOX_CENTRE[axis] - position[axis]) * velocity[axis]
+        speed_squared += velocity[axis] ** 2
+    nearest_s = min(max(along / (speed_squared or 1.0), step * _STEP_S), (step + 1) * _STEP_S)
+    miss = -math.inf
+    for axis in range(3):
+        offset = player[axis] + _BOX_CENTRE[axis] - position[axis] - velocity[axis] * nearest_s
+        miss = max(miss, abs(offset) - _HALF_BOX[axis])
+    return miss

@@ -34,6 +34,7 @@ _PICKUP_GRACE_MS = 500  # an item that was due this lately may be just about to 
 _FULL_CONFIDENCE = 2.0
 _STANCE_CONFIDENCE: dict[Stance | None, float] = {Stance.RUSH: _FULL_CONFIDENCE, Stance.RESTOCK: 0.0}
 _LONGEST_COUNTED_HUNT_S = 3.0  # an enemy that is further off will come part of the way
+_CORNER_CUTTING = 0.85  # of the time that a way through the cells' middles takes
 _URGENT_MERIT = 50  # points of health a second
 _MEETING_DISTANCE = 350.0
 _LEAST_MEETING_CHANCE = 0.1
@@ -198,9 +199,10 @@ class ControlWayfinder(Wayfinder):
 
     def _hunt_merit(self, world: World, navigation: Navigation, hunt: Plan, confidence: float) -> float:
         """Return what a hunt is worth, in points of health a second."""
-        here = world.me.position
+        here, cells = world.me.position, navigation.cells  # by cells, as each new place would cost a search
+        start, end = (cells.of_point[navigation.nearest(place)] for place in (here, hunt.place or here))
         worth = self.settings.hunt_worth * min(confidence, _FULL_CONFIDENCE)
-        seconds = min(navigation.travel_seconds(here, hunt.place or here), _LONGEST_COUNTED_HUNT_S)
+        seconds = min(cells.seconds.item(start, end) * _CORNER_CUTTING, _LONGEST_COUNTED_HUNT_S)
         return worth / (seconds + self.settings.time_offset_s)
 
     def _patrol(self, world: World, navigation: Navigation) -> Plan:

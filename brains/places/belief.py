@@ -1,7 +1,6 @@
 """Where one enemy is and what it is heading for, as a hidden Markov model, and what hindsight then teaches."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -80,23 +79,19 @@ class Belief:
         self._chances = chances / chances.sum()
         self.cells = self._chances.sum(axis=0)
 
-    def forecast(self, ticks: int) -> list[Floats]:
+    def forecast(self, ticks: int) -> Floats:
         """Return the chance of each cell now, and after each of the next ticks."""
-        chances, cells = self._chances, [self.cells]
-        for _ in range(ticks):
-            chances = self._walks.forward(chances, self._whims)
-            cells.append(chances.sum(axis=0))
-        return cells
+        later = self._walks.foresee(self._chances, self._whims, np.ones((ticks, len(self.cells)), np.float32))
+        return np.concatenate([self.cells[None], later])
 
-    def first_sights(self, sights: Sequence[Floats]) -> list[Floats]:
+    def first_sights(self, sights: Sequence[Floats]) -> Floats:
         """Return for now and each next tick the chance that the enemy first comes into sight in each cell.
 
         `sights` has the share of each cell that is in sight at those times.
         """
-        chances, firsts = self._chances, [self.cells * sights[0]]
-        for before, sight in pairwise(sights):
-            chances = self._walks.forward(chances * (1 - before), self._whims)
-            firsts.append(chances.sum(axis=0) * sight)
+        firsts = np.array(sights, np.float32)
+        firsts[1:] *= self._walks.foresee(self._chances, self._whims, 1 - firsts[:-1])
+        firsts[0] *= self.cells
         return firsts
 
     def is_ripe(self, was_just_noticed: bool) -> bool:
@@ -135,6 +130,6 @@ class Belief:
         is_unarmed = self._age_ticks < self._unarmed_ticks
         starts = np.full_like(layout.region_of, len(layout.landmarks)) if is_unarmed else layout.region_of
         usual = self._walks.usual_choices(world, our_cell, is_unarmed)
-        choices = habits.choices(usual, starts)
+        choices = np.asfortranarray(habits.choices(usual, starts))
         leaving = (TICK_S / habits.stays_s()).astype(np.float32)
         return _Outlook(usual, choices, leaving, starts, choices * (_LOST_SHARE * habits.presence(layout)))

@@ -16,7 +16,8 @@ _MOST_ITEM_LANDMARKS = 24
 _SAME_LANDMARK_S = 0.6  # items this close to each other make one landmark
 _FURTHEST_FROM_LANDMARK_S = 1.5  # floor that is further from all gets one of its own
 _NO_PATH_S = 60.0
-_SURVEYS_KEPT = 16
+_SURVEYS_KEPT = 256
+_RANGE_SPREAD = 350.0  # game units
 _HEIGHT_FACTOR = 2.0  # another floor is further off than it seems
 
 # How much any player wants an item, in points of health. Health and armour count by their amount.
@@ -43,6 +44,7 @@ class Layout:
         self._cell_of_point = cells.of_point
         self._middles = cells.middles
         self._seen_from_point = lru_cache(_SURVEYS_KEPT)(self._survey)
+        self._sights_around: dict[float, Floats] = {}
         self._point_counts = np.bincount(cells.of_point, minlength=len(cells.middles)).clip(1)
         self.floor_shares: Floats = (self._point_counts / self._point_counts.sum()).astype(np.float32)
         """Each cell's share of the map."""
@@ -80,11 +82,12 @@ class Layout:
         """From the middle of each cell, the share of each cell that is seen."""
         return np.array([self._survey(point) for point in self._middles.tolist()])
 
-    @cached_property
-    def distances(self) -> Floats:
-        """From each cell to each other in a straight line, in game units."""
-        distances: Floats = np.linalg.norm(self.positions[:, None] - self.positions, axis=2)
-        return distances
+    def sight_around(self, distance: float) -> Floats:
+        """Return `sight`, less for cells that are much nearer to each other or further apart than this."""
+        if distance not in self._sights_around:
+            distances = np.linalg.norm(self.positions[:, None] - self.positions, axis=2)
+            self._sights_around[distance] = self.sight * np.exp(-np.square((distances - distance) / _RANGE_SPREAD) / 2)
+        return self._sights_around[distance]
 
     def squared_distances(self, position: Vec3) -> Floats:
         """Return the square of each cell's distance from a position, with height counted double."""

@@ -37,7 +37,7 @@ from brains.places.walks import TICK_MS, Walks
 HABITS_TOPIC = "places"
 SPAWNS_TOPIC = "spawns"
 
-_CROWD = 8  # among more enemies, one is nearly always in view, and more beliefs would only cost time
+_CROWD = 8  # among more enemies, one is nearly always in view, and beliefs would only cost time
 _FRESH_CONTACT_MS = 1500  # a new belief starts from a contact of up to this age
 _UNNOTICED_AGE_MS = 10_000  # in the choice of whom to track, an enemy of whom we know nothing counts as this stale
 _TRACKED_BONUS_MS = 1500
@@ -45,7 +45,7 @@ _MS_PER_UNIT = 3
 _FAINTEST_SHOWN = 0.02  # of the likeliest cell
 _GOALS_SHOWN = 3
 _FORECAST_KEPT_MS = 750
-_APPEARANCE_WEIGHTS = (1.0, 1.0, 1.0, 0.7)  # now, and in each of the next ticks
+_APPEARANCE_WEIGHTS = np.array([1.0, 1.0, 1.0, 0.7], np.float32)  # now, and in each of the next ticks
 _AHEAD_DISTANCE = 130.0
 _HOTSPOTS_USED = 40
 _HOTSPOT_S = 2.0  # in a new opponent's habits, each old fight counts as this long a stay...
@@ -107,8 +107,7 @@ class Places(Part):
         sights = [here, here, ahead, ahead]
         chances = np.zeros_like(here)
         for track in self._tracks.values():
-            for weight, firsts in zip(_APPEARANCE_WEIGHTS, track.belief.first_sights(sights), strict=True):
-                chances += weight * firsts
+            chances += _APPEARANCE_WEIGHTS @ track.belief.first_sights(sights)
         return chances
 
     def prospects(self, world: World, rival: int | None) -> Prospects | None:
@@ -244,8 +243,8 @@ class Places(Part):
     def _choose_tracks(self, world: World, layout: Layout) -> None:
         enemies = list(world.enemies)
         is_played_for_ground = world.mode.has_objectives  # where the objectives say best where enemies will be
-        most_tracked = 1 if len(enemies) > _CROWD or is_played_for_ground else self.settings.tracked
-        living = [enemy for enemy in enemies if enemy.alive]
+        most_tracked = 1 if is_played_for_ground else self.settings.tracked
+        living = [enemy for enemy in enemies if enemy.alive] if len(enemies) <= _CROWD else []
         living.sort(key=lambda enemy: self._remoteness_ms(world, enemy))
         chosen = [enemy.id for enemy in living[:most_tracked]]
         for number in self._tracks.keys() - chosen:

@@ -13,7 +13,6 @@ from brains.places.walks import TICK_S
 _FORECAST_TICKS = 14
 _WAITED_TICKS = 6  # at a meeting place
 _MOST_STRIDES = 10  # from cell to cell; a longer way is judged by its start
-_RANGE_SPREAD = 350.0  # game units around the wanted distance, within which a meeting is a fight
 _TIME_OFFSET_S = 3.0
 
 
@@ -49,7 +48,7 @@ class Prospects:
     def meeting(self, wanted_distance: float) -> Meeting:
         """Return the place with the best chance of a fight on good ground, for the time that it takes."""
         layout = self._layout
-        fits = layout.sight * np.exp(-np.square((layout.distances - wanted_distance) / _RANGE_SPREAD) / 2)
+        fits = layout.sight_around(wanted_distance)
         # Not `@`, for which BLAS starts threads that then spin, and double a bot's CPU time.
         chances = np.einsum("tj,ij->ti", self._forecast, fits).clip(max=1)
         ticks = (self._arrival_ticks + np.arange(_WAITED_TICKS + 1)[:, None]).clip(max=_FORECAST_TICKS)

@@ -6,12 +6,11 @@ A table of chances has a row for each goal and a column for each cell. The goals
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from botclient import ItemKind, World
 from brains.places.layout import Floats, Layout, appeal_of
-from brains.places.stepping import CHANGE_OF_MIND_SHARE, STRAYING_SHARE, step_forward
+from brains.places.stepping import CHANGE_OF_MIND_SHARE, STRAYING_SHARE, walk
 
 TICK_MS = 250
 """The game time from one table of chances to the next."""
@@ -50,12 +49,13 @@ class Walks:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._cells = np.arange(len(layout.positions))
-        self._landmarks = layout.landmarks.astype(np.intp)
+        self._landmark_at = np.full(len(self._cells), -1, np.int32)
+        self._landmark_at[layout.landmarks] = range(len(layout.landmarks))
         self._at_goal = np.arange(len(layout.landmarks)), layout.landmarks
         goals = [*layout.landmarks.tolist(), 0]
-        self._next_states = np.array([self._next_states_to(cell, row) for row, cell in enumerate(goals)])
-        self._moving = np.array([self._moving_shares_to(cell) for cell in goals], np.float32)
-        self._scratch = np.empty((len(self._cells) + 1, len(goals)), np.float32)
+        self._next_cells = np.ascontiguousarray(layout.following[:, goals], np.int32)
+        self._moving = _by_cell(np.array([self._moving_shares_to(cell) for cell in goals]))
+        self._scratch = np.empty_like(self._moving)
         self._nearness = self._nearness_of(layout.seconds[:, goals].T)
         self._our_cell = 0
         close = (layout.seconds <= _STRAYING_S) * layout.floor_shares
@@ -78,17 +78,13 @@ class Walks:
 
     def forward(self, chances: Floats, whims: Whims) -> Floats:
         """Return the chances a tick later."""
-        self._head_for(whims.our_cell)
-        straying, later = self._straying, np.empty(chances.shape, np.float32)
-        step_forward(
-            _plain(chances),
-            (_plain(whims.choices), _plain(whims.leaving), _plain(whims.anywhere)),
-            (self._landmarks, self._next_states, self._moving),
-            (straying.indptr, straying.indices, straying.data),
-            self._scratch,
-            later,
-        )
+        later, _ = self._walk(chances, whims, np.ones((1, len(self._cells)), np.float32))
         return later
+
+    def foresee(self, chances: Floats, whims: Whims, followed: Floats) -> Floats:
+        """Return the chance of each cell after each tick. `followed` has for each the cells' shares that go on."""
+        _, cells = self._walk(chances, whims, followed)
+        return cells
 
     def backward(self, chances: Floats, whims: Whims, fit_after: Floats) -> tuple[Floats, Floats, Floats]:
         """Take a tick back. A fit is how likely all later evidence is, for each goal and cell.
@@ -98,7 +94,8 @@ class Walks:
         """
         self._head_for(whims.our_cell)
         fit = fit_after * (1 - STRAYING_SHARE) + (self._straying_back @ fit_after.T).T
-        fit += self._moving * (fit.take(self._next_states) - fit)
+        next_states = self._next_cells * len(fit) + np.arange(len(fit))
+        fit += (self._moving * (fit.T.take(next_states) - fit.T)).T
         fit_of_choices = whims.choices * fit
         fit_if_picking = fit_of_choices.sum(axis=0)
         fit += self._picking(fit_if_picking - fit, whims)
@@ -106,6 +103,21 @@ class Walks:
         scale = 1 / float(np.vdot(chances, fit))
         picking = self._picking(chances, whims) * scale
         return fit * scale, picking.sum(axis=0) * fit_of_choices, picking * fit_if_picking
+
+    def _walk(self, chances: Floats, whims: Whims, followed: Floats) -> tuple[Floats, Floats]:
+        self._head_for(whims.our_cell)
+        table, straying = np.array(chances.T, np.float32, order="C"), self._straying
+        sums = np.empty(followed.shape, np.float32)
+        walk(
+            table,
+            (_by_cell(whims.choices), _by_cell(whims.leaving), _by_cell(whims.anywhere)),
+            (self._landmark_at, self._next_cells, self._moving),
+            (straying.indptr, straying.indices, straying.data),
+            self._scratch,
+            np.ascontiguousarray(followed, np.float32),
+            sums,
+        )
+        return table.T, sums
 
     def _picking(self, table: Floats, whims: Whims) -> Floats:
         """Return the part of each entry of a table that picks a new goal in a tick."""
@@ -116,12 +128,9 @@ class Walks:
     def _head_for(self, our_cell: int) -> None:
         if our_cell != self._our_cell:
             self._our_cell = our_cell
-            self._next_states[-1] = self._next_states_to(our_cell, len(self._layout.landmarks))
-            self._moving[-1] = self._moving_shares_to(our_cell)
+            self._next_cells[:, -1] = self._layout.following[:, our_cell]
+            self._moving[:, -1] = self._moving_shares_to(our_cell)
             self._nearness[-1] = self._nearness_of(self._layout.seconds[:, our_cell])
-
-    def _next_states_to(self, goal: int, row: int) -> NDArray[np.intp]:
-        return self._layout.following[:, goal].astype(np.intp) + row * len(self._cells)
 
     def _moving_shares_to(self, goal: int) -> Floats:
         stride_s = self._layout.seconds[self._cells, self._layout.following[:, goal]] / _PACE
@@ -134,9 +143,9 @@ class Walks:
         return np.ascontiguousarray(nearness, np.float32)
 
 
-def _plain(table: Floats) -> Floats:
-    """An array of another type or order would have the kernel compiled again, in the middle of a game."""
-    return np.ascontiguousarray(table, np.float32)
+def _by_cell(table: Floats) -> Floats:
+    """Return a table as the kernel takes it. One in Fortran's order needs no copy."""
+    return np.ascontiguousarray(table.T, np.float32)
 
 
 def normalised(weights: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Collection
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ _ONE_MISS_OF_CLASS = np.eye(len(_MISS_CLASSES)) * _STEP_S
 _MISSES_PRIOR_S = 2.0
 _MISSES_KEPT_S = 30.0
 _DISTANCES = (100, 250, 400, 600, 900, 1400)  # game units; a fight is counted at the nearest
+_DISTANCE_LIMITS = [(near + far) / 2 for near, far in pairwise(_DISTANCES)]
+_ONE_STEP_AT = np.eye(len(_DISTANCES)) * _STEP_S
 _USUAL_DISTANCE_SHARES = np.array([0.1, 0.25, 0.3, 0.2, 0.1, 0.05])
 _DISTANCES_PRIOR_S = 5.0
 _DISTANCES_KEPT_S = 60.0
@@ -45,6 +48,14 @@ class _Exchange(NamedTuple):
     expected_dealt: float = 0.0
     taken: float = 0.0
     expected_taken: float = 0.0
+
+
+class _Overall(NamedTuple):
+    """With all weapons: the damage dealt and taken, each over the hit model's, and the time."""
+
+    skill: float
+    danger: float
+    fought_s: float
 
 
 class ExchangeSelector(WeaponSelector):
@@ -93,11 +104,12 @@ class ExchangeSelector(WeaponSelector):
         """Return for each weapon the points a second that it may well deal, lowered if it gets us hurt."""
         opponent = aiming.enemy.id if aiming.enemy else None
         exchanges = self._exchanges.of(world, opponent)
+        overall = self._overall(exchanges)
         ratings = {}
         for name in weapons:
             weapon = world.weapons[name]
             rate = self._expected_rate(world, opponent, weapon, aiming.distance)
-            ratings[name] = rate * self._correction(exchanges, weapon)
+            ratings[name] = rate * self._correction(exchanges, weapon, overall)
         return ratings
 
     def tastes(self, world: World, opponent: int | None) -> Character:
@@ -159,8 +171,7 @@ class ExchangeSelector(WeaponSelector):
         if ours is None:
             return
         distance = world.me.position.distance_to(enemy.position)
-        nearest = np.abs(np.subtract(_DISTANCES, distance)).argmin()
-        self._distances.add(world, enemy.id, _IN_VIEW, _STEP_S * (np.arange(len(_DISTANCES)) == nearest), _STEP_S)
+        self._distances.add(world, enemy.id, _IN_VIEW, _ONE_STEP_AT[bisect(_DISTANCE_LIMITS, distance)], _STEP_S)
         step = _Exchange(
             expected_dealt=self._expected_rate(world, enemy.id, ours, distance) * _STEP_S,
             taken=damage_from(world, enemy),
@@ -175,27 +186,25 @@ class ExchangeSelector(WeaponSelector):
         misses = tally.mean(self._hit_model.usual_misses[flight_ms], _MISSES_PRIOR_S)
         return self._hit_model.rate(weapon, distance, misses) * self._taste(weapon)
 
-    def _correction(self, exchanges: Tallies, weapon: Weapon) -> float:
+    def _correction(self, exchanges: Tallies, weapon: Weapon, overall: _Overall | None = None) -> float:
         """Return a factor on the hit model. It starts from that of all weapons, and has a bonus for the doubt."""
-        usual_skill, usual_danger = self._skill_and_danger(exchanges)
+        usual_skill, usual_danger, fought_s = overall or self._overall(exchanges)
         dealt_prior = self.settings.prior_damage
         taken_prior = dealt_prior * _TAKEN_PRIOR_FACTOR
         own = _Exchange(*self._exchanges.tally(exchanges, weapon.name).totals.tolist())
         skill = (own.dealt + usual_skill * dealt_prior) / (own.expected_dealt + dealt_prior)
         danger = (own.taken / usual_danger + taken_prior) / (own.expected_taken + taken_prior)
         # It grows while other weapons are used, so that one that began badly is tried again.
-        fought_s = sum(tally.seconds for tally in exchanges.values())
         doubt = math.sqrt(math.log(math.e + fought_s / _RETRY_S) * dealt_prior / (own.expected_dealt + dealt_prior))
         return skill / danger * (1 + self.settings.optimism * doubt)
 
-    def _skill_and_danger(self, exchanges: Tallies) -> tuple[float, float]:
-        """Return the damage that we have dealt and taken with all weapons, each over the hit model's."""
+    def _overall(self, exchanges: Tallies) -> _Overall:
         each_weapon = [tally.totals.tolist() for tally in exchanges.values()]
         overall = _Exchange(*map(sum, zip(*each_weapon, strict=True)))
         prior = self.settings.prior_damage * _TAKEN_PRIOR_FACTOR
         skill = (overall.dealt + prior) / (overall.expected_dealt + prior)
         danger = (overall.taken + prior) / (overall.expected_taken + prior)
-        return skill, danger
+        return _Overall(skill, danger, sum(tally.seconds for tally in exchanges.values()))
 
     def _taste(self, weapon: Weapon) -> float:
         usual = _USUAL_TASTES.preference_for(weapon.role)

@@ -8,7 +8,7 @@ from brains.parts import Aiming, WeaponSelector
 
 _FindUnsuited = Callable[[World, Aiming], Collection[str]]
 
-_RECONSIDER_MS = 150
+_RECONSIDER_MS, _CALM_RECONSIDER_MS = 150, 500
 _REACH_MARGIN = 1.1  # the held weapon may be a little short, as the gap is probably closing
 
 
@@ -26,7 +26,7 @@ class WeaponSwitcher:
         self._delay_ms = delay_ms
         self.ratings: dict[str, float] = {}
         """The latest, before the held weapon's bonus."""
-        self._rated_ms = 0
+        self._rated_ms = self._weapons_owned = 0
         self._choice: str | None = None
         self._chosen_ms = 0
         self._best: str | None = None
@@ -36,9 +36,11 @@ class WeaponSwitcher:
         """Return the weapon to hold, or None if none has ammunition."""
         if self._choice and not world.me.can_fire(self._choice):
             self._choice = None
-        if self._choice and is_recent(world, self._rated_ms, _RECONSIDER_MS):
+        is_fighting = aiming.enemy is not None and aiming.enemy.visible
+        is_calm = not is_fighting and self._best == self._choice and len(world.me.ammo) == self._weapons_owned
+        if self._choice and is_recent(world, self._rated_ms, _CALM_RECONSIDER_MS if is_calm else _RECONSIDER_MS):
             return self._choice
-        self._rated_ms = world.time_ms
+        self._rated_ms, self._weapons_owned = world.time_ms, len(world.me.ammo)
         self.ratings = self._selector.rate(world, aiming, self._candidates(world, aiming, find_unsuited))
         best = max(self.ratings, key=self._rating_with_bonus, default=None)
         if best != self._best:

@@ -20,4 +20,4 @@ def test_a_crowds_models_are_saved_in_turn_and_none_is_passed_over():
         return len(memory.recall("crowd"))
 
     assert 0 < saved_after(15) < len(enemies)
-    assert saved_after(15) == len(enemies)
+    assert saved_after(75) == len(enemies)

@@ -82,13 +82,13 @@ def test_a_belief_starts_where_the_enemy_was_seen_and_spreads(game_data):
     assert watcher.places.beliefs[ENEMY].cells.sum() == pytest.approx(1)
 
 
-@pytest.mark.parametrize(("enemies", "beliefs"), [(2, 2), (8, 3), (9, 1)])
-def test_the_enemy_in_view_is_tracked_and_in_a_crowd_no_other(game_data, enemies, beliefs):
+@pytest.mark.parametrize(("enemies", "beliefs"), [(2, 2), (8, 3), (9, 0)])
+def test_the_enemy_in_view_is_tracked_and_in_a_crowd_nobody(game_data, enemies, beliefs):
     watcher = Watcher(game_data)
     for number in range(ENEMY + 1, ENEMY + enemies):
         watcher.world.players_by_id[number] = Player(number, f"enemy {number}")
     watcher.wait(1, seen_in=watcher.layout.cell_at(watcher.world.me.position))
-    assert ENEMY in watcher.places.beliefs
+    assert (ENEMY in watcher.places.beliefs) == bool(beliefs)
     assert len(watcher.places.beliefs) == beliefs
 
 

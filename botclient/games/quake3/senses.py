@@ -4,7 +4,7 @@ import math
 import struct
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -43,6 +43,7 @@ _INVISIBLE_BEYOND = 200.0  # a player with invisibility shimmers up close, and s
 _CROUCHED_TOP = 16 + 32  # as the top byte of `solid` holds it
 _GROUND, _SOLID, _POWERUPS, _SKULLS = (ENTITY[name] for name in ("groundEntityNum", "solid", "powerups", "generic1"))
 _IS_AUDIBLE = np.isin(np.arange(256), list(SOUNDS))
+_FLOORS_KEPT = 1024  # a lift may have moved meanwhile, but by less than a sound tells
 _NO_MAP = Solids(np.zeros(NODE), np.zeros((0, MOVER)))
 
 
@@ -175,6 +176,7 @@ class Senses:
         self._world = world
         self._shapes, self._movers = terrain.arrays if terrain else _NO_MAP
         self._earshot = math.inf if omniscient else HEARING_RANGE
+        self._on_its_floor = lru_cache(_FLOORS_KEPT)(partial(hearing.on_its_floor, world))
         self._see_places, self._look, self._listen = _entry_points()
         self._sightings = np.empty((MAX_CLIENTS, _SIGHTING.size // 8), np.int64)
         self._noises = np.empty((MAX_ENTITIES, _NOISE.size // 8), np.int64)
@@ -200,7 +202,7 @@ class Senses:
         """Return where we take a sound to be."""
         if self.omniscient:
             return place
-        return hearing.on_its_floor(self._world, hearing.heard_place(self._world, place))
+        return self._on_its_floor(hearing.heard_place(self._world, place))
 
     def sightings(self, entities: Words) -> list[Sighting]:
         """Return the players that we see."""

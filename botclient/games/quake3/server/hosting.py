@@ -27,6 +27,7 @@ from botclient.games.quake3.server.options import check_map_name, configuration,
 from botclient.games.quake3.server.process import LocalServer
 from botclient.games.quake3.server.staging import stage
 from botclient.games.quake3.warm_up import warm_up
+from botclient.navigation.point_index import compile_search
 from botclient.world.mode import Mode
 from botclient.world.things import ItemKind, Team
 from botclient.world.vector import Vec3
@@ -149,7 +150,7 @@ class Quake3Hosting(Hosting):
         return stage(link, start)
 
     def compilations(self) -> Sequence[Callable[[], object]]:
-        return kernels, warm_up, drawing_kernel
+        return kernels, warm_up, drawing_kernel, compile_search
 
     def unknown_settings(self, server: Server) -> Sequence[str]:
         return server.unknown_settings if isinstance(server, LocalServer) else ()
