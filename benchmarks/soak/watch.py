@@ -42,7 +42,7 @@ class CountingMemory(SqliteMemory):
 
     def record_fight(self, world: World, kill: Kill) -> None:
         super().record_fight(world, kill)
-        if self.describe(world, kill):
+        if self._cache.describe(world, kill):
             self.given.append((world.map_name.lower(), kill.victim, kill.time_ms))
 
     def rows_lost(self) -> int:

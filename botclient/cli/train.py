@@ -1,5 +1,6 @@
 """`botclient train`"""
 
+import gc
 import importlib.util
 import signal
 import sys
@@ -55,6 +56,7 @@ def train(
         finally:
             folder.state.cpu_seconds += round((time.monotonic() - started_s) * cores)
             folder.save_state()
+            gc.unfreeze()  # or torch's extensions print a page of leaks as Python exits
             folder.write(PLOT_FILE, partial(draw_curve, folder.state))
     output.note(f"The policy and its learning curve are in {folder.path}")
     output.note(f"To watch it: botclient match --bot policy --set model={folder.path / MODEL_FILE} --watch")

@@ -5,6 +5,10 @@ import math
 from collections.abc import Sequence
 from itertools import takewhile
 from operator import itemgetter
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
 
 from botclient.navigation.navigator import Navigator
 from botclient.policy.observations import View, padded
@@ -32,6 +36,10 @@ _AHEAD_LINKS, _THEN_LINKS, _WALKS_CUT = 4, 4, 2
 _TIME_OFFSET_S = 2.0  # added to each trip, or a trifle at our feet would beat everything
 _LONGEST_WAIT_S, _LONGEST_TRIP_S = 3.0, 30.0
 _USUAL_TASTES = Character()
+_MOST_FIELDS = 512
+
+_Field = NDArray[np.float32]
+_fields: WeakKeyDictionary[Navigation, dict[Vec3, _Field | None]] = WeakKeyDictionary()  # by an item's place
 
 
 def way_to_nearest(world: World, view: View, places: Sequence[Vec3]) -> list[float]:
@@ -135,18 +143,27 @@ def _offers(world: World, navigation: Navigation) -> list[tuple[float, Item, flo
     """Return for each useful item on firm floor: its worth for the time, itself, its worth, and the wait there."""
     here = navigation.nearest(world.me.position)
     worths: dict[str, float] = {}
-    offers = []
+    fields, offers = _fields.setdefault(navigation, {}), []
+    if len(fields) > _MOST_FIELDS:  # dropped items are ever new
+        fields.clear()
     for item in world.items_by_id.values():
         if item.name not in worths:
             worths[item.name] = item_worth(world, item, _USUAL_TASTES)
         worth = worths[item.name]
         if not worth or not (item.available or item.timed):
             continue
-        point = navigation.nearest(item.position)
-        if not navigation.roamable.item(point) or math.dist(navigation.position(point), item.position) > _AT_POINT:
+        if item.position not in fields:
+            fields[item.position] = _seconds_to_item(navigation, item.position)
+        if (seconds := fields[item.position]) is None:
             continue
-        travel_s = navigation.seconds_to(item.position).item(here)
+        travel_s = seconds.item(here)
         wait_s = 0.0 if item.available else max(0.0, (item.returns_at_ms - world.time_ms) / 1000 - travel_s)
         if wait_s <= _LONGEST_WAIT_S and travel_s < _LONGEST_TRIP_S:
             offers.append((worth / (travel_s + wait_s + _TIME_OFFSET_S), item, worth, wait_s))
     return offers
+
+
+def _seconds_to_item(navigation: Navigation, position: Vec3) -> _Field | None:
+    point = navigation.nearest(position)
+    is_firm = navigation.roamable.item(point) and math.dist(navigation.position(point), position) <= _AT_POINT
+    return navigation.seconds_to(position) if is_firm else None

@@ -143,8 +143,8 @@ class Actor(nn.Module):
 def _inputs(observations: Tensor) -> Tensor:
     """Add what a small network would not find by itself: which weapons can fire, and how far off the aim is."""
     enemy = _columns(observations, "enemy0.distance", "enemy0.fine_yaw", "enemy0.fine_pitch")
-    loaded = (observations[:, _AMMO] > 0).float()
-    return torch.cat([observations[:, _USED], loaded, (enemy.abs() + 0.02).log()], 1)
+    loaded = (_pick(observations, _AMMO) > 0).float()
+    return torch.cat([_pick(observations, _USED), loaded, (enemy.abs() + 0.02).log()], 1)
 
 
 def _enemy_direction(observations: Tensor) -> Tensor:
@@ -155,7 +155,12 @@ def _enemy_direction(observations: Tensor) -> Tensor:
 
 
 def _columns(observations: Tensor, *names: str) -> Tensor:
-    return observations[:, [_NAMES.index(name) for name in names]]
+    return _pick(observations, [_NAMES.index(name) for name in names])
+
+
+def _pick(observations: Tensor, columns: list[int]) -> Tensor:
+    """Plain indexing would be exported as three operations."""
+    return observations.index_select(1, torch.tensor(columns))
 
 
 def _directions(observations: Tensor, stems: list[str]) -> Tensor:

@@ -8,6 +8,7 @@ import gymnasium
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from stable_baselines3.common.utils import LinearSchedule
 from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 from torch import Tensor, nn
 
@@ -28,15 +29,16 @@ TEACHER = "adaptive"
 
 _EPISODE_SECONDS = 90
 _REWARD = {"damage_dealt": 0.005, "damage_taken": -0.005}
+_MOST_REWARD = 0.75  # of a leaning; the void deals a thousand points at once
 _LEANING_STEPS = 10  # for which PPO holds an action: noise that changes in each step would cancel out
 _ROLLOUT_ACTIONS = 1024
 _SETTINGS = {
     "batch_size": 256,
     "n_epochs": 4,
-    "gamma": 0.95,
-    "gae_lambda": 0.8,
-    "learning_rate": 3e-4,
-    "policy_kwargs": {"log_std_init": -0.7, "net_arch": {"pi": [16], "vf": [64, 64]}},
+    "gamma": 0.9,
+    "gae_lambda": 0.7,
+    "learning_rate": LinearSchedule(4e-3, 5e-4, 1.0),
+    "policy_kwargs": {"log_std_init": -0.7, "net_arch": {"pi": [4], "vf": [64]}},
 }
 
 
@@ -96,7 +98,7 @@ class _Leaning(VecEnvWrapper):
         for info in infos:
             if "terminal_observation" in info:
                 info["terminal_observation"] = self._features(info["terminal_observation"][None])[0]
-        return self._features(self._observations), total, ends, infos
+        return self._features(self._observations), total.clip(-_MOST_REWARD, _MOST_REWARD), ends, infos
 
     def _features(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
         features: NDArray[np.float32] = self._actor.features(torch.from_numpy(observations)).numpy()
