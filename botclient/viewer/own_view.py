@@ -1,7 +1,6 @@
 """A player's own view as a small picture for the page."""
 
 import base64
-import threading
 from typing import Any
 
 import numpy as np
@@ -17,20 +16,12 @@ _HAZE_DISTANCE = 2500.0
 _RIGHTWARD = (np.arange(WIDTH, dtype=np.float32) + 0.5 - WIDTH / 2)[None]
 _DOWNWARD = (np.arange(HEIGHT, dtype=np.float32) + 0.5 - HEIGHT / 2)[:, None]
 
-_is_compiled = threading.Event()
-_compiling = threading.Lock()
 
-
-def own_view(world: World, may_wait: bool) -> dict[str, Any] | None:
-    """Return None with no map to draw. A playing bot may not wait, so it gets None until the kernel is compiled."""
-    terrain, me = world.terrain, world.me
-    if not isinstance(terrain, QuickSight):
+def own_view(world: World) -> dict[str, Any] | None:
+    """Return None with no map to draw."""
+    if not isinstance(world.terrain, QuickSight):
         return None
-    camera = Camera.at(me.eye, me.yaw_deg, me.pitch_deg)
-    if not (may_wait or _is_compiled.is_set()):
-        if _compiling.acquire(blocking=False):
-            threading.Thread(target=_compile, args=(terrain, camera), name="own view", daemon=True).start()
-        return None
+    camera = Camera.at(world.me.eye, world.me.yaw_deg, world.me.pitch_deg)
     depth, labels = depth_image(world, WIDTH, HEIGHT)
     # A plane's nearness changes evenly across the picture, and those rates give the way that it faces.
     nearness = 1 / depth
@@ -41,8 +32,3 @@ def own_view(world: World, may_wait: bool) -> dict[str, Any] | None:
     shades = (0.6 + 0.39 * lit) * SHADES / (1 + depth / _HAZE_DISTANCE)
     pixels = np.where(labels == Label.MAP, shades.astype(np.uint8), SHADES + labels)
     return {"width": WIDTH, "shades": SHADES, "pixels": base64.b64encode(pixels.tobytes()).decode()}
-
-
-def _compile(terrain: QuickSight, camera: Camera) -> None:
-    terrain.nearness_seen(camera, 1, 1)
-    _is_compiled.set()

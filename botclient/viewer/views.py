@@ -81,7 +81,7 @@ class ViewBuilder:
                 }
                 for each in scene.known_objectives
             ],
-            "mind": self._knowledge(world, intent, is_replay=truth is not None) if with_knowledge else None,
+            "mind": self._knowledge(world, intent) if with_knowledge else None,
         }
 
     def _player(self, world: World, player: Me | Player) -> View:
@@ -118,7 +118,7 @@ class ViewBuilder:
             return player.firing
         return 0 <= world.time_ms - self._fired_ms < _BEAM_MS
 
-    def _knowledge(self, world: World, intent: Intent | None, is_replay: bool) -> View:
+    def _knowledge(self, world: World, intent: Intent | None) -> View:
         me = world.me
         display = self._display_reader.display(world)
         others = world.players_by_id.values()
@@ -129,7 +129,7 @@ class ViewBuilder:
             "weapon": me.weapon,
             "ammo": dict(me.ammo),
             "sight": _sight(world) if me.alive else [],
-            "own_view": own_view(world, may_wait=is_replay),
+            "own_view": own_view(world),
             "sees": [each.id for each in others if each.visible],
             "beliefs": [_belief(world, each) for each in others if each.alive and each.located and not each.visible],
             "items": [_item(world, each) for each in world.items_by_id.values() if each.available or not each.dropped],

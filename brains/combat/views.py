@@ -53,7 +53,7 @@ class View(NamedTuple):
 def best_view(watcher: Watcher, cells: Floats, appearances: Floats, ground: Floats) -> View | None:
     """Return the best view, if any. `ground` is each cell's floor in sight, which decides if no enemy is likely."""
     position, facing, heading = ((float(x), float(y), float(z)) for x, y, z in watcher[:3])
-    sheet = np.empty((len(cells), _UNTRIED_WEIGHT + 1))
+    sheet = np.empty((len(cells), _UNTRIED_WEIGHT + 1), np.float32)
     _weigh(position, heading, cells, appearances, ground, sheet)
     best = _best_cell(facing, float(watcher.seconds_per_degree), sheet)
     if best < 0:

@@ -25,6 +25,7 @@ from botclient import (
     make_world,
     save_policy,
 )
+from botclient.bot.registry import make_brain
 from botclient.cli.options import settings_by_bot
 from botclient.envs import ArenaEnv, DuelEnv
 from botclient.envs.agent import Agent
@@ -220,3 +221,12 @@ def test_play_live_at_full_speed_drops_no_step_however_slow_the_brain(play_live)
         brain.script = lambda world: time.sleep(0.004)
         times_ms = [decision.time_ms for decision in play_live(brain, seconds=5)]
         assert np.diff(times_ms).tolist() == [50] * 100
+
+
+def test_the_shipped_network_fits_todays_observations_and_turns_to_an_enemy_on_either_side():
+    def yaw_toward(enemy_at):
+        world = make_world(enemies=[enemy_at])
+        return (make_brain("neural", "human").step(world).aim - world.me.eye).yaw_deg
+
+    assert yaw_toward((400, 200, 0)) == pytest.approx(26.6, abs=5)
+    assert yaw_toward((400, -200, 0)) == pytest.approx(-26.6, abs=5)

@@ -7,7 +7,6 @@ const LABEL_COLORS = [
   [127, 224, 138], [255, 215, 94], [200, 140, 255], [184, 150, 110], [224, 139, 255],
 ];
 const MAP_TINT = [215, 228, 255];
-const OPAQUE = 255;
 
 function drawOwnView(canvas, view) {
   canvas.parentElement.hidden = !view || byId("eyes").getAttribute("aria-pressed") !== "true";

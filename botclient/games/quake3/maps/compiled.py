@@ -1,54 +1,56 @@
 """Entry points of the map's kernels. They do not check the types of arrays, so only this package calls them."""
 
-from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from botclient.games.quake3.maps import collision, dashing, drawing, rehearsal, simulation, steering, strides
 from botclient.games.quake3.maps.movement import triggers
 from botclient.games.quake3.maps.movement.player import Player, Rules
-from protocol.kernels import entry
+from protocol.kernels import Function, entry
 
 # One example of each type of argument.
 _REAL, _INT = 0.0, 0
 _VECTOR, _TABLE, _TABLES = np.zeros(2), np.zeros((2, 2)), np.zeros((2, 2, 2))
+_PIXELS = np.zeros((2, 2), np.float32)
 _TRIPLE = (_REAL, _REAL, _REAL)
 _SOLIDS = collision.Solids(_VECTOR, _TABLE)
 _MOVING = (_SOLIDS, Player(_TRIPLE, _TRIPLE, _INT, _REAL, _INT, _INT), Rules(_REAL, _REAL, _REAL, _INT, False))
 _KEYS = simulation.Keys(_REAL, _INT)
 
 
-class Kernels:
-    """The kernels that Python calls, each compiled for one set of types."""
+def _on_first_use(function: Function, *examples: object) -> "cached_property[Function]":
+    return cached_property(lambda _: entry(function, *examples))
 
-    def __init__(self) -> None:
-        self.sweep = entry(collision.sweep, _SOLIDS, _TRIPLE, _TRIPLE, _TRIPLE, _INT)
-        self.trace_ray = entry(collision.trace_ray, _SOLIDS, _TRIPLE, _TRIPLE)
-        self.trace_player = entry(collision.trace_player, _SOLIDS, _TRIPLE, _TRIPLE)
-        self.is_clear = entry(collision.is_clear, *_SOLIDS, _TRIPLE, _TRIPLE)
-        self.sight_lines = entry(collision.sight_lines, _SOLIDS, _TRIPLE, _TABLE, _VECTOR)
-        self.fits = entry(collision.fits, _SOLIDS, _TRIPLE, _REAL)
-        self.touch = entry(triggers.touch, _VECTOR, _TRIPLE, _REAL)
-        self.walk = entry(strides.walk, _SOLIDS, _TRIPLE, _TRIPLE, _REAL, _REAL, _INT)
-        self.floor_below = entry(strides.floor_below, _SOLIDS, _TRIPLE, _REAL)
-        self.is_firm = entry(strides.is_firm, _SOLIDS, _TRIPLE)
-        self.steer = entry(steering.steer, *_MOVING, _TRIPLE, _INT, _INT)
-        self.rehearse = entry(rehearsal.rehearse, *_MOVING, _TRIPLE, _INT, _INT)
-        self.plan_dash = entry(dashing.plan_dash, *_MOVING, _TABLE, dashing.Runner(_REAL, False, False, False), _TABLE)
-        self.settle = entry(simulation.settle, *_MOVING, _TRIPLE)
-        self.run = entry(simulation.run, *_MOVING, _TRIPLE, _KEYS)
-        self.run_many = entry(simulation.run_many, *_MOVING, _TABLE, _KEYS, simulation.Results(_TABLES, _VECTOR))
+
+class Kernels:
+    """The kernels that Python calls, each for one set of types. Each is compiled, or loaded, when it is first used."""
+
+    sweep = _on_first_use(collision.sweep, _SOLIDS, _TRIPLE, _TRIPLE, _TRIPLE, _INT)
+    trace_ray = _on_first_use(collision.trace_ray, _SOLIDS, _TRIPLE, _TRIPLE)
+    trace_player = _on_first_use(collision.trace_player, _SOLIDS, _TRIPLE, _TRIPLE)
+    is_clear = _on_first_use(collision.is_clear, *_SOLIDS, _TRIPLE, _TRIPLE)
+    sight_lines = _on_first_use(collision.sight_lines, _SOLIDS, _TRIPLE, _TABLE, _VECTOR)
+    fits = _on_first_use(collision.fits, _SOLIDS, _TRIPLE, _REAL)
+    touch = _on_first_use(triggers.touch, _VECTOR, _TRIPLE, _REAL)
+    walk = _on_first_use(strides.walk, _SOLIDS, _TRIPLE, _TRIPLE, _REAL, _REAL, _INT)
+    floor_below = _on_first_use(strides.floor_below, _SOLIDS, _TRIPLE, _REAL)
+    is_firm = _on_first_use(strides.is_firm, _SOLIDS, _TRIPLE)
+    steer = _on_first_use(steering.steer, *_MOVING, _TRIPLE, _INT, _INT)
+    rehearse = _on_first_use(rehearsal.rehearse, *_MOVING, _TRIPLE, _INT, _INT)
+    plan_dash = _on_first_use(dashing.plan_dash, *_MOVING, _TABLE, dashing.Runner(_REAL, False, False, False), _TABLE)
+    settle = _on_first_use(simulation.settle, *_MOVING, _TRIPLE)
+    run = _on_first_use(simulation.run, *_MOVING, _TRIPLE, _KEYS)
+    run_many = _on_first_use(simulation.run_many, *_MOVING, _TABLE, _KEYS, simulation.Results(_TABLES, _VECTOR))
+    draw_nearness = _on_first_use(drawing.draw_nearness, _SOLIDS, drawing.Lens(*[_TRIPLE] * 4), _PIXELS, _PIXELS)
 
 
 @cache
 def kernels() -> Kernels:
-    """Compile the kernels, or load them from numba's cache. The first call blocks."""
     return Kernels()
 
 
-@cache
-def drawing_kernel() -> Callable[[collision.Solids, drawing.Lens, drawing.Pixels, drawing.Pixels], None]:
-    """The same for the one that only pictures need."""
-    pixels = np.zeros((2, 2), np.float32)
-    return entry(drawing.draw_nearness, _SOLIDS, drawing.Lens(*[_TRIPLE] * 4), pixels, pixels)
+def compile_kernels() -> None:
+    """Have them all ready before a game begins. The first call blocks."""
+    for name in dir(Kernels):
+        getattr(kernels(), name)

@@ -13,7 +13,7 @@ from botclient.games.quake3.files.gamedata import GameData, map_path
 from botclient.games.quake3.files.sources import GameFile
 from botclient.games.quake3.maps.bsp import read_bsp
 from botclient.games.quake3.maps.collision import Solids
-from botclient.games.quake3.maps.compiled import kernels
+from botclient.games.quake3.maps.compiled import compile_kernels, kernels
 from botclient.games.quake3.maps.convex import TRAPPED
 from botclient.games.quake3.maps.entities import KNOWN_GAME_TYPES, read_entities
 from botclient.games.quake3.maps.explore.build import build_graph
@@ -199,10 +199,11 @@ def load_level(
     key = (file, game_type)
     with _lock:
         is_new = key not in _levels
-        if is_new:
+        if navigation and (is_new or not _levels[key].has_graph):  # for a bot, which cannot wait in a game
             report("Loading kernels", 0.0)
-            kernels()
+            compile_kernels()
             report("Loading kernels", 1.0)
+        if is_new:
             _make_room()
             _levels[key] = Level(name, file.read(), game_type)
         _levels.move_to_end(key)

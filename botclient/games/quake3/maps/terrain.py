@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from botclient.games.quake3.maps.blasts import BLAST_KNOCK_MS, BLAST_SPEEDS
 from botclient.games.quake3.maps.collision import CROUCHING, FEET, STANDING, Solids
-from botclient.games.quake3.maps.compiled import drawing_kernel, kernels
+from botclient.games.quake3.maps.compiled import kernels
 from botclient.games.quake3.maps.conditions import Conditions
 from botclient.games.quake3.maps.dashing import MAX_COMMANDS, TRACK_COLUMNS, Runner
 from botclient.games.quake3.maps.drawing import SCRATCH_ROWS, Lens
@@ -98,7 +98,7 @@ class MapTerrain(AgileTerrain, QuickSight):
 
     def nearness_seen(self, camera: Camera, width: int, height: int) -> NDArray[np.float32]:
         picture = np.zeros((height, width), np.float32)
-        drawing_kernel()(self.arrays, Lens(*camera), picture, np.empty((SCRATCH_ROWS, width), np.float32))
+        self._kernels.draw_nearness(self.arrays, Lens(*camera), picture, np.empty((SCRATCH_ROWS, width), np.float32))
         return picture
 
     def trace_player(self, start: Vec3, end: Vec3) -> Trace:

@@ -14,7 +14,7 @@ from botclient.games.quake3.files.bots import built_in_bots
 from botclient.games.quake3.files.gamedata import GameData, map_path
 from botclient.games.quake3.link import Quake3Link
 from botclient.games.quake3.maps.bsp import read_bsp
-from botclient.games.quake3.maps.compiled import drawing_kernel, kernels
+from botclient.games.quake3.maps.compiled import compile_kernels
 from botclient.games.quake3.maps.entities import read_entities
 from botclient.games.quake3.maps.level import load_level
 from botclient.games.quake3.maps.objective_spots import missing_objective
@@ -150,7 +150,7 @@ class Quake3Hosting(Hosting):
         return stage(link, start)
 
     def compilations(self) -> Sequence[Callable[[], object]]:
-        return kernels, warm_up, drawing_kernel, compile_search
+        return compile_kernels, warm_up, compile_search
 
     def unknown_settings(self, server: Server) -> Sequence[str]:
         return server.unknown_settings if isinstance(server, LocalServer) else ()
