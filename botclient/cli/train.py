@@ -14,7 +14,7 @@ import typer
 from botclient.cli import options, output
 from botclient.errors import UsageError
 
-STEPS = {"aim": 60_000, "dodge": 60_000, "reach": 60_000, "fight": 100_000, "neural": 200_000}
+STEPS = {"aim": 20_000, "dodge": 20_000, "reach": 10_000, "fight": 20_000, "neural": 200_000}
 IMITATION_STEPS = 216_000
 _NEEDED = ("torch", "stable_baselines3", "pettingzoo", "matplotlib", "onnxscript")
 

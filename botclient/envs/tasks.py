@@ -18,24 +18,22 @@ from botclient.world.vector import Vec3
 from characteristics import load_character
 
 _TARGET_PACE = 0.5  # of a run
-_TARGET_TURN_CHANCE = 0.05  # in a step
-_OFF_TARGET_COST, _SHOT_COST = 0.1, 0.002  # in a step with the enemy 90 degrees off or unknown; for a shot
+_TARGET_STRIDE_MS = 600
+_OFF_TARGET_COST = 0.1  # in a step with the enemy 90 degrees off, or unknown
+_SHOT_REWARD, _NEAR_MISS_DEG = 0.03, 20.0  # for a shot at most this far off; any other costs as much
 _PROGRESS_REWARD = 0.01  # for a step at a run along the route
 _HITS = Rewards(damage_dealt=0.02, death=-5.0)
+_FIGHT = Rewards(damage_dealt=0.02, kill=2.0, death=-2.0)
 _DEATH_ALONE = Rewards(damage_dealt=0.0)
 
 
 class Target(Brain):
     """Walks to and fro across its view, and never shoots."""
 
-    def setup(self) -> None:
-        self._side = self.rng.choice((-1, 1))
-
     def step(self, world: World) -> Intent:
-        if self.rng.random() < _TARGET_TURN_CHANCE:
-            self._side = -self._side
+        side = 1 if world.time_ms // _TARGET_STRIDE_MS % 2 else -1
         facing = Vec3.from_angles(world.me.yaw_deg)
-        return Intent(move=facing.left() * (self._side * _TARGET_PACE), aim=world.me.eye + facing * RUN_SPEED)
+        return Intent(move=facing.left() * (side * _TARGET_PACE), aim=world.me.eye + facing * RUN_SPEED)
 
 
 class Rocketeer(Brain):
@@ -47,15 +45,14 @@ class Rocketeer(Brain):
         return Intent(goal=goal, aim=enemy, fire=True, weapon="rocket", at_feet=True, lead=0.0)
 
 
-def aim_reward(world: World, events: Sequence[Event]) -> float:
-    """Hits count, and so does each step with the view off the enemy, or a beginner would rarely see a reward."""
+def aim_reward(world: World, events: Sequence[Event], outcomes: Rewards = _HITS) -> float:
+    """Hits count, and so do looking and firing toward the enemy, or a beginner would rarely see a reward."""
     me, enemy = world.me, world.enemies.visible().nearest()
-    off = 1.0
-    if enemy:
-        cosine = me.facing.dot((enemy.position - me.eye).unit())
-        off = math.sqrt(math.acos(min(1.0, max(0.0, cosine))) / (math.pi / 2))
+    cosine = me.facing.dot((enemy.position - me.eye).unit()) if enemy else 0.0
+    off_deg = math.degrees(math.acos(min(1.0, max(0.0, cosine))))
     shots = sum(isinstance(event, ShotFired) for event in events)
-    return _HITS(world, events) - _OFF_TARGET_COST * off - _SHOT_COST * shots
+    for_shots = shots * (_SHOT_REWARD if off_deg < _NEAR_MISS_DEG else -_SHOT_REWARD)
+    return outcomes(world, events) + for_shots - _OFF_TARGET_COST * math.sqrt(off_deg / 90)
 
 
 def reach_reward(goal: object, world: World, events: Sequence[Event]) -> float:
@@ -74,10 +71,11 @@ class AimEnv(DuelEnv):
         task: dict[str, Any] = {
             "opponent": Target(),
             "actions": "pointing",
+            "frame_skip": 2,
             "start": {"place": "anywhere"},
             "opponent_start": {"place": "in_view", "health": 100},
             "ends_on": ("kill", "death"),
-            "seconds": 8,
+            "seconds": 6,
             "reward": aim_reward,
         }
         super().__init__(**task | options)
@@ -126,11 +124,12 @@ class FightEnv(DuelEnv):
         task: dict[str, Any] = {
             "opponent": "breaker:novice",
             "actions": "pointing",
+            "frame_skip": 2,
             "senses": ("threat", "enemy_weapon"),
             "start": {"place": "anywhere", "weapons": "shotgun"},
             "opponent_start": {"place": "in_view", "weapons": "shotgun"},
             "ends_on": ("kill", "death"),
             "seconds": 15,
-            "reward": {"damage_dealt": 0.02},
+            "reward": partial(aim_reward, outcomes=_FIGHT),
         }
         super().__init__(**task | options)
