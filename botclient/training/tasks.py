@@ -1,5 +1,6 @@
 """Training one of the registered tasks from nothing."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,7 @@ _ENEMY = {
 _THREAT = {"threat.known": 1, "threat.away_ahead": 1, "threat.away_left": 1, "speed_ahead": 2, "speed_left": 2}
 _WAY = {f"way_to.rocket.{part}": 1 for part in ("ahead", "left", "up")} | {"speed_ahead": 2, "speed_left": 2}
 _MOVING, _SHOOTING = ("move ahead", "move left"), ("look left", "look up", "fire")
-_FOCUSES = {
+_FOCUSES: dict[str, tuple[Mapping[str, float], Sequence[str]]] = {
     "aim": (_ENEMY, _SHOOTING),
     "dodge": (_THREAT | {"enemy0.left": 1, "enemy0.ahead": 1}, _MOVING),
     "reach": (_WAY, (*_MOVING, "jump")),
