@@ -1,5 +1,6 @@
 """Running the command as a user does."""
 
+import re
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ from tests.live import PATIENCE_S
 
 COMMAND = [sys.executable, "-m", "botclient"]
 _POLL_S = 0.05
+_PROGRESS = re.compile(r"[\w ,]+: \d+%|Compiling for this machine.*")  # which a slow machine adds
 
 
 def run(*arguments):
@@ -18,8 +20,9 @@ def run(*arguments):
 def assert_one_line(done, *words):
     assert done.returncode != 0
     assert done.stdout == ""
-    assert len(done.stderr.splitlines()) == 1, done.stderr
-    assert all(word in done.stderr for word in words), done.stderr
+    lines = [line for line in done.stderr.splitlines() if not _PROGRESS.fullmatch(line)]
+    assert len(lines) == 1, done.stderr
+    assert all(word in lines[0] for word in words), done.stderr
 
 
 def wait_until(condition):

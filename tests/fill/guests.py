@@ -11,11 +11,11 @@ from tests.live import Scripted, playing, tallies, until
 
 
 @contextlib.asynccontextmanager
-async def filling(address: Address, tmp_path, memory=None, **options):
+async def filling(address: Address, tmp_path, memory=None, joining=None, **options):
     """Yield the running service. Its bots have a light brain, so that the machine keeps up."""
     path = tmp_path / "roster.toml"
     path.write_text("".join(f'[[bots]]\nname = "[bot]{name}"\nbrain = "sqlitebot"\n' for name in "ABCDEF"))
-    service = Service(address, read_roster(path, options), JoinOptions(), memory or PlainMemory())
+    service = Service(address, read_roster(path, options), joining or JoinOptions(), memory or PlainMemory())
     service.task = asyncio.create_task(service.run())
     try:
         yield service

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from botclient import Banned, LocalServer, Mode, Team
+from botclient import Banned, JoinOptions, LocalServer, Mode, Team
 from botclient.games.quake3.query import query_status
 from botclient.games.registry import default_game
+from protocol.quake3.handshake import Handshake
 from tests.fill.guests import bots_in, filling, in_game, person, settles
 from tests.live import PATIENCE_S, Scripted, play_on, playing, server_with, until
 
@@ -113,3 +114,18 @@ async def test_a_bot_that_leaves_just_as_the_map_changes_frees_its_slot():
             while server.log_path.read_text("latin-1").count("InitGame") < 2:
                 time.sleep(0.01)  # which keeps the bot from hearing of it
         assert not (await query_status(server.address, PATIENCE_S)).players
+
+
+async def test_a_slot_whose_welcome_was_lost_is_not_taken_for_a_persons(tmp_path, monkeypatch):
+    read_welcome, is_lossy = Handshake._read_welcome, True
+    monkeypatch.setattr(Handshake, "_read_welcome", lambda *given: not is_lossy and read_welcome(*given))
+    async with (
+        server_with(sv_timeout=10_000, sv_reconnectlimit=0) as server,
+        filling(server.address, tmp_path, joining=JoinOptions(connect_timeout_s=2), players=1) as service,
+    ):
+        await until(lambda: service.seats, service)
+        first_try = service.seats[0]
+        await until(first_try.task.done, service)
+        is_lossy = False
+        await settles(service, server, bots=1)
+        assert bots_in(server) == ["[bot]A"]

@@ -107,6 +107,8 @@ class Connection:
         """Given each message that holds blocks of a file."""
         self.gamestate_count = 0
         """How many have come."""
+        self.may_have_slot = False
+        """Whether we have asked for a slot and not been refused. The server's yes may have been lost."""
         self._address = address
         self._ports = _ports_of(options.identity)
         self.userinfo = {**userinfo, "cl_guid": options.identity}
@@ -221,6 +223,7 @@ class Connection:
                     deadline += await wait_for_turn(self._address, options.source_host)
                 next_send = time.monotonic() + _RETRY_S
                 request = handshake.request()
+                self.may_have_slot |= had_challenge
             datagram = await self._udp.exchange(request, next_send - time.monotonic())
             self._recorder.handshake(request, datagram)
             if datagram is None or not handshake.receive(datagram):
@@ -229,7 +232,7 @@ class Connection:
                 return ClientSession(handshake.challenge, handshake.qport)
             if handshake.refusal is not None:
                 words = self._quoted(handshake.refusal)
-                handshake.refusal = None
+                handshake.refusal, self.may_have_slot = None, False
                 if speaks_of_a_ban(words):
                     raise Banned(f"{self._address} refused us: {words}")
                 if "full" not in words.lower():

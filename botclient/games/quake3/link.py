@@ -91,7 +91,8 @@ class Quake3Link:
         try:
             await self._connection.__aenter__()
         except BaseException:
-            self._strike()
+            if not self._connection.may_have_slot:  # or our party would take that slot for a person's
+                self._strike()
             raise
         self._waiting_since = time.monotonic()
         return self
