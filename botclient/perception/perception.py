@@ -60,7 +60,6 @@ class Perception:
         self._items: LateCopies[int, Item] = LateCopies(Item)
         self._flags: LateCopies[Team, Flag] = LateCopies(Flag)
         self._situations: dict[int, Situation] = {}
-        self._items_revision: object = None
         self._health = self._armor = self._score = 0
 
     def become(self, character: Character) -> None:
@@ -109,9 +108,7 @@ class Perception:
         now_ms, me = game.time_ms, game.me
         self._players.note(game.players_by_id, now_ms)
         self._missiles.note(game.projectiles_by_id, now_ms)
-        if game.items_revision is None or game.items_revision is not self._items_revision:
-            self._items_revision = game.items_revision
-            self._items.note(game.items_by_id, now_ms)
+        self._items.note(game.items_by_id, now_ms)
         self._flags.note(game.flags, now_ms)
         own_events: list[Event] = []
         late_events: list[Event] = []

@@ -92,8 +92,6 @@ class World:
     """In a mode that has rounds, the present one."""
     mutators: frozenset[Mutator] = frozenset()
     """The server's twists on the rules. `weapons` and `items` already show them."""
-    items_revision: object = None
-    """A game may put a new object here whenever it changes an item. Then nobody needs to compare them in each step."""
 
     @property
     def objectives(self) -> Selection[Objective]:

@@ -71,7 +71,6 @@ class ItemWatcher:
         self._unseen: dict[int, Entity] = {}
         self._next_survey_ms = 0
         world.items_by_id = {}
-        self._revise()
 
     def place(self, baselines: Iterable[Entity]) -> None:
         """Learn where the map's items appear."""
@@ -98,7 +97,6 @@ class ItemWatcher:
 
     def restart(self, match_start_ms: int) -> None:
         """Everything is back in place, except the powerups."""
-        self._revise()
         self._next_survey_ms = 0
         self._respawn_times.restart()
         for item in list(self._world.items_by_id.values()):
@@ -118,7 +116,6 @@ class ItemWatcher:
 
     def _tie(self, entity: Entity, is_seen: bool) -> None:
         """Tie an entity to an item that we know. A new item, or a new place, becomes known only when it is seen."""
-        self._revise()
         self._unseen.pop(entity.number, None)
         item_type = self._types.get(entity.model)
         if item_type is None:
@@ -190,14 +187,12 @@ class ItemWatcher:
         return item
 
     def _note_taken(self, item: Item) -> None:
-        self._revise()
         knowledge.note_taken(item, self._world.time_ms)
         if item.dropped:
             self._remove(item)
 
     def returned(self, entity_number: int) -> None:
         if item := self._items_by_entity.get(entity_number):
-            self._revise()
             knowledge.note_present(item, self._world.time_ms)
             self._respawn_times.present(item, self._world.time_ms, has_just_returned=True)
 
@@ -206,7 +201,6 @@ class ItemWatcher:
         now, senses = self._world.time_ms, self._senses
         if now < self._next_survey_ms:
             return []
-        self._revise()
         self._next_survey_ms = now + SURVEY_INTERVAL_MS
         if self._unseen:
             self._look_for_unseen()
@@ -228,9 +222,6 @@ class ItemWatcher:
             elif not item.available and item.returns_at_ms <= now:
                 item.available = True
         return losses
-
-    def _revise(self) -> None:
-        self._world.items_revision = object()
 
     def _look_for_unseen(self) -> None:
         now = self._world.time_ms
