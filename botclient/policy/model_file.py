@@ -55,7 +55,7 @@ class ModelPolicy:
 
     def __init__(self, path: str | Path) -> None:
         self._session = _open(Path(path))
-        self.interface = _read_label(path, self._session.get_modelmeta().custom_metadata_map)
+        self.interface = _read_label(path, self._session)
         """What it was trained with."""
         numbers = len(self.interface.observation_names)
         try:
@@ -88,10 +88,10 @@ def _open(path: Path) -> Any:
         raise UsageError(f"{path} is not a whole ONNX model: {printable(str(error))[:300]}") from None
 
 
-def _read_label(path: str | Path, metadata: dict[str, str]) -> PolicyInterface:
+def _read_label(path: str | Path, session: Any) -> PolicyInterface:
     try:
-        label = _Label.model_validate_json(metadata.get(METADATA_KEY, ""))
-    except ValidationError:
+        label = _Label.model_validate_json(session.get_modelmeta().custom_metadata_map.get(METADATA_KEY, ""))
+    except (ValidationError, UnicodeDecodeError):
         raise UsageError(f"{path} does not say what it was trained with; write it with save_policy.") from None
     if label.version > FORMAT_VERSION:
         raise UsageError(f"{path} is of version {label.version}, which is newer than this botclient reads; upgrade.")

@@ -53,7 +53,8 @@ async def test_votes_end_as_among_the_people_alone(tmp_path):
                 await stack.enter_async_context(playing(server.address, Scripted(), name=f"bot{number}", party=party))
             for ballots in cases:
                 while len(people) <= len(ballots):
-                    people.append(await stack.enter_async_context(person(server, f"person{len(people)}")))
+                    voter = playing(server.address, Scripted(), name=f"person{len(people)}")
+                    people.append(await stack.enter_async_context(voter))
                 results[bots, ballots] = await hold_vote(server, people, ballots)
     assert [results[3, ballots] for ballots in cases] == [results[0, ballots] for ballots in cases]
     assert [results[3, ballots] for ballots in cases] == [True, False, True, True, False]
