@@ -1,4 +1,4 @@
-"""The Gymnasium environment: its speed, and the curve of the training example."""
+"""The curve of the training example."""
 
 import argparse
 import json
@@ -11,36 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.duels import parser, print_table
-from benchmarks.lockstep import cpu_seconds
 from botclient.arena.tournament.statistics import mean_interval, welch_test
-from botclient.envs import DuelEnv
 
-STEPS = 3000
 CURVE = Path("docs/images/training.png")
-
-
-def step_rates(actions: str, seed: int) -> tuple[float, float]:
-    """Return the steps in a wall second, and in a CPU second of this process and the server."""
-    with DuelEnv(actions=actions, seconds=3600) as env:
-        env.reset(seed=seed)
-        sizes = env.action_space.nvec
-        choices = np.random.default_rng(seed).integers(sizes, size=(STEPS, len(sizes)))
-        started_s = time.monotonic()
-        cpu_before_s = cpu_seconds()
-        for action in choices:
-            env.step(action)
-        elapsed_s = time.monotonic() - started_s
-    return STEPS / elapsed_s, STEPS / (cpu_seconds() - cpu_before_s)  # the server's time counts once it has ended
-
-
-def rate(arguments: argparse.Namespace) -> None:
-    rows = []
-    for actions in ("raw", "intents"):
-        runs = [step_rates(actions, seed) for seed in range(arguments.matches or 4)]
-        by_wall, by_cpu = zip(*runs, strict=True)
-        rows.append([actions, f"{mean_interval(by_wall):.0f}", f"{mean_interval(by_cpu):.0f}"])
-    headings = ("Actions", "Steps a second", "A CPU second, with the server's")
-    print_table("Random actions against a built-in bot", headings, rows)
 
 
 def training(arguments: argparse.Namespace) -> None:
@@ -67,7 +40,7 @@ def training(arguments: argparse.Namespace) -> None:
     figure.savefig(CURVE, dpi=90)
 
 
-PARTS = {part.__name__: part for part in (rate, training)}
+PARTS = {part.__name__: part for part in (training,)}
 
 if __name__ == "__main__":
     given = parser(__doc__, PARTS).parse_args()

@@ -15,9 +15,9 @@ from torch import Tensor, nn
 from botclient.policy.actions import PointingActions
 
 _LOOK_AHEAD = 2
-_PARTS = {  # the place of each in a `pointing` action, and its range
-    "move ahead": (0, 1.0),
-    "move left": (1, 1.0),
+_PARTS = {  # the place of each in a `pointing` action, and its factor: a timid move would teach nothing
+    "move ahead": (0, 3.0),
+    "move left": (1, 3.0),
     "look left": (3, 0.7),
     "look up": (4, 0.4),
     "fire": (5, 1.0),
@@ -34,8 +34,8 @@ class Focus:
             self.reading[names.index(name), column] = factor
         self.acting = np.zeros((len(parts), PointingActions.length), np.float32)
         for row, part in enumerate(parts):
-            place, most = _PARTS[part]
-            self.acting[row, place] = most
+            place, factor = _PARTS[part]
+            self.acting[row, place] = factor
         self.rest = np.zeros(PointingActions.length, np.float32)
         self.rest[_LOOK_AHEAD] = 1
 
@@ -52,7 +52,7 @@ class FocusedEnv(gymnasium.Wrapper[Any, Any, Any, Any]):
         return observation @ self._focus.reading, info
 
     def step(self, action: NDArray[np.float32]) -> Any:
-        observation, *outcome = self.env.step(action @ self._focus.acting + self._focus.rest)
+        observation, *outcome = self.env.step((action @ self._focus.acting + self._focus.rest).clip(-1, 1))
         return observation @ self._focus.reading, *outcome
 
 
@@ -65,4 +65,4 @@ class Unfocused(nn.Module):
         self.reading, self.acting, self.rest = map(torch.from_numpy, (focus.reading, focus.acting, focus.rest))
 
     def forward(self, observations: Tensor) -> Tensor:
-        return self.policy(observations @ self.reading) @ self.acting + self.rest
+        return (self.policy(observations @ self.reading) @ self.acting + self.rest).clamp(-1, 1)
