@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Sequence
+from operator import attrgetter
 
 from botclient.arena.match import Match
 from botclient.arena.plan import Entrant, PracticePlan
@@ -12,6 +13,8 @@ from botclient.bot.bot import Bot
 from botclient.games.hosting import Lockstep, Server, ServerOptions
 from botclient.games.link import DEFAULT_NAME
 from botclient.world.intent import Controls
+
+_wants_controls = attrgetter("wants_controls")
 
 
 def driven_seats(match: Match) -> list[DrivenSeat]:
@@ -28,9 +31,17 @@ async def drive(match: Match, *controls: Controls) -> None:
     match.check()
     for seat, own_controls in zip(seats, controls, strict=True):
         seat.send(own_controls)
-    while not _all_want_controls(seats):
+    if seats:
+        await play_frame(match, seats)
+
+
+async def play_frame(match: Match, seats: Sequence[DrivenSeat]) -> None:
+    """The second half of `drive`, for seats that have been sent their controls."""
+    while True:
         await match.step()
         match.check()
+        if all(map(_wants_controls, seats)):
+            return
 
 
 @contextlib.asynccontextmanager
@@ -56,7 +67,3 @@ async def play_in_lockstep(bot: Bot, server: Server, lockstep: Lockstep, minutes
             raise seat.failure
     finally:
         await seat.leave()
-
-
-def _all_want_controls(seats: Sequence[DrivenSeat]) -> bool:
-    return all(seat.wants_controls for seat in seats)

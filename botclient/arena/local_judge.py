@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from botclient.arena.judge import LOG_FILE, Judge, best_first
@@ -9,6 +10,8 @@ from botclient.arena.seats.bot import BotSeat
 from botclient.errors import ServerError
 from botclient.games.hosting import Server, ServerLog, Tally
 from botclient.world.things import Team
+
+_elapsed_ms, _is_playing = attrgetter("elapsed_ms"), attrgetter("playing")
 
 
 class LocalJudge(Judge):
@@ -23,7 +26,7 @@ class LocalJudge(Judge):
 
     @property
     def elapsed_ms(self) -> int:
-        return max(seat.elapsed_ms for seat in self._seats)
+        return int(max(map(_elapsed_ms, self._seats)))
 
     def watch(self, server: Server, log: ServerLog) -> None:
         self._server = server
@@ -33,7 +36,7 @@ class LocalJudge(Judge):
         if self.elapsed_ms >= self.minutes * 60_000:
             return True
         self._server.check()
-        if not any(seat.playing for seat in self._seats):
+        if not any(map(_is_playing, self._seats)):
             raise self._seats[0].failure or ServerError("All our bots have left the match.")
         return False
 

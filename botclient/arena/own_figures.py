@@ -80,15 +80,21 @@ class OwnFigures:
         if self._zero_ms is None:
             return
         self.elapsed_ms = world.time_ms - self._zero_ms
-        if self._steps and world.events_of(MapStarted):
-            self._earlier_points.update(self._points)
+        for event in world.events:
+            if isinstance(event, ShotResolved):
+                self._note_shot(event)
+            elif isinstance(event, Kill):
+                self.kills_seen += not event.is_suicide
+            elif isinstance(event, MapStarted) and self._steps:
+                self._earlier_points.update(self._points)
+                self._points = {}
         self._points = dict((self._bot.link.world if self._bot.link else world).team_scores)
         self._steps += 1
-        self.kills_seen += sum(not kill.is_suicide for kill in world.events_of(Kill))
-        for shot in world.events_of(ShotResolved):
-            record = self._weapons[shot.weapon]
-            record.shots += 1
-            record.hits += shot.hit
-            record.damage = round(record.damage + shot.damage, 1)
-            record.self_damage = round(record.self_damage + shot.self_damage, 1)
-            record.kills += shot.killed
+
+    def _note_shot(self, shot: ShotResolved) -> None:
+        record = self._weapons[shot.weapon]
+        record.shots += 1
+        record.hits += shot.hit
+        record.damage = round(record.damage + shot.damage, 1)
+        record.self_damage = round(record.self_damage + shot.self_damage, 1)
+        record.kills += shot.killed

@@ -150,7 +150,8 @@ class Bot:
             link.say(str(intent.say_team), team_only=True)
         await link.act(controls)
         self.steps += 1
-        self._count_kills(game_world)
+        if game_world.events:
+            self._count_kills(game_world)
         for listener in self.listeners:
             listener(world, intent)
         world.events, game_world.events = [], []

@@ -11,6 +11,7 @@ FIELD_OF_VIEW_DEG = 120.0
 TOUCH_RANGE = 48.0  # anything this close is noticed, whichever way we face
 VIEW_COSINE = math.cos(math.radians(FIELD_OF_VIEW_DEG / 2))
 SIGHTING_GAP_MS = 500
+SURVEY_INTERVAL_MS = 200  # looking at every item costs a trace for each
 POSE_STEP_DEG = 15.0  # how finely a body shows where its player looks
 DAMAGE_STEP_DEG = 45.0  # how finely a blow tells where it came from
 _MUZZLE_SLACK = 64.0
@@ -20,6 +21,11 @@ _SURVIVORS_HEALTH = 10.0  # of one who outlives what we took for a killing blow
 _TARGET_MEMORY_MS = 3000
 _WAITED_SHARE_WHEN_OVERDUE = 0.75
 _EARLIEST_GUESS_MS = 2000  # an item found missing is never expected back sooner
+
+
+def is_time_to_survey(before_ms: int, now_ms: int) -> bool:
+    """Tell whether a step from one time to another is one in which to look at what seldom changes."""
+    return now_ms // SURVEY_INTERVAL_MS != before_ms // SURVEY_INTERVAL_MS
 
 
 def is_in_view(world: World, place: Vec3) -> bool:

@@ -1,7 +1,7 @@
 """Copies of things that a game updates in place, which take on each change only when it falls due."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
@@ -22,24 +22,31 @@ class LateCopies(Generic[Key, Thing]):
         self._values_of = attrgetter(*(each.name for each in fields(kind)))  # type: ignore[arg-type]
         self._noted: dict[Key, tuple[Any, ...] | None] = {}
         self._copied_from: dict[Key, Thing] = {}
-        self._changes: deque[_Change] = deque()
+        self.changes: deque[_Change] = deque()
+        """Those that have yet to be released."""
 
     def note(self, originals: Mapping[Key, Thing], time_ms: int) -> None:
         """Queue what has changed since the last call."""
-        noted, values_of = self._noted, self._values_of
-        for key, original in originals.items():
-            values = values_of(original)
-            if values != noted.get(key):
-                noted[key] = values
-                self._changes.append((time_ms, key, original, values))
+        noted = self._noted
+        if originals:
+            self.note_some(originals.items(), time_ms)
         if len(noted) > len(originals):
             for key in noted.keys() - originals.keys():
                 del noted[key]
-                self._changes.append((time_ms, key, None, None))
+                self.changes.append((time_ms, key, None, None))
+
+    def note_some(self, originals: Iterable[tuple[Key, Thing]], time_ms: int) -> None:
+        """Queue what has changed in these."""
+        noted, values_of = self._noted, self._values_of
+        for key, original in originals:
+            values = values_of(original)
+            if values != noted.get(key):
+                noted[key] = values
+                self.changes.append((time_ms, key, original, values))
 
     def release(self, until_ms: float) -> dict[Thing, int]:
         """Apply the changes that were noted up to a time. Return the copies that changed, each with that time."""
-        changed, changes = {}, self._changes
+        changed, changes = {}, self.changes
         while changes and changes[0][0] <= until_ms:
             noted_ms, key, original, values = changes.popleft()
             if copy := self._apply(key, original, values):
@@ -48,12 +55,12 @@ class LateCopies(Generic[Key, Thing]):
 
     def release_one(self, key: Key) -> None:
         """Apply all the changes of one thing at once."""
-        changes, self._changes = self._changes, deque()
+        changes, self.changes = self.changes, deque()
         for noted_ms, changed_key, original, values in changes:
             if changed_key == key:
                 self._apply(key, original, values)
             else:
-                self._changes.append((noted_ms, changed_key, original, values))
+                self.changes.append((noted_ms, changed_key, original, values))
 
     def forget_noted(self) -> None:
         """Make the next `note` queue everything, changed or not."""

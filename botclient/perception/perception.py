@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from operator import attrgetter
 from typing import NamedTuple
 
-from botclient.games.knowledge import shot_situation
+from botclient.games.knowledge import is_time_to_survey, shot_situation
 from botclient.perception.late_copies import LateCopies
 from botclient.perception.prediction import predict_missile, predict_player
 from botclient.world.events import (
@@ -14,11 +14,13 @@ from botclient.world.events import (
     DamageTaken,
     Event,
     FlagEvent,
+    HitMade,
     MapStarted,
     Pickup,
     ShotFired,
     ShotResolved,
     Situation,
+    Sound,
     Spawned,
 )
 from botclient.world.objectives import Objective
@@ -29,6 +31,7 @@ from characteristics import Character
 MAX_OPEN_SHOTS = 1024
 
 _values_of_me = attrgetter(*(each.name for each in fields(Me)))
+_ROUTINE_EVENTS = frozenset({Sound, ShotFired, ShotResolved, HitMade, DamageTaken})  # they change no item
 
 
 class _Moment(NamedTuple):
@@ -60,7 +63,9 @@ class Perception:
         self._items: LateCopies[int, Item] = LateCopies(Item)
         self._flags: LateCopies[Team, Flag] = LateCopies(Flag)
         self._situations: dict[int, Situation] = {}
-        self._health = self._armor = self._score = 0
+        self._in_view: set[int] = set()
+        self._standings: tuple[object, ...] = ()  # as the last moment has them
+        self._health = self._armor = self._score = self._unfelt_health = self._unfelt_armor = 0
 
     def become(self, character: Character) -> None:
         """React as another character from now on. A brain keeps its world, so a bot is always late or never."""
@@ -77,21 +82,22 @@ class Perception:
         world = self._world
         starts_afresh = game is not self._source or game.time_ms < world.time_ms or game.events_of(MapStarted)
         self._source = game
+        is_current = bool(starts_afresh or is_waiting or not game.me.alive)
+        self._note_things(game, is_thorough=is_current)
+        own_events = self._note_moment(game, is_current)
         self._copy_present(game)
-        own_events = self._note(game)
-        if starts_afresh or is_waiting or not game.me.alive:
-            self._moments[-1].events[:] = game.events  # all of them, in the order in which they happened
-            own_events, until_ms = [], math.inf
-        else:
-            until_ms = game.time_ms - self._reaction_ms
+        until_ms = math.inf if is_current else game.time_ms - self._reaction_ms
         if starts_afresh:
             self._start_map(game)
         else:
             self._release_things(until_ms)
+        if own_events:
             self._release_own_doings(own_events)
-        world.events = self._release_moments(until_ms) + own_events
-        self._hide_unfelt_damage()
-        self._match_shots()
+        world.events = self._release_moments(until_ms) + own_events if self._moments else own_events
+        me = world.me
+        me.score, me.health, me.armor = self._score, me.health + self._unfelt_health, me.armor + self._unfelt_armor
+        if world.events:
+            self._match_shots()
         return world
 
     def _copy_present(self, game: World) -> None:
@@ -103,23 +109,42 @@ class Perception:
         world.round, world.mutators = game.round, game.mutators
         Me.__init__(world.me, *_values_of_me(game.me))
 
-    def _note(self, game: World) -> list[Event]:
-        """Queue what the step brought, and return the events that need no noticing."""
-        now_ms, me = game.time_ms, game.me
-        self._players.note(game.players_by_id, now_ms)
+    def _note_things(self, game: World, is_thorough: bool) -> None:
+        """Queue changes. Items, and players whom we do not sense, are compared only now and then, or after news."""
+        before_ms, now_ms, were_in_view = self._world.time_ms, game.time_ms, self._in_view
+        sensed = [
+            (number, player)
+            for number, player in game.players_by_id.items()
+            if player.visible or player.last_sensed_ms >= before_ms or number in were_in_view
+        ]
+        if sensed:
+            self._in_view = {number for number, player in sensed if player.visible}
+        has_news = game.events and not _ROUTINE_EVENTS.issuperset(map(type, game.events))
+        if is_thorough or has_news or is_time_to_survey(before_ms, now_ms):
+            self._players.note(game.players_by_id, now_ms)
+            self._items.note(game.items_by_id, now_ms)
+        elif sensed:
+            self._players.note_some(sensed, now_ms)
         self._missiles.note(game.projectiles_by_id, now_ms)
-        self._items.note(game.items_by_id, now_ms)
-        self._flags.note(game.flags, now_ms)
+        if game.flags or self._flags.copies:
+            self._flags.note(game.flags, now_ms)
+
+    def _note_moment(self, game: World, is_current: bool) -> list[Event]:
+        """Queue what else the step brought, and return the events that need no noticing."""
+        me = game.me
         own_events: list[Event] = []
         late_events: list[Event] = []
-        for event in game.events:
-            (own_events if _needs_no_noticing(event, me) else late_events).append(event)
         health_lost = armor_lost = 0
-        if any(isinstance(event, DamageTaken) for event in late_events):
-            health_lost, armor_lost = max(0, self._health - me.health), max(0, self._armor - me.armor)
+        for event in game.events:
+            (own_events if not is_current and _needs_no_noticing(event, me) else late_events).append(event)
+            if isinstance(event, DamageTaken):
+                health_lost, armor_lost = max(0, self._health - me.health), max(0, self._armor - me.armor)
         self._health, self._armor = me.health, me.armor
-        scores, objectives = dict(game.team_scores), game.known_objectives
-        self._moments.append(_Moment(now_ms, late_events, health_lost, armor_lost, me.score, scores, objectives))
+        if late_events or (me.score, game.team_scores, game.known_objectives) != self._standings:
+            standings = self._standings = me.score, dict(game.team_scores), game.known_objectives
+            self._moments.append(_Moment(game.time_ms, late_events, health_lost, armor_lost, *standings))
+            self._unfelt_health += health_lost
+            self._unfelt_armor += armor_lost
         return own_events
 
     def _start_map(self, game: World) -> None:
@@ -139,12 +164,16 @@ class Perception:
 
     def _release_things(self, until_ms: float) -> None:
         world = self._world
-        for player, noted_ms in self._players.release(until_ms).items():
-            predict_player(player, world, world.time_ms - noted_ms)
-        for missile, noted_ms in self._missiles.release(until_ms).items():
-            predict_missile(missile, world, world.time_ms - noted_ms)
-        self._items.release(until_ms)
-        self._flags.release(until_ms)
+        if self._players.changes:
+            for player, noted_ms in self._players.release(until_ms).items():
+                predict_player(player, world, world.time_ms - noted_ms)
+        if self._missiles.changes:
+            for missile, noted_ms in self._missiles.release(until_ms).items():
+                predict_missile(missile, world, world.time_ms - noted_ms)
+        if self._items.changes:
+            self._items.release(until_ms)
+        if self._flags.changes:
+            self._flags.release(until_ms)
 
     def _release_own_doings(self, own_events: list[Event]) -> None:
         """We know that an item is gone, or a flag in our hands, the moment that we take it."""
@@ -155,8 +184,8 @@ class Perception:
             elif isinstance(event, FlagEvent):
                 self._flags.release_one(event.team)
             elif isinstance(event, Pickup):
-                for item in self._world.items:
-                    if (item.name, item.position) == (event.item, event.position):
+                for item in list(self._world.items_by_id.values()):
+                    if item.position == event.position and item.name == event.item:
                         self._items.release_one(item.id)
 
     def _release_moments(self, until_ms: float) -> list[Event]:
@@ -166,7 +195,8 @@ class Perception:
             events += moment.events
             self._score, self._world.team_scores = moment.score, moment.team_scores
             self._world.known_objectives = moment.objectives
-        self._world.me.score = self._score
+            self._unfelt_health -= moment.health_lost
+            self._unfelt_armor -= moment.armor_lost
         return events
 
     def _match_shots(self) -> None:
@@ -184,14 +214,8 @@ class Perception:
             elif isinstance(event, ShotResolved) and event.shot in situations:
                 world.events[index] = replace(event, situation=situations.pop(event.shot))
 
-    def _hide_unfelt_damage(self) -> None:
-        me = self._world.me
-        for moment in self._moments:
-            me.health += moment.health_lost
-            me.armor += moment.armor_lost
-
 
 def _needs_no_noticing(event: Event, me: Me) -> bool:
-    if isinstance(event, Pickup | FlagEvent):
+    if isinstance(event, (Pickup, FlagEvent)):
         return event.player == me.id
-    return isinstance(event, MapStarted | Spawned | ShotFired | Chat)
+    return isinstance(event, (MapStarted, Spawned, ShotFired, Chat))

@@ -1,8 +1,11 @@
 """Making up for the reaction: where what we saw a moment ago will be by now, if it has gone on as it was."""
 
+import math
+
 from botclient.world.state import World
 from botclient.world.terrain import Motion
 from botclient.world.things import NEVER, Player, Projectile
+from botclient.world.vector import Vec3, new_tuple
 
 _RUNNING_SHARE = 0.5  # of the top speed: a player who is faster is taken to be running flat out
 _LONGEST_PREDICTION_MS = 1000
@@ -18,14 +21,14 @@ def predict_player(player: Player, world: World, late_ms: int) -> None:
     player.last_sensed_ms += late_ms
     if not late_ms or not any(player.velocity):
         return
-    own = world.motion
-    move = player.velocity.flat() / own.speed
-    if move.length > _RUNNING_SHARE:
-        move = move.unit()
+    own, (x, y, _) = world.motion, player.velocity
+    speed = math.hypot(x, y)
+    scale = 1 / (speed if speed > _RUNNING_SHARE * own.speed else own.speed)
     start = Motion(player.position, player.velocity, player.on_ground, speed=own.speed, gravity=own.gravity)
+    move = new_tuple(Vec3, (x * scale, y * scale, 0.0))
     end = world.terrain.simulate(start, move, min(late_ms, _LONGEST_PREDICTION_MS)).motion
     player.predicted_shift = end.position - player.position
-    player.position, player.velocity, player.on_ground = end.position, end.velocity, end.on_ground
+    player.position, player.velocity, player.on_ground = end[:3]
 
 
 def predict_missile(missile: Projectile, world: World, late_ms: int) -> None:

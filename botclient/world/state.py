@@ -155,4 +155,4 @@ class World:
 
     def events_of(self, kind: type[SomeEvent]) -> list[SomeEvent]:
         """Return this step's events of one type: `for kill in world.events_of(Kill)`."""
-        return [event for event in self.events if isinstance(event, kind)]
+        return [event for event in self.events if isinstance(event, kind)] if self.events else []

@@ -3,13 +3,14 @@
 Of an n-bit field the low n mod 8 bits travel raw and the rest as coded bytes, all low bit first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from protocol.kernels import inlined_kernel, kernel, unsigned
+from protocol.kernels import entry, inlined_kernel, kernel, unsigned
 from protocol.quake3.errors import MalformedData
 
 Bytes = NDArray[np.uint8]
@@ -159,10 +160,15 @@ def _read_words(data: Bytes, count: int) -> tuple[int, int, int, bool]:
 
 def leading_words(payload: bytes, count: Literal[1, 3]) -> tuple[int, ...]:
     """Return the signed 32-bit fields with which a server's message (one) or a client's (three) begins."""
-    *words, is_short = _read_words(padded(payload[:_MAX_OPENING_BYTES]), count)
-    if is_short:
+    words = _word_reader()(payload[:_MAX_OPENING_BYTES] + PADDING, count)
+    if words[-1]:
         raise MalformedData("the message ends early")
-    return tuple(words[:count])
+    return words[:count]
+
+
+@cache
+def _word_reader() -> Callable[..., tuple[int, ...]]:
+    return entry(_read_words, b"", 0)
 
 
 class BitReader:

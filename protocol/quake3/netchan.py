@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable
 from enum import StrEnum
 from functools import cache, lru_cache
-from itertools import accumulate, cycle
+from itertools import accumulate
 from operator import xor
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ FRAGMENT_BYTES = 1300
 _FRAGMENT_BIT = 1 << 31  # of the sequence
 _FRAGMENT_BYTE_INDEX, _FRAGMENT_BIT_IN_BYTE = 3, 0x80  # the same bit, as it lies in a datagram
 _CLEAR_SERVER_BYTES, _CLEAR_CLIENT_BYTES = 4, 12  # how much of a message's start is never scrambled
+_DOUBLED = bytes(2 * byte % 256 for byte in range(256))
 
 
 class Framing(StrEnum):
@@ -169,8 +170,8 @@ class Reassembler:
 def _key_period(command: str) -> bytes:
     """Return one period of a command's key: the running XOR of its text, repeated, with every second byte doubled."""
     # Two rounds of the text bring the doubling back in step, and two such pairs cancel each other out.
-    text = 4 * (keying_bytes(command) or b"\0")
-    pattern = (byte * factor % 256 for byte, factor in zip(text, cycle((1, 2))))
+    pattern = bytearray(4 * (keying_bytes(command) or b"\0"))
+    pattern[1::2] = pattern[1::2].translate(_DOUBLED)
     return bytes(accumulate(pattern, xor))
 
 

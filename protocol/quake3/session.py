@@ -17,6 +17,8 @@ from protocol.quake3.text import parse_info, to_int
 MAX_COMMAND_CHARS = 1022
 _COMMAND_CHARS_PER_MESSAGE = 4096
 _GREETING_SEQUENCE = 1
+_LEGACY = Framing.LEGACY  # Python 3.11 is slow to find a member
+_new = tuple.__new__  # skips the generated constructors
 
 
 class Received(NamedTuple):
@@ -94,8 +96,8 @@ class ClientSession:
                 break
             commands.append((sequence, text))
         opening = self.server_id, self._incoming_sequence, self.stream.command_sequence
-        payload = self._client_messages.encode(ClientMessage(*opening, commands, moves, self._has_base))
-        if self.framing is Framing.LEGACY:
+        payload = self._client_messages.encode(_new(ClientMessage, (*opening, commands, moves, self._has_base)))
+        if self.framing is _LEGACY:
             payload = netchan.scramble_client_message(payload, self.challenge, self.stream.command_text, opening)
         self._outgoing_sequence += 1
         return netchan.build_packets(self._outgoing_sequence, payload, self.framing, self.challenge, self.qport)
@@ -123,7 +125,7 @@ class ClientSession:
         oldest = max(0, self._command_sequence - MAX_RELIABLE_COMMANDS)
         if not oldest <= acknowledged <= self._command_sequence:
             raise MalformedData("it acknowledges a command that we never sent")
-        if framing is Framing.LEGACY:
+        if framing is _LEGACY:
             command = self._sent_commands[acknowledged % MAX_RELIABLE_COMMANDS]
             payload = netchan.scramble_server_message(payload, packet.sequence, self.challenge, command)
         message = self.stream.format.decode(payload, packet.sequence)
@@ -137,7 +139,7 @@ class ClientSession:
         updates = self.stream.apply(message)
         for update in updates:
             self._follow(update)
-        return Received(payload, message, updates)
+        return _new(Received, (payload, message, updates))
 
     def _follow(self, update: Update) -> None:
         """Keep the server id current: under an old one the server ignores our moves."""

@@ -138,7 +138,9 @@ class BotSeat(Seat):
         if lockstep is None:
             await self._steps_within(_FRAME_WAIT_S)
             return
-        while not await self._steps_within(_THINKING_POLL_S if self.bot.thinking else _FRAGMENT_WAIT_S):
+        if not self.stepped.is_set():  # the snapshot has most likely come, and a timer costs more than a turn
+            await asyncio.sleep(0)
+        while not self.stepped.is_set() and not await self._steps_within(self._poll_s):
             # The rest of a snapshot in fragments comes only when the server runs again.
             if not self.bot.thinking and not await lockstep.idle():
                 return
@@ -172,6 +174,10 @@ class BotSeat(Seat):
 
     def _note_step(self, world: World, intent: Intent) -> None:
         self.stepped.set()
+
+    @property
+    def _poll_s(self) -> float:
+        return _THINKING_POLL_S if self.bot.thinking else _FRAGMENT_WAIT_S
 
     async def _steps_within(self, seconds: float) -> bool:
         if not self.stepped.is_set():

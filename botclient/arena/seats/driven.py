@@ -34,12 +34,13 @@ class _WaitingRunner(BrainRunner):
         super().__init__(brain, name, seed=0)
         self.wanted: asyncio.Future[Controls] | None = None
         self._arrived = arrived
+        self._no_intent = Intent()
 
     async def decide(self, world: World) -> tuple[Intent, Controls]:
         self.world = world
-        self.wanted = asyncio.get_running_loop().create_future()
+        self.wanted = asyncio.Future()
         self._arrived.set()
-        return Intent(), await self.wanted
+        return self._no_intent, await self.wanted
 
 
 class DrivenSeat(BotSeat):
@@ -74,6 +75,6 @@ class DrivenSeat(BotSeat):
             self.send(Controls(yaw_deg=self.world.me.yaw_deg))
 
     async def before_frame(self) -> bool:
-        if self.playing and self.bot.thinking:  # until the controls have left
+        if self.bot.thinking and self.playing:  # until the controls have left
             await self.stepped.wait()
         return not self.wants_controls and await super().before_frame()

@@ -1,4 +1,4 @@
-"""A session on a UDP socket. One task reads, decodes and acknowledges, whatever the rest of the bot is doing."""
+"""A session on a UDP socket. It decodes and acknowledges each datagram as it comes, whatever the bot is doing."""
 
 import asyncio
 import contextlib
@@ -99,6 +99,7 @@ class Connection:
 
     session: ClientSession
     _udp: ServerSocket
+    _keeping_alive: asyncio.Task[None]
 
     def __init__(self, address: Address, userinfo: Mapping[str, str], options: JoinOptions) -> None:
         self.server_time_ms: int | None = None
@@ -114,9 +115,8 @@ class Connection:
         self.userinfo = {**userinfo, "cl_guid": options.identity}
         self._options = options
         self._recorder = make_recorder(options.record, options.record_appends)
-        self._tasks: list[asyncio.Task[None]] = []
         self._updates: deque[Update] = deque()
-        self._arrived = asyncio.Event()
+        self._arrival: asyncio.Future[None] | None = None
         self._ending: BaseException | None = None
         self._unanswered = 0
         self._sent_since_tick = False
@@ -130,12 +130,13 @@ class Connection:
         try:
             self._recorder.use_socket(self._udp.own_address, self._udp.server_address)
             self.session = await self._shake_hands()
+            await self._udp.listen(self._read)
         except BaseException:
             self._udp.close()
             raise
         self._recorder.accepted()
         self.send()
-        self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._keep_alive())]
+        self._keeping_alive = asyncio.create_task(self._keep_alive())
         return self
 
     async def __aexit__(self, *exception: object) -> None:
@@ -147,19 +148,25 @@ class Connection:
             if self._options.goodbye_timeout_s:
                 await self._wait_for_the_end()
         finally:
-            for task in self._tasks:
-                task.cancel()
+            self._keeping_alive.cancel()
             self._udp.close()
             self._recorder.close()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await asyncio.gather(self._keeping_alive, return_exceptions=True)
 
     async def _wait_for_the_end(self) -> None:
         """The goodbye is repeated meanwhile. After a change of map it is ignored until we have the gamestate."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(self._options.goodbye_timeout_s):
                 while self._ending is None:
-                    self._arrived.clear()
-                    await self._arrived.wait()
+                    await self._next_arrival()
+
+    def _next_arrival(self) -> asyncio.Future[None]:
+        self._arrival = asyncio.Future()
+        return self._arrival
+
+    def _note_arrival(self) -> None:
+        if self._arrival is not None and not self._arrival.done():
+            self._arrival.set_result(None)
 
     @property
     def server_ip(self) -> str:
@@ -176,8 +183,7 @@ class Connection:
         while not self._updates:
             if self._ending:
                 raise self._ending
-            self._arrived.clear()
-            await self._arrived.wait()  # the keep-alive task ends this wait if the server falls silent
+            await self._next_arrival()  # the keep-alive task ends this wait if the server falls silent
         update = self._updates.popleft()
         self._queued_bytes -= _bytes_of(update)
         if isinstance(update, Gamestate):
@@ -243,18 +249,19 @@ class Connection:
                 next_send = 0.0  # the challenge has just come, so connect at once
         raise failure
 
-    async def _read(self) -> None:
+    def _read(self, datagrams: list[bytes]) -> None:
+        if self._ending is not None:
+            return
         try:
-            while self._ending is None:
-                will_be_answered = True
-                for datagram in await self._udp.receive_all():
-                    received = self.session.receive(datagram)
-                    self._recorder.received(datagram, received)
-                    if received and self._ending is None:
-                        will_be_answered = self._take_message(received)
-                if not will_be_answered or self._unanswered >= _UNANSWERED_MESSAGES:
-                    self.send()
-        except Exception as error:  # a bug of ours must reach whoever waits, and not die with this task
+            will_be_answered = True
+            for datagram in datagrams:
+                received = self.session.receive(datagram)
+                self._recorder.received(datagram, received)
+                if received and self._ending is None:
+                    will_be_answered = self._take_message(received)
+            if not will_be_answered or self._unanswered >= _UNANSWERED_MESSAGES:
+                self.send()
+        except Exception as error:  # a bug of ours must reach whoever waits, and not only the loop's log
             self._end(error)
 
     def _take_message(self, received: Received) -> bool:
@@ -288,7 +295,7 @@ class Connection:
         if len(self._updates) > MAX_QUEUED_UPDATES or self._queued_bytes > MAX_QUEUED_BYTES:
             self._end(Disconnected(f"The bot fell {len(self._updates)} updates behind {self._address}."))
             self._updates.clear()
-        self._arrived.set()
+        self._note_arrival()
         return will_be_answered
 
     async def _keep_alive(self) -> None:
@@ -310,4 +317,4 @@ class Connection:
 
     def _end(self, reason: BaseException) -> None:
         self._ending = self._ending or reason
-        self._arrived.set()
+        self._note_arrival()

@@ -143,24 +143,26 @@ def _write_row(entity: Words, event: int, time_ms: int, row: Longs) -> None:
 
 
 @kernel
-def _digest(entities: Words, time_ms: int, own_id: int, tables: _Tables) -> int:
+def _digest(entities: Words, time_ms: int, own_id: int, tables: _Tables) -> tuple[int, bool]:
+    """Return the number of rows written, and whether any entity has a new event."""
     translation, history, events, rows = tables
-    count = 0
+    count, has_events = 0, False
     for index in range(min(len(entities), MAX_ENTITIES)):
         entity = entities[index]
         past = history[entity[NUMBER] % MAX_ENTITIES]
         event = events[index] = _new_event(entity, time_ms, past, translation)
+        has_events |= event != 0
         is_wanted = entity[TYPE] in (ET_MISSILE, ET_MOVER) or _is_telling(entity, event, own_id)
         if entity[TYPE] == ET_ITEM and not entity[FLAGS] & EF_NODRAW:
             is_wanted |= _is_new_or_loose(entity, time_ms, past)
         if is_wanted:
             _write_row(entity, event, time_ms, rows[count])
             count += 1
-    return count
+    return count, has_events
 
 
 @cache
-def _entry_point() -> Callable[..., int]:
+def _entry_point() -> Callable[..., tuple[int, bool]]:
     table = np.zeros((2, 2), np.int64)
     return entry(_digest, np.zeros((2, 2), np.int32), 0, 0, _Tables(table, table, table[0], table))
 
@@ -171,6 +173,8 @@ class Digester:
     def __init__(self, ruleset: Ruleset = BASEQ3) -> None:
         self.events = np.zeros(MAX_ENTITIES, np.int64)
         """For each row of the latest entities, its new event by baseq3's number, or 0."""
+        self.has_events = False
+        """Whether any of those is not 0."""
         self._history = np.full((MAX_ENTITIES, 4), NEVER, np.int64)
         rows = np.empty((MAX_ENTITIES, _ROW.size // 8), np.int64)
         self._bytes = rows.data.cast("B")
@@ -182,7 +186,9 @@ class Digester:
 
     def digest(self, entities: Words, time_ms: int, own_id: int = NOBODY) -> list[Entity]:
         """Return missiles, movers, new or dropped items; and new bursts, deaths, pickups and our bullets' hits."""
-        count = self._digest(entities, time_ms, own_id, self._tables)
+        count, self.has_events = self._digest(entities, time_ms, own_id, self._tables)
+        if not count:
+            return []
         return [
             new_tuple(Entity, (*row[:_WHOLE], new_tuple(Vec3, row[_WHOLE : _WHOLE + 3]), row[_WHOLE + 3 :]))
             for row in _ROW.iter_unpack(self._bytes[: count * _ROW.size])

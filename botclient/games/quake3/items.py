@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from botclient.games import knowledge
@@ -15,7 +16,6 @@ from botclient.world.state import World
 from botclient.world.things import Item, ItemKind
 from botclient.world.vector import Vec3
 
-SURVEY_INTERVAL_MS = 200  # looking at every item costs a trace for each
 MAX_ITEMS = 1024
 FIRST_POWERUP_MS = 45_000  # the game draws it between 30 and 60 seconds
 _SAME_PLACE = 24.0
@@ -25,6 +25,7 @@ _PICKUP_REACH = 128.0  # the game's 50 or so, and a frame or two of running on
 _HEARD_PICKUP_REACH = 192.0  # the same, and the blur of hearing
 _SMALL_ARMOR = 5
 _DROPPED_LIFETIME_MS = 30_000
+_position_of = attrgetter("position")
 
 
 class ItemRules(NamedTuple):
@@ -53,7 +54,7 @@ def _pickup_sound(item: Item | ItemType) -> str:
 
 
 def _is_known_away(item: Item, time_ms: int) -> bool:
-    return item.timed and item.returns_at_ms > time_ms + SURVEY_INTERVAL_MS
+    return item.timed and item.returns_at_ms > time_ms + knowledge.SURVEY_INTERVAL_MS
 
 
 class ItemWatcher:
@@ -69,7 +70,6 @@ class ItemWatcher:
         self._entity_numbers: dict[Item, int] = {}
         self._items_by_entity: dict[int, Item] = {}
         self._unseen: dict[int, Entity] = {}
-        self._next_survey_ms = 0
         world.items_by_id = {}
 
     def place(self, baselines: Iterable[Entity]) -> None:
@@ -97,7 +97,6 @@ class ItemWatcher:
 
     def restart(self, match_start_ms: int) -> None:
         """Everything is back in place, except the powerups."""
-        self._next_survey_ms = 0
         self._respawn_times.restart()
         for item in list(self._world.items_by_id.values()):
             knowledge.note_present(item, match_start_ms)
@@ -173,10 +172,13 @@ class ItemWatcher:
         if item_type is None:
             return None
         now, sound = self._world.time_ms, _pickup_sound(item_type)
-        alike = self._world.items.where(lambda item: _pickup_sound(item) == sound)
-        if heard_at is not None:
-            alike = alike.within(_HEARD_PICKUP_REACH, heard_at)
-        alike = alike.where(lambda item: not (item.visible and self._is_present(item)))
+        alike = [
+            item
+            for item in self._world.items_by_id.values()
+            if (heard_at is None or math.dist(item.position, heard_at) <= _HEARD_PICKUP_REACH)
+            and _pickup_sound(item) == sound
+            and not (item.visible and self._is_present(item))
+        ]
 
         def unlikeliness(item: Item) -> tuple[bool, float]:
             return _is_known_away(item, now), math.dist(item.position, heard_at) if heard_at else item.returns_at_ms
@@ -197,17 +199,16 @@ class ItemWatcher:
             self._respawn_times.present(item, self._world.time_ms, has_just_returned=True)
 
     def survey(self) -> list[Loss]:
-        """Look at the items' places, if it is time to, and return those that are empty against what we knew."""
+        """Look at the items' places, and return those that are empty against what we knew."""
         now, senses = self._world.time_ms, self._senses
-        if now < self._next_survey_ms:
-            return []
-        self._next_survey_ms = now + SURVEY_INTERVAL_MS
         if self._unseen:
             self._look_for_unseen()
         losses = []
         trusts_absence = self._spawns is not None
         items, omniscient = list(self._world.items_by_id.values()), senses.omniscient
-        for item, place_seen in zip(items, senses.in_sight([item.position for item in items]), strict=True):
+        for item, place_seen in zip(items, senses.in_sight(list(map(_position_of, items))), strict=True):
+            if item.available and not (place_seen or item.visible or item.dropped or omniscient):
+                continue
             item.visible = (place_seen != 0 or omniscient) and self._is_present(item)
             if item.visible:
                 knowledge.note_present(item, now)

@@ -240,8 +240,8 @@ class Quake3Link:
         if session.commands_pending:
             self._last_command_ms = now  # the flood timer runs from when the server gets it
             return
-        is_protected = to_int(self._observer.server_info.get("sv_floodprotect"), 1)
-        if is_protected and 0 <= now - self._last_command_ms < _FLOOD_GAP_MS:
+        is_soon = 0 <= now - self._last_command_ms < _FLOOD_GAP_MS
+        if is_soon and to_int(self._observer.server_info.get("sv_floodprotect"), 1):
             return
         own = self._own_listing()
         if own and (team_command := self._standing.team_command(own)):

@@ -69,6 +69,7 @@ class MovementSettings:
         self._graph_conditions = level.geometry.conditions
         self._conditions = self._graph_conditions._replace(pad_gravity=read_pad_gravity(level.geometry, baselines))
         self._steady_at_ms: int | None = None  # None until a player state has told the speed and the gravity
+        self._fitted_conditions: Conditions | None = None  # the last that the graph was found to suit
         self._graph_changes = 0
         terrain.adopt(self._conditions)
 
@@ -77,6 +78,10 @@ class MovementSettings:
         """Whether `fit_graph` has work to do."""
         if self._steady_at_ms is None or self._world.time_ms < self._steady_at_ms:
             return False
+        if self._conditions is self._fitted_conditions:
+            return False
+        if self._wanted_for_graph() == self._graph_conditions:
+            self._fitted_conditions = self._conditions
         return self._graph_changes < MAX_GRAPH_CHANGES and self._wanted_for_graph() != self._graph_conditions
 
     def read_system_info(self, system_info: Mapping[str, str]) -> None:
@@ -91,10 +96,10 @@ class MovementSettings:
     def read_state(self, state: State) -> None:
         """Take the speed and the gravity from our player state, unless they are not those of a plain player."""
         world, speed, gravity = self._world, state[PLAYER["speed"]], state[PLAYER["gravity"]]
-        if not world.me.alive or min(speed, gravity) <= 0 or world.me.powerups & SPEED_POWERUPS:
-            return
         is_first = self._steady_at_ms is None
-        if is_first or (speed, gravity) != (self._conditions.speed, self._conditions.gravity):
+        if not is_first and speed == self._conditions.speed and gravity == self._conditions.gravity:
+            return
+        if world.me.alive and min(speed, gravity) > 0 and not world.me.powerups & SPEED_POWERUPS:
             self._steady_at_ms = world.time_ms + (0 if is_first else STEADY_MS)
             self._conditions = self._conditions._replace(speed=float(speed), gravity=float(gravity))
 

@@ -28,6 +28,10 @@ _position_of, _velocity_of = (
 )
 _view_of = itemgetter(PLAYER["viewangles[0]"], PLAYER["viewangles[1]"])
 _DAMAGE = slice(PLAYER["damageEvent"], PLAYER["damageCount"] + 1)
+_body_of = itemgetter(*(PLAYER[name] for name in ("pm_flags", "pm_time", "groundEntityNum", "speed", "gravity")))
+# All that changes only when something happens to us, and so stays as it is in most snapshots.
+_TELLING = ("clientNum", "pm_type", "weapon", "generic1", "eventSequence", "externalEvent")
+_doings_of = itemgetter(*(PLAYER[name] for name in _TELLING), _DAMAGE, slice(STATS, None))
 _FROM_THE_WORLD = [255, 255]  # in place of the damage's yaw and pitch
 _FREE, _SPECTATOR = Team.FREE, Team.SPECTATOR  # Python 3.11 is slow to find a member
 _HARVESTER = Mode.HARVESTER
@@ -56,6 +60,9 @@ class OwnNews:
     picked_up: list[int] = field(default_factory=list)  # items, by their numbers on the wire
 
 
+_NO_NEWS = OwnNews()
+
+
 @lru_cache(maxsize=256)
 def powerup_names(bits: int) -> frozenset[str]:
     return frozenset(name for slot, name in enumerate(game.POWERUP_NAMES) if name and bits >> slot & 1)
@@ -74,25 +81,33 @@ class Myself:
         self._rules = rules
         self._omniscient = omniscient
         self._read_stats: StatSlots | None = None
+        self._doings: State = ()
         self.state: State = ()
 
     def update(self, snapshot: Snapshot, restarted: bool, own_id: int | None) -> OwnNews:
         """`own_id` is our slot, or None to take whoever's eyes we look through for ourselves."""
         before, now = self.state, _STATE.unpack_from(snapshot.words)
         self.state = now
-        me = self._world.me
-        was_alive = me.alive
+        world, me = self._world, self._world.me
         self._read_view(now)
         if own_id is not None and now[PLAYER["clientNum"]] != own_id:
             self._follow_another()
-            return OwnNews()
+            return _NO_NEWS
+        was_alive, earlier_doings, self._doings = me.alive, self._doings, _doings_of(now)
+        is_changed = restarted or self._doings != earlier_doings
+        if is_changed:
+            self._read_standing(now)
         self._read_body(now)
-        self._read_weapon(now)
         if me.alive and me.weapon:
             self._rules.check_stats(now[STATS:PERSISTANT], now[PLAYER["weapon"]])
+        if not is_changed and self._read_stats is self._rules.ruleset.stats:
+            return _NO_NEWS
         if now[STATS:] != before[STATS:] or self._read_stats is not self._rules.ruleset.stats:
             self._read_inventory(now)
-        me.carrying = things_carried(me.powerups, now[PLAYER["generic1"]], self._world)
+        me.carrying = things_carried(me.powerups, now[PLAYER["generic1"]], world)
+        return self._news(before, now, restarted, was_alive)
+
+    def _news(self, before: State, now: State, restarted: bool, was_alive: bool) -> OwnNews:
         news = OwnNews()
         same_player = bool(before) and not restarted and before[PLAYER["clientNum"]] == now[PLAYER["clientNum"]]
         spawns = PERSISTANT + game.PERS_SPAWN_COUNT
@@ -115,7 +130,7 @@ class Myself:
         self._world.playing = me.alive = False
         me.health, me.armor = min(me.health, 0), 0
         me.powerups, me.carrying = frozenset(), 0
-        self._read_stats = None
+        self._read_stats, self._doings = None, ()
 
     def _read_view(self, now: State) -> None:
         me = self._world.me
@@ -126,32 +141,35 @@ class Myself:
         me.pitch_deg, me.yaw_deg = -math.remainder(view[0], 360.0), math.remainder(view[1], 360.0)
         me.eye_height = now[PLAYER["viewheight"]]
 
-    def _read_body(self, now: State) -> None:
-        world, me = self._world, self._world.me
-        flags, movement_type, timer_ms = now[PLAYER["pm_flags"]], now[PLAYER["pm_type"]], now[PLAYER["pm_time"]]
+    def _read_standing(self, now: State) -> None:
+        me = self._world.me
         me.id = now[PLAYER["clientNum"]]
         me.team = game.TEAMS.get(now[PERSISTANT + game.PERS_TEAM], _FREE)
-        me.on_ground = now[PLAYER["groundEntityNum"]] != game.NO_ENTITY
         me.health, me.score = now[STATS], now[PERSISTANT + game.PERS_SCORE]
+        me.alive = now[PLAYER["pm_type"]] == game.PM_NORMAL and me.health > 0 and me.team is not _SPECTATOR
+        me.weapon = WEAPON_NAMES.get(now[PLAYER["weapon"]], "")
+
+    def _read_body(self, now: State) -> None:
+        world, me = self._world, self._world.me
+        flags, timer_ms, ground, speed, gravity = _body_of(now)
+        me.on_ground = ground != game.NO_ENTITY
         is_watching = me.team is _SPECTATOR or flags & game.PMF_FOLLOW
-        me.alive = movement_type == game.PM_NORMAL and me.health > 0 and me.team is not _SPECTATOR
-        world.playing = movement_type in (game.PM_NORMAL, game.PM_DEAD) and not is_watching
-        world.exact_motion = Motion(
+        world.playing = now[PLAYER["pm_type"]] in (game.PM_NORMAL, game.PM_DEAD) and not is_watching
+        motion = (
             me.position,
             me.velocity,
             me.on_ground,
-            crouched=bool(flags & game.PMF_DUCKED),
-            jump_held=bool(flags & game.PMF_JUMP_HELD),
-            knockback_ms=timer_ms if flags & game.PMF_TIME_KNOCKBACK else 0,
-            landing_ms=timer_ms if flags & game.PMF_TIME_LAND else 0,
-            water_jump_ms=timer_ms if flags & game.PMF_TIME_WATERJUMP else 0,
-            speed=float(now[PLAYER["speed"]] or RUN_SPEED),  # both are 0 until our first command has run
-            gravity=float(now[PLAYER["gravity"]] or _USUAL_GRAVITY),
+            flags & game.PMF_DUCKED != 0,
+            flags & game.PMF_JUMP_HELD != 0,
+            timer_ms if flags & game.PMF_TIME_KNOCKBACK else 0,
+            timer_ms if flags & game.PMF_TIME_LAND else 0,
+            timer_ms if flags & game.PMF_TIME_WATERJUMP else 0,
+            float(speed or RUN_SPEED),  # both are 0 until our first command has run
+            float(gravity or _USUAL_GRAVITY),
+            None,
+            0,
         )
-
-    def _read_weapon(self, now: State) -> None:
-        me = self._world.me
-        me.weapon = WEAPON_NAMES.get(now[PLAYER["weapon"]], "")
+        world.exact_motion = new_tuple(Motion, motion)
         raising_ms = game.WEAPON_RAISE_MS if now[PLAYER["weaponstate"]] == game.WEAPON_DROPPING else 0
         me.weapon_ready_in_ms = max(0, now[PLAYER["weaponTime"]]) + raising_ms
 

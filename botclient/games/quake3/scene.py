@@ -63,7 +63,7 @@ class Scene:
         self._shots = ShotTracker(world, names_owners=ruleset.is_unlagged, counts_hits=setup.omniscient)
         self._missiles = MissileWatcher(world, self._senses, self._shots, names_owners=ruleset.is_unlagged)
         self._movers = None
-        if level and self._terrain:
+        if level and self._terrain and level.geometry.movers:
             self._movers = MoverWatcher(self._terrain, level.geometry.movers, self._senses)
         spawns = level.item_spawns if level else None
         item_rules = ItemRules(ruleset.items, spawns, setup.weapon_respawn_s, RespawnTimes())
@@ -100,28 +100,31 @@ class Scene:
         for item_number in news.picked_up:
             self._note_pickup(world.me.id, self._items.taken(item_number, world.me.position))
 
-        kills = [self._note_kill(entity) for entity in happenings if entity.event == game.EV_OBITUARY]
+        kills = [self._note_kill(each) for each in happenings if each.event == game.EV_OBITUARY] if happenings else []
         if news.died:
             self._setup.rules.check_death(any(kill.victim == world.me.id for kill in kills))
         self._shots.resolve(news, missiles, happenings, kills)
         for entity in happenings:
             if entity.event in ITEM_EVENTS:
                 self._notice_item(entity)
-        self._players.hear(self._senses.noises(entities, self._digester.events))
+        if self._digester.has_events:
+            self._players.hear(self._senses.noises(entities, self._digester.events))
         if missiles or world.projectiles_by_id:
             self._missiles.see(missiles, elapsed_ms)
-        for loss in self._items.survey():
-            self._players.suspect_of_taking(loss.item, loss.there_ms)
-        self.flags.locate()
+        if restarted or knowledge.is_time_to_survey(world.time_ms - elapsed_ms, world.time_ms):
+            for loss in self._items.survey():
+                self._players.suspect_of_taking(loss.item, loss.there_ms)
+        if world.flags:
+            self.flags.locate()
         self.objectives.publish()
         if news.is_healed and not news.picked_up:
             self._healing.note_healing(has_hit=news.hits > 0)
 
     def _slot_to_keep(self) -> int | None:
-        own = self.roster.everyone.get(self._own_id)
-        is_spectator = own is None or own.team is Team.SPECTATOR
-        if is_spectator and self._setup.becomes_followed:
-            return None
+        if self._setup.becomes_followed:
+            own = self.roster.everyone.get(self._own_id)
+            if own is None or own.team is Team.SPECTATOR:
+                return None
         self._world.me.id = self._own_id
         return self._own_id
 

@@ -208,6 +208,8 @@ class Senses:
         """Return the players that we see."""
         time_ms = self._world.time_ms
         count = self._look(self._shapes, self._movers, self._view, self.omniscient, entities, time_ms, self._sightings)
+        if not count:
+            return []
         rows = _SIGHTING.iter_unpack(self._sighting_bytes[: count * _SIGHTING.size])
         return [new_tuple(Sighting, row) for row in rows]
 
@@ -215,4 +217,6 @@ class Senses:
         """Return what we hear of others."""
         world = self._world
         count = self._listen(self.eye, self._earshot, world.me.id, entities, new_events, world.time_ms, self._noises)
+        if not count:
+            return []
         return [new_tuple(Noise, row) for row in _NOISE.iter_unpack(self._noise_bytes[: count * _NOISE.size])]

@@ -94,8 +94,7 @@ class ShotTracker:
         """Open shots. Call this on every snapshot, while the other players are still as the brain saw them."""
         world, me = self._world, self._world.me
         self._weapon_in_hand = me.weapon or self._weapon_in_hand  # the hand is empty if we died in this frame
-        weapon = world.weapons.get(self._weapon_in_hand)
-        if not count or weapon is None:
+        if not count or not (weapon := world.weapons.get(self._weapon_in_hand)):
             return
         situation = knowledge.shot_situation(world, weapon.name)
         handicap = min(me.max_health, FULL_HEALTH) / FULL_HEALTH

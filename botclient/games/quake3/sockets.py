@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 import time
+from collections.abc import Callable
 from typing import Any
 
 import asyncio_dgram
@@ -23,6 +24,21 @@ _MAX_DATAGRAM_BYTES = MAX_MESSAGE_BYTES + _MAX_HEADER_BYTES
 _forgotten_at_s: dict[tuple[Address, str | None], float] = {}
 
 
+class _Listener(asyncio.DatagramProtocol):
+    def __init__(self, udp: socket.socket, take: Callable[[list[bytes]], None]) -> None:
+        self._udp, self._take = udp, take
+
+    def datagram_received(self, data: bytes, addr: object) -> None:
+        """asyncio reads one for each turn of its loop, so a process that once fell behind would never catch up."""
+        datagrams = [data]
+        try:
+            while len(datagrams) < _MAX_DATAGRAMS_AT_ONCE:
+                datagrams.append(self._udp.recv(_MAX_DATAGRAM_BYTES))
+        except OSError:  # none is left
+            pass
+        self._take(datagrams)
+
+
 class ServerSocket:
     """A socket that hears one server only. An error on it is a lost datagram, with which the protocol copes."""
 
@@ -39,28 +55,13 @@ class ServerSocket:
         except OSError:
             return
 
-    async def receive(self) -> bytes:
-        """Wait for one datagram."""
-        while True:
-            try:
-                datagram: bytes = (await self._stream.recv())[0]
-            except OSError:
-                continue
-            return datagram
-
-    async def receive_all(self) -> list[bytes]:
-        """Wait for a datagram, and take those behind it too.
-
-        asyncio reads one for each turn of its loop, so a process that once fell behind would never catch up.
-        """
-        datagrams = [await self.receive()]
-        # In bursts of 8, asyncio-dgram alone took 29 us of CPU a packet, and this 13 us.
-        try:
-            while len(datagrams) < _MAX_DATAGRAMS_AT_ONCE:
-                datagrams.append(self._udp.recv(_MAX_DATAGRAM_BYTES))
-        except OSError:  # none is left
-            pass
-        return datagrams
+    async def listen(self, take: Callable[[list[bytes]], None]) -> None:
+        """From now on, call `take` with the datagrams that wait whenever there are any. This ends `exchange`."""
+        # asyncio-dgram's queue and a task to read it would cost each snapshot another turn of the loop.
+        udp = self._udp = self._udp.dup()
+        self._stream.close()
+        loop = asyncio.get_running_loop()
+        self._stream, _ = await loop.create_datagram_endpoint(lambda: _Listener(udp, take), sock=udp)
 
     async def exchange(self, request: bytes | None, wait_s: float) -> bytes | None:
         """Send a datagram, if given, and return the next one received, or None after the wait."""
@@ -68,9 +69,17 @@ class ServerSocket:
             await self._send_request(request)
         try:
             async with asyncio.timeout(wait_s):
-                return await self.receive()
+                return await self._receive()
         except TimeoutError:
             return None
+
+    async def _receive(self) -> bytes:
+        while True:
+            try:
+                datagram: bytes = (await self._stream.recv())[0]
+            except OSError:
+                continue
+            return datagram
 
     async def _send_request(self, request: bytes) -> None:
         while True:

@@ -8,6 +8,7 @@ from botclient.world.things import NEVER, Player, Team
 
 _TEAM_RETRY_MS = 6000  # the game allows one change in five seconds
 _MAX_QUOTED_CHARS = 200
+_SPECTATOR = Team.SPECTATOR  # Python 3.11 is slow to find a member
 
 
 class Standing:
@@ -51,13 +52,13 @@ class Standing:
     def _team_to_join(self, own: Player) -> Team | None:
         """Return the team to ask for, where FREE lets the server choose. A duel's queue moves by itself."""
         mode, wanted = self._world.mode, self._options.team
-        if wanted is Team.SPECTATOR:
+        is_spectator = _SPECTATOR in (own.team, self._world.me.team)  # AfterShock lists a new spectator as playing
+        if wanted is _SPECTATOR or (wanted is None and not is_spectator):
             return None
         if wanted in (Team.RED, Team.BLUE):
             if mode.has_teams:
                 return wanted if own.team is not wanted else None
             self._tell(f"the server's game has no team {wanted}", mode=str(mode))
-        is_spectator = Team.SPECTATOR in (own.team, self._world.me.team)  # AfterShock lists a new spectator as playing
         return Team.FREE if is_spectator and mode is not Mode.DUEL else None
 
     def _tell(self, what: str, **details: str) -> None:

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from operator import itemgetter
 
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.myself import State
@@ -12,6 +12,7 @@ from botclient.games.quake3.step_clock import StepClock
 from botclient.games.quake3.tables import WEAPON_NUMBERS
 from botclient.world.intent import Controls
 from botclient.world.state import STEP_MS, Latency, World
+from botclient.world.vector import new_tuple
 from protocol.quake3.client_message import BUTTON_ATTACK, BUTTON_USE, UserCommand
 from protocol.quake3.fields import PLAYER
 from protocol.quake3.text import to_int
@@ -24,14 +25,10 @@ _LEAST_JUMP = 10  # more would take speed from the horizontal move
 _LAG_SAMPLES = 9
 _MAX_FILLERS = 6
 _BEAM_HANDICAP_MS = 50  # the lightning gun's targets are rewound by this much less
+_offsets_of = itemgetter(*(PLAYER[f"delta_angles[{axis}]"] for axis in range(3)))  # what the game adds to our angles
 
-
-class _Sent(NamedTuple):
-    """A command that no snapshot shows yet."""
-
-    command: UserCommand
-    controls: Controls
-    sent_ms: int  # the time of the snapshot that it answers
+# A command that no snapshot shows yet, what it was made from, and the time of the snapshot that it answers.
+_Sent = tuple[UserCommand, Controls, int]
 
 
 class CommandWriter:
@@ -54,7 +51,7 @@ class CommandWriter:
         done_ms = state[PLAYER["commandTime"]]
         line_ms = self._clock.line_at(world.time_ms)
         lag_ms = self._measure_lag_ms(done_ms)
-        timing = _Timing(lag_ms, self._clock.frame_ms, line_ms + STEP_MS - world.time_ms, game_speed)
+        timing = lag_ms, self._clock.frame_ms, line_ms + STEP_MS - world.time_ms, game_speed
         world.latency = _latency(timing, server_info.get("g_delaghitscan"), is_unlagged)
         self._fill_gap(line_ms)
         if not me.alive:
@@ -79,29 +76,31 @@ class CommandWriter:
         """Return the moves for the next packet: this step's, after the one before in case that was lost."""
         world = self._world
         pitch_deg = max(-_MAX_PITCH_DEG, min(_MAX_PITCH_DEG, controls.pitch_deg))
-        command = UserCommand(
+        pitch_offset, yaw_offset, roll_offset = _offsets_of(state)
+        fields = (
             self._clock.line_at(world.time_ms) + STEP_MS,
-            round(-pitch_deg * _UNITS_PER_DEG) - state[PLAYER["delta_angles[0]"]] & 0xFFFF,
-            round(controls.yaw_deg * _UNITS_PER_DEG) - state[PLAYER["delta_angles[1]"]] & 0xFFFF,
-            -state[PLAYER["delta_angles[2]"]] & 0xFFFF,
+            round(-pitch_deg * _UNITS_PER_DEG) - pitch_offset & 0xFFFF,
+            round(controls.yaw_deg * _UNITS_PER_DEG) - yaw_offset & 0xFFFF,
+            -roll_offset & 0xFFFF,
             *_movement(controls, pitch_deg),
             self._buttons(controls, state),
-            WEAPON_NUMBERS.get(controls.weapon) or int(state[PLAYER["weapon"]]),
+            WEAPON_NUMBERS.get(controls.weapon) or state[PLAYER["weapon"]],
         )
+        command = new_tuple(UserCommand, fields)
         moves = [*self._to_repeat, command]
         self._to_repeat, self._previous, self._previous_controls = [command], command, controls
-        self._in_flight.append(_Sent(command, controls, world.time_ms))
+        self._in_flight.append((command, controls, world.time_ms))
         return moves
 
     def _measure_lag_ms(self, done_ms: int) -> int:
         """Drop the commands that have run, and return how far the server's frames get while one is on its way."""
-        newest_run = None
-        while self._in_flight and self._in_flight[0].command.time_ms <= done_ms:
-            newest_run = self._in_flight.popleft()
+        sent_ms = None
+        while self._in_flight and self._in_flight[0][0].time_ms <= done_ms:
+            _, _, sent_ms = self._in_flight.popleft()
         if self._clock.frame_ms == STEP_MS:
             self._lags_ms.append(STEP_MS * len(self._in_flight))
-        elif newest_run:
-            self._lags_ms.append(max(0, self._clock.command_frame_ms - newest_run.sent_ms))
+        elif sent_ms is not None:
+            self._lags_ms.append(max(0, self._clock.command_frame_ms - sent_ms))
         return sorted(self._lags_ms)[len(self._lags_ms) // 2] if self._lags_ms else 0
 
     def _fill_gap(self, line_ms: int) -> None:
@@ -118,7 +117,7 @@ class CommandWriter:
             if time_ms > last.time_ms + STEP_MS and self._world.me.on_ground:
                 filler, controls = filler._replace(forward=0, right=0, up=0), Controls()
             self._to_repeat.append(filler)
-            self._in_flight.append(_Sent(filler, controls, self._world.time_ms))
+            self._in_flight.append((filler, controls, self._world.time_ms))
             self._previous = filler
         del self._to_repeat[: -_MAX_FILLERS - 1]
 
@@ -150,17 +149,10 @@ def _movement(controls: Controls, pitch_deg: float) -> tuple[int, int, int]:
     return round(forward * scale), round(right * scale), lift
 
 
-class _Timing(NamedTuple):
-    lag_ms: int
-    frame_ms: int
-    command_ahead_ms: int  # of the next command's time over the snapshot's
-    game_speed: float
-
-
 @lru_cache(maxsize=256)
-def _latency(timing: _Timing, delag_setting: str | None, is_unlagged: bool) -> Latency:
+def _latency(timing: tuple[int, int, int, float], delag_setting: str | None, is_unlagged: bool) -> Latency:
     """Work out where the server will put the targets of an instant shot (`G_DoTimeShiftFor`)."""
-    lag_ms, frame_ms, command_ahead_ms, game_speed = timing
+    lag_ms, frame_ms, command_ahead_ms, game_speed = timing  # the third is our command's time over the snapshot's
     if not is_unlagged:
         return Latency(lag_ms, lag_ms, lag_ms)
     if to_int(delag_setting):

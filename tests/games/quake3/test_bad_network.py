@@ -106,11 +106,14 @@ async def test_all_that_waits_in_a_socket_is_read_at_once():
     """Or a process that has fallen behind stays behind."""
     async with server_with() as server, Relay(server.address, Faults()) as relay:
         udp = await open_socket(relay.address)
+        batches = []
+        await udp.listen(batches.append)
         udp.send(b"hello")
         await until(lambda: relay._client)
         for number in range(20):
             relay.inject(bytes([number]))
-        assert await udp.receive_all() == [bytes([number]) for number in range(20)]
+        await until(lambda: batches)
+        assert batches == [[bytes([number]) for number in range(20)]]
         udp.close()
 
 

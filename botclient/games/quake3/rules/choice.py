@@ -50,6 +50,9 @@ class RulesetChoice:
 
     def check_stats(self, stats: Sequence[int], weapon: int) -> None:
         """Take the 16 stats of a living player, and the number of the weapon in its hand."""
+        if self._is_settled and stats[self.ruleset.stats.weapons] >> weapon & 1:
+            self._misfits = 0
+            return
         fit = _fit(self.ruleset.stats, stats, weapon)
         if fit is not _Fit.CERTAIN and not self._is_settled and (better := self._better_fit(stats, weapon)):
             if self._named:

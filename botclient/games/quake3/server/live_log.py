@@ -17,6 +17,7 @@ _CAPTURE = re.compile(r'broadcast: print "(?!.* renamed to )(?P<name>.*) capture
 _STATUS_RULE = re.compile(r"-+( -+){3,}")
 _STATUS_ROW = re.compile(r" *(?P<slot>[0-9]{1,2}) +(?P<score>-?[0-9]{1,9}) ")
 _NEW_GAME = "InitGame:"
+_GATE_LINE = "Writing "  # comes with each frame in lockstep
 _COUNTED_KINDS = ("Item", "Kill", "PlayerScore", "CTF")  # the console shows each line of the log too
 _COUNTED_LINE = re.compile(rf"(?:{'|'.join(_COUNTED_KINDS)}): -?[0-9]+ ")
 
@@ -54,7 +55,7 @@ class Quake3LiveLog(GameLog, LiveLog):
         super()._read(kind, text)
 
     def _hear(self, line: str) -> None:
-        if is_chat(line):
+        if (self._status is None and line.startswith(_GATE_LINE)) or is_chat(line):
             return
         line = line.lstrip(",")
         if self._status is not None:

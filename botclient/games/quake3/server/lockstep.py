@@ -32,14 +32,17 @@ class Lockstep:
     A line given to the server's console between steps runs before the next frame.
     """
 
+    _parked: asyncio.Future[None]
+
     def __init__(self, server: Server) -> None:
         self._server = server
         # No player can know these names, so no text of theirs can pass for the server's stop.
         self._gates = [f"gate-{secrets.token_hex(8)}.cfg" for _ in range(2)]
         self._stops = tuple(_PARKED.format(gate=gate) for gate in self._gates)
+        self._gate_commands = [_GATE.format(gate=gate) for gate in self._gates]
+        self._gate_paths = [os.fsencode(server.folder / gate) for gate in self._gates]
         self._gate = 0
         self._open_gate: int | None = None
-        self._parked = asyncio.Event()
         self._watch: asyncio.TimerHandle | None = None
         self._polls_left = 0
         self._idle_loops = 0
@@ -49,17 +52,20 @@ class Lockstep:
 
     async def __aenter__(self) -> Self:
         try:
-            for gate in self._gates:
-                os.mkfifo(self._server.folder / gate)
+            for path in self._gate_paths:
+                os.mkfifo(path)
         except (AttributeError, OSError) as error:
             raise LockstepUnavailable(f"this system has no FIFOs ({error})") from None
         self._loop, self._loops_thread = asyncio.get_running_loop(), threading.get_ident()
+        self._parked, self._polls_left = self._loop.create_future(), round(FIRST_PARK_TIMEOUT_S / _POLL_S)
         self._server.listeners.append(self._hear)
         self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
         # Frames so far took one 50 ms loop each, so the gate falls at the start of a frame. The .5 ends all sleeping.
         try:
-            self._server.command(f"sv_fps 1000.5;timescale {self._frame_ms};" + _GATE.format(gate=self._gates[0]))
-            if not await self._parks_within(FIRST_PARK_TIMEOUT_S):
+            self._server.command(f"sv_fps 1000.5;timescale {self._frame_ms};" + self._gate_commands[0])
+            await self._parked
+            self._server.check()
+            if self._polls_left <= 0:
                 raise LockstepUnavailable("this server does not stop at the gate")
         except BaseException:
             await self.__aexit__()
@@ -91,34 +97,34 @@ class Lockstep:
         return True
 
     async def _release(self, commands: str) -> None:
-        self._parked.clear()
-        self._server.command(commands + _GATE.format(gate=self._gates[1 - self._gate]))
-        self._open_gate = os.open(f"{self._server.folder}/{self._gates[self._gate]}", os.O_RDONLY | os.O_NONBLOCK)
+        self._parked, self._polls_left = asyncio.Future(), round(PARK_TIMEOUT_S / _POLL_S)
+        self._server.command(commands + self._gate_commands[1 - self._gate])
+        self._open_gate = os.open(self._gate_paths[self._gate], os.O_RDONLY | os.O_NONBLOCK)
         self._gate = 1 - self._gate
-        if not await self._parks_within(PARK_TIMEOUT_S):
+        await self._parked
+        self._server.check()
+        if self._polls_left <= 0:
             raise ServerError(f"The server did not finish a frame in {PARK_TIMEOUT_S:g} s.")
         self._close_gate()
 
-    async def _parks_within(self, seconds: float) -> bool:
-        self._polls_left = round(seconds / _POLL_S)
-        await self._parked.wait()
-        self._server.check()
-        return self._polls_left > 0
+    def _end_wait(self) -> None:
+        if not self._parked.done():
+            self._parked.set_result(None)
 
     def _poll(self) -> None:
         """Put a deadline on every wait, for less than a timer for each would cost."""
         self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
-        if not self._parked.is_set():
+        if not self._parked.done():
             self._polls_left -= 1
         if self._server.stopped or self._polls_left <= 0:
-            self._parked.set()
+            self._end_wait()
 
     def _hear(self, line: str) -> bool:
         is_ours = line.rstrip().endswith(self._stops)
         if is_ours and threading.get_ident() == self._loops_thread:
-            self._parked.set()
+            self._end_wait()
         elif is_ours:  # a server that was started by a plain `with` is read on a thread
-            self._loop.call_soon_threadsafe(self._parked.set)
+            self._loop.call_soon_threadsafe(self._end_wait)
         return is_ours
 
     def _close_gate(self) -> None:
