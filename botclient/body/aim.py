@@ -1,11 +1,9 @@
 """Choosing where to point the hand, and when to pull the trigger."""
 
 import math
-from dataclasses import replace
-from typing import NamedTuple
 
 from botclient.body import ballistics
-from botclient.body.angles import Angles
+from botclient.body.angles import Angles, view_toward
 from botclient.body.hand import Hand
 from botclient.world.intent import Intent
 from botclient.world.state import STEP_MS, World
@@ -22,21 +20,11 @@ _RAPID_TOLERANCE, _SLOW_TOLERANCE = 1.5 * ballistics.HALF_WIDTH, 0.7 * ballistic
 _SPLASH_TOLERANCE_SHARE = 0.25  # of the splash's radius
 
 
-class View(NamedTuple):
-    """Where to look in one step, and whether to fire."""
+def aim(hand: Hand, world: World, intent: Intent, eye: Vec3, idle_point: Vec3 | None) -> tuple[Angles, bool]:
+    """Turn the hand for one step, and return the view and whether to fire.
 
-    yaw_deg: float
-    """Anticlockwise from +X."""
-    pitch_deg: float
-    """Positive upward."""
-    fire: bool
-    """Whether to pull the trigger."""
-
-
-def aim(hand: Hand, world: World, intent: Intent, eye: Vec3, idle_point: Vec3 | None) -> View:
-    """Turn the hand for one step, and return the view. With nothing to aim at, it turns toward `idle_point`.
-
-    `eye` is where ours will be after this step's move, which is where a shot starts.
+    `eye` is where ours will be after this step's move, which is where a shot starts. With nothing to aim at, the hand
+    turns toward `idle_point`.
     """
     target = intent.aim
     weapon = world.weapons.get(world.me.weapon)
@@ -44,26 +32,29 @@ def aim(hand: Hand, world: World, intent: Intent, eye: Vec3, idle_point: Vec3 | 
         weapon = weapon.alternate
     if isinstance(target, Player) and target.visible and weapon:
         if any(intent.aim_offset):
-            target = replace(target, position=target.position + intent.aim_offset)
+            place, on_ground = target.position + intent.aim_offset, target.on_ground
+            target = Player(
+                target.id, position=place, velocity=target.velocity, on_ground=on_ground, crouched=target.crouched
+            )
         solution = ballistics.solve(world, eye, target, weapon, intent.lead, intent.at_feet)
         turned = hand.turn(world, _view_of(solution.point, eye))
         # The bot does not know its own error: it fires when it believes itself on target.
-        facing = Vec3.from_angles(*turned.believed)
+        facing = Vec3.from_angles(turned.believed.real, turned.believed.imag)
         fire = intent.fire and solution.clear and _is_good_shot(world, intent, eye, facing, solution.point, weapon)
-        return View(*turned.actual, fire)
+        return turned.actual, fire
     if isinstance(target, Player):
         point = target.position if target.located else None
         fire = False
     else:
         point = target.position if isinstance(target, Item) else target
         fire = intent.fire
-    return View(*hand.turn(world, _view_of(point or idle_point, eye)).actual, fire)
+    return hand.turn(world, _view_of(point or idle_point, eye)).actual, fire
 
 
 def _view_of(point: Vec3 | None, eye: Vec3) -> Angles | None:
     if point is None or math.dist(point, eye) < _MIN_LOOK_DISTANCE:
         return None
-    return Angles.along(point - eye)
+    return view_toward(point, eye)
 
 
 def _is_good_shot(world: World, intent: Intent, eye: Vec3, facing: Vec3, point: Vec3, weapon: Weapon) -> bool:

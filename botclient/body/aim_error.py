@@ -45,8 +45,11 @@ def still_spread_deg(accuracy: float) -> float:
 
 def moving_factor(moving_error: float, velocity: Vec3, yaw_deg: float) -> float:
     """Return how many times as wide the error is at a velocity as when standing still."""
-    pace = min(velocity.length / RUN_SPEED, _MAX_PACE)
-    backward = max(0.0, -velocity.unit().dot(Vec3.from_angles(yaw_deg)))
+    speed, yaw_rad = math.hypot(*velocity), math.radians(yaw_deg)
+    if not speed:
+        return 1.0
+    pace = min(speed / RUN_SPEED, _MAX_PACE)
+    backward = max(0.0, -(velocity[0] * math.cos(yaw_rad) + velocity[1] * math.sin(yaw_rad)) / speed)
     return 1 + moving_error * pace * (1 + (_BACKWARD_ERROR - 1) * backward)
 
 
@@ -67,9 +70,10 @@ class AimError:
         if overdue_steps >= (0 if begins_stroke else _STROKE_WAIT_STEPS):
             self._begin_shift()
         self._steps += 1
-        spread_deg = self._settle(spread_deg * (1 + turn.size_deg / _DOUBLING_TURN_DEG))
-        progress = min(1.0, self._steps / self._shift_steps)
-        eased = (1 - math.cos(math.pi * progress)) / 2
+        spread_deg = self._settle(spread_deg * (1 + abs(turn) / _DOUBLING_TURN_DEG))
+        if self._steps >= self._shift_steps:
+            return self._new * spread_deg
+        eased = (1 - math.cos(math.pi * self._steps / self._shift_steps)) / 2
         # The squares of the two weights add up to 1, so the error is no narrower during a shift.
         mix_rad = eased * math.pi / 2
         return (self._old * math.cos(mix_rad) + self._new * math.sin(mix_rad)) * spread_deg

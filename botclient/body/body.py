@@ -1,5 +1,6 @@
 """One bot's body."""
 
+import math
 import random
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,15 +11,15 @@ from botclient.body.follower import PathFollower
 from botclient.body.hand import Hand
 from botclient.body.keyboard import Keyboard
 from botclient.body.lapses import Lapses
-from botclient.body.manner import affordable_launcher, manner_of
+from botclient.body.manner import PLAIN_RUN, affordable_launcher, manner_of
 from botclient.body.moves.move import Steering
 from botclient.body.safety import is_safe, keep_safe
 from botclient.body.stranding import Stranding
 from botclient.world.agility import AgileNavigation
 from botclient.world.intent import Controls, Intent
 from botclient.world.state import STEP_MS, World
-from botclient.world.things import UNLIMITED, Me, Player
-from botclient.world.vector import ZERO, Vec3
+from botclient.world.things import NEVER, UNLIMITED, Me, Player
+from botclient.world.vector import ZERO, Vec3, new_tuple
 from characteristics import Character
 
 _MOST_JUMPS_PER_S = 4.0  # of time on the ground, in a fight, for a character whose `jumping` is 1
@@ -26,6 +27,7 @@ _LEVEL_RISE = 1e-6  # any z tells the game's adapter to make up for the view's p
 _LEAP_EXTRA_MS = 400
 _LOOK_AHEAD, _NEAREST_LOOK = 200.0, 48.0
 _FACING_COSINE = 0.99
+_ABILITIES_KEPT_MS = 250  # off a route, where only the brain's estimates of travel depend on them
 _MOST_SLIP_DEG = 2.5  # a player feels any more in how it moves, and makes up for it
 
 
@@ -44,6 +46,7 @@ class Body:
         self._hand = Hand(character, random.Random(f"hand {seed}"))
         self._keyboard = Keyboard(self._hand)
         self._follower = PathFollower()
+        self._manner, self._manner_ms = PLAIN_RUN, NEVER
         self._stranding = Stranding()
         self._lapses = Lapses(random.Random(f"lapses {seed}"))
 
@@ -79,24 +82,26 @@ class Body:
             intent = self._lapses.amend(world, intent, self._character.judgement)
         steering = self._steer(world, intent)
         move, jump, crouch = self._movement(world, intent, steering)
-        position = world.terrain.simulate(world.motion, move, STEP_MS, jump, crouch).motion.position
-        eye = position.raised(me.eye_height)
-        if steering:
+        if steering and steering.look_at:
             intent = _with_needs_of_the_way(world, intent, steering)
             if steering.shoot and not _is_fighting(intent) and not _faces(me, steering.look_at):
                 self._follower.wait_for_view()
-        heading = _heading(position, move, steering)
-        idle_point = eye + heading.unit() * _LOOK_AHEAD if any(heading) else None
-        view = aim(self._hand, world, intent, eye, idle_point)
+        if intent.fire:  # a shot starts where this step's move ends
+            position = world.terrain.simulate(world.motion, move, STEP_MS, jump, crouch).motion.position
+        else:
+            position = me.position + me.velocity * (STEP_MS / 1000)
+        eye = position.raised(me.eye_height)
+        has_aim = isinstance(intent.aim, Vec3) or _is_fighting(intent)
+        idle_point = None if has_aim else _ahead(eye, move, steering)
+        view, fire = aim(self._hand, world, intent, eye, idle_point)
         if steering and steering.strafes:  # the keys push along the view that the hand really has
-            slip_deg = max(-_MOST_SLIP_DEG, min(_MOST_SLIP_DEG, self._hand.yaw_error_deg))
-            move = Vec3.from_angles(move.yaw_deg + slip_deg) * move.length
-        leaps = _may_leap(world, intent, move, steering)
+            move = _turned(move, max(-_MOST_SLIP_DEG, min(_MOST_SLIP_DEG, self._hand.yaw_error_deg)))
+        leaps = (intent.dodge or intent.double_jump) and _may_leap(world, intent, move, steering)
         return Controls(
             move=move,
-            yaw_deg=view.yaw_deg,
-            pitch_deg=view.pitch_deg,
-            fire=view.fire,
+            yaw_deg=view.real,
+            pitch_deg=view.imag,
+            fire=fire,
             jump=jump,
             crouch=crouch,
             use=intent.use,
@@ -109,22 +114,27 @@ class Body:
 
     def _steer(self, world: World, intent: Intent) -> Steering | None:
         """Follow the way to the goal. A jump or a flight that is under way is finished first."""
-        goal, manner = _goal_position(intent), manner_of(world, intent, self._character, _is_fighting(intent))
-        if isinstance(world.navigation, AgileNavigation):
-            world.navigation.set_abilities(manner.strafing, *manner.allowance)
+        goal = _goal_position(intent)
         if goal is not None and intent.move is None:
             target = goal
         elif world.trip and intent.careful and self._follower.in_flight:
             target = world.trip.goal
         else:
             target = None
+        if target is not None or not 0 <= world.time_ms - self._manner_ms < _ABILITIES_KEPT_MS:
+            self._manner, self._manner_ms = (
+                manner_of(world, intent, self._character, _is_fighting(intent)),
+                world.time_ms,
+            )
+            if isinstance(world.navigation, AgileNavigation):
+                world.navigation.set_abilities(self._manner.strafing, *self._manner.allowance)
         if target is None or world.navigation is None:
             self._follower.interrupt(world.me.position)
             if world.trip and world.trip.goal != goal:
                 world.trip = None
             return None
         steering = self._follower.follow(
-            world.time_ms, world.motion, world.terrain, world.navigation, target, manner=manner
+            world.time_ms, world.motion, world.terrain, world.navigation, target, manner=self._manner
         )
         world.trip = steering.trip
         return steering
@@ -198,19 +208,23 @@ def _as_swimming(movement: _Movement) -> _Movement:
     return _Movement(move / max(1.0, move.length), jump=False, crouch=False)
 
 
-def _heading(position: Vec3, move: Vec3, steering: Steering | None) -> Vec3:
-    """Return the direction to look in with nothing to aim at: along the route, or else along the move."""
+def _ahead(eye: Vec3, move: Vec3, steering: Steering | None) -> Vec3 | None:
+    """Return the point to look at with nothing to aim at: along the route, or else along the move."""
+    heading = move.flat()
     if steering and steering.ahead:
-        along_route = (steering.ahead - position).flat()
+        along_route = (steering.ahead - eye).flat()
         if along_route.length > _NEAREST_LOOK:
-            return along_route
-    return move.flat()
+            heading = along_route
+    return eye + heading.unit() * _LOOK_AHEAD if any(heading) else None
+
+
+def _turned(move: Vec3, turn_deg: float) -> Vec3:
+    (x, y, z), cosine, sine = move, math.cos(math.radians(turn_deg)), math.sin(math.radians(turn_deg))
+    return new_tuple(Vec3, (x * cosine - y * sine, x * sine + y * cosine, z))
 
 
 def _may_leap(world: World, intent: Intent, move: Vec3, steering: Steering | None) -> bool:
-    """Tell whether the brain asks for a dodge or a double jump, and may have it."""
-    if not (intent.dodge or intent.double_jump):
-        return False
+    """Tell whether the brain may have a dodge or a double jump."""
     if steering and steering.committed:
         return False
     return not intent.careful or _has_room_to_leap(world, move)

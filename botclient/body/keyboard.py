@@ -1,10 +1,12 @@
 """Playing by keys and mouse: the hand makes the turns, and nothing else helps."""
 
-from botclient.body.angles import NO_TURN, Angles
-from botclient.body.hand import Hand, within_reach
+import math
+
+from botclient.body.angles import NO_TURN, Angles, at_most, shortest, within_reach
+from botclient.body.hand import Hand
 from botclient.world.intent import Controls, Intent, Keys
 from botclient.world.state import World
-from botclient.world.vector import Vec3
+from botclient.world.vector import Vec3, new_tuple
 
 _MAX_OWED_TURN_DEG = 60.0  # of turns that the hand has yet to make; any more are dropped
 
@@ -22,19 +24,18 @@ class Keyboard:
 
     def drive(self, world: World, intent: Intent, keys: Keys) -> Controls:
         me = world.me
-        view = Angles(me.yaw_deg, me.pitch_deg)
-        target = within_reach(view + self.owed_turn + Angles(keys.yaw_turn_deg, keys.pitch_turn_deg))
-        turned = self._hand.turn(world, target)
-        self.owed_turn = turned.believed.turn_to(target).at_most(_MAX_OWED_TURN_DEG)
-        ahead = Vec3.from_angles(turned.believed.yaw_deg)
-        move = ahead * keys.forward + ahead.left() * keys.left
-        must_release_jump = world.motion.jump_held and me.on_ground
+        forward, left, yaw_turn_deg, pitch_turn_deg = keys
+        target = within_reach(Angles(me.yaw_deg + yaw_turn_deg, me.pitch_deg + pitch_turn_deg) + self.owed_turn)
+        believed, actual = self._hand.turn(world, target)
+        self.owed_turn = at_most(shortest(target - believed), _MAX_OWED_TURN_DEG)
+        yaw_rad, length = math.radians(believed.real), max(1.0, math.hypot(forward, left))
+        cosine, sine = math.cos(yaw_rad) / length, math.sin(yaw_rad) / length
         return Controls(
-            move=move / max(1.0, move.length),
-            yaw_deg=turned.actual.yaw_deg,
-            pitch_deg=turned.actual.pitch_deg,
+            move=new_tuple(Vec3, (cosine * forward - sine * left, sine * forward + cosine * left, 0.0)),
+            yaw_deg=actual.real,
+            pitch_deg=actual.imag,
             fire=intent.fire,
-            jump=intent.jump and not must_release_jump,
+            jump=intent.jump and not (me.on_ground and world.motion.jump_held),  # each jump needs a fresh press
             crouch=intent.crouch,
             use=intent.use,
             weapon=intent.weapon if intent.weapon and intent.weapon in me.ammo else "",

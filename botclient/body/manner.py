@@ -48,7 +48,8 @@ def manner_of(world: World, intent: Intent, character: Character, is_fighting: b
         return PLAIN_RUN
     players = world.players_by_id.values()
     others = [player.position for player in players if player.visible and player is not intent.goal]
-    others += [each.position for each in world.known_objectives if each.kind is ObjectiveKind.DESTROY]
+    if world.known_objectives:
+        others += [each.position for each in world.known_objectives if each.kind is ObjectiveKind.DESTROY]
     strafing = character.strafing if terrain.allows_strafing and not intent.crouch else 0.0
     launcher = affordable_launcher(world) if character.strafing and not (is_fighting or world.is_warm_up) else None
     is_set = me.weapon == launcher and me.weapon_ready_in_ms == 0 and me.pitch_deg < _LOOKING_DOWN_DEG
@@ -60,4 +61,7 @@ def affordable_launcher(world: World) -> str | None:
     me = world.me
     if me.health + min(me.armor, _MOST_ARMOR_USED) < LEAST_ROCKET_JUMP_HEALTH or me.powerups & _DAMAGE_POWERUPS:
         return None
-    return next((name for name, weapon in world.weapons.items() if weapon.role == "rocket" and me.can_fire(name)), None)
+    for name, rounds in me.ammo.items():
+        if rounds > 0 and name in world.weapons and world.weapons[name].role == "rocket":
+            return name
+    return None

@@ -18,12 +18,13 @@ def keep_safe(terrain: Terrain, motion: Motion, move: Vec3, jump: bool = False) 
 
     In the air, or already in a hazard, it steers for safe ground.
     """
+    is_flying = not motion.on_ground and not terrain.is_swimming(motion.position)
+    if not is_flying and is_safe(terrain, motion, move, jump):
+        return move, jump
     if in_hazard(terrain, motion):
         return _way_out(terrain, motion, move)
-    if not motion.on_ground and not terrain.is_swimming(motion.position):
+    if is_flying:
         return steer_to_safety(terrain, motion, move), jump
-    if is_safe(terrain, motion, move, jump):
-        return move, jump
     if jump and is_safe(terrain, motion, move):
         return move, False
     if any(move):

@@ -8,7 +8,7 @@ import random
 from collections import deque
 from functools import lru_cache
 
-from botclient.body.angles import NO_TURN, Angles
+from botclient.body.angles import NO_TURN, Angles, at_most, shortest
 from botclient.world.state import STEP_MS
 
 # Following. A target whose motion changes by more than this from one step to the next has jumped.
@@ -63,34 +63,34 @@ class Strokes:
     def next_turn(self, view: Angles, target: Angles | None) -> Angles:
         """Return this step's turn. With no target, a stroke that is under way runs out."""
         self._watch(target)
-        is_following = self._steady_motion.size_deg > _SLOWEST_FOLLOWING_DEG
+        is_following = abs(self._steady_motion) > _SLOWEST_FOLLOWING_DEG
         following = self._steady_motion if is_following else NO_TURN
         self.has_just_begun = False
         if target is not None and not self._planned:
-            gap = view.turn_to(target) - following
+            gap = shortest(target - view) - following
             if self._wait_is_over(gap):
-                self._plan(gap.at_most(_LARGEST_STROKE_DEG), self._steady_motion - following)
+                self._plan(at_most(gap, _LARGEST_STROKE_DEG), self._steady_motion - following)
         return following + (self._planned.popleft() if self._planned else NO_TURN)
 
     def _watch(self, target: Angles | None) -> None:
         """Estimate the target's steady motion."""
         last_target, self._target = self._target, target
-        motion = last_target.turn_to(target) if last_target and target else NO_TURN
-        has_jumped = (motion - self._target_motion).size_deg > _STEADY_DEG + _STEADY_SHARE * motion.size_deg
+        motion = NO_TURN if last_target is None or target is None else shortest(target - last_target)
+        has_jumped = abs(motion - self._target_motion) > _STEADY_DEG + _STEADY_SHARE * abs(motion)
         self._target_motion = motion
         self._steady_motion += ((NO_TURN if has_jumped else motion) - self._steady_motion) * _FOLLOWING_GAIN
 
     def _wait_is_over(self, gap: Angles) -> bool:
         """Count a step of waiting. A large gap is closed at once, and a small one after a while."""
-        if gap.size_deg < _NO_GAP_DEG:
+        if abs(gap) < _NO_GAP_DEG:
             return False
-        self._summed_gap_deg += gap.size_deg
+        self._summed_gap_deg += abs(gap)
         self._waited_steps += 1
         return self._summed_gap_deg >= _PATIENCE_DEG or self._waited_steps >= _LONGEST_WAIT_STEPS
 
     def _plan(self, gap: Angles, unfollowed_motion: Angles) -> None:
         """Begin a stroke to where the target will be when it ends."""
-        effort_deg = math.hypot(gap.yaw_deg, gap.pitch_deg * _PITCH_EFFORT)
+        effort_deg = math.hypot(gap.real, gap.imag * _PITCH_EFFORT)
         usual_ms = self._flick_ms * math.pow(effort_deg / _FLICK_DEG, _DURATION_EXPONENT)
         steps = max(1, round(usual_ms * self._rng.lognormvariate(0, _DURATION_SPREAD) / STEP_MS))
         stroke = gap + unfollowed_motion * steps
@@ -103,8 +103,8 @@ class Strokes:
         """Put off to later steps what a step has no room for, so that a slow hand turns at its limit for longer."""
         owed = NO_TURN
         shares = deque(_stroke_shares(steps))
-        while shares or (owed.size_deg > _NO_GAP_DEG and len(self._planned) < _LONGEST_STROKE_STEPS):
+        while shares or (abs(owed) > _NO_GAP_DEG and len(self._planned) < _LONGEST_STROKE_STEPS):
             if shares:
                 owed += stroke * shares.popleft()
-            self._planned.append(owed.at_most(self._limit_deg))
+            self._planned.append(at_most(owed, self._limit_deg))
             owed -= self._planned[-1]

@@ -2,16 +2,17 @@
 
 import random
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from botclient.arena.driving import drive
+from botclient.arena.driving import play_frame
 from botclient.arena.match import Match
 from botclient.arena.plan import MAX_MINUTES, Entrant, MatchPlan, Native, PracticePlan
 from botclient.arena.seats.bot import ReadyBrain
@@ -37,6 +38,7 @@ from characteristics import nearest_name
 
 SEED_BITS = 20  # of the seed that an environment draws for each episode
 
+_has_ended = attrgetter("has_ended")
 _EPISODE_OPTIONS = ("map", "opponent", "opponents", *Scenario.model_fields)
 _LASTING_OPTIONS = (
     "actions", "senses", "reward", "frame_skip", "character", "cvars", "data", "render_mode", "record", "teacher",
@@ -103,7 +105,7 @@ class Episodes:
     @property
     def has_ended(self) -> bool:
         """Whether any agent has met a death, a kill or a goal that ends the episode."""
-        return any(agent.has_ended for agent in self._agents)
+        return any(map(_has_ended, self._agents))
 
     @property
     def is_over(self) -> bool:
@@ -138,7 +140,7 @@ class Episodes:
         session = self._running()
         for agent, action in zip(self._agents, actions, strict=True):
             agent.pilot.choose(action)
-        session.call(partial(self._play, session.match))
+        session.call(partial(self._start_playing, session))
         return [agent.outcome(self._reward) for agent in self._agents]
 
     def render(self) -> NDArray[np.uint8] | None:
@@ -226,14 +228,24 @@ class Episodes:
             raise UsageError("The environment is not running; call reset first.")
         return self._session
 
-    async def _play(self, match: Match) -> None:
-        for _ in range(self.interface.frame_skip):
-            await drive(match, *(agent.controls() for agent in self._agents))
+    def _start_playing(self, session: Session) -> Awaitable[None]:
+        """The first controls are sent before the loop runs, so that they leave in its first turn."""
+        self._send_controls(session)
+        return self._play(session)
+
+    def _send_controls(self, session: Session) -> None:
+        for agent, seat in zip(self._agents, session.agents, strict=True):
+            seat.send(agent.controls())
+
+    async def _play(self, session: Session) -> None:
+        for frames_left in reversed(range(self.interface.frame_skip)):
+            await play_frame(session.match, session.agents)
             self._elapsed_ms += STEP_MS
             for agent in self._agents:
                 agent.take_in_frame()
-            if self.has_ended:
+            if not frames_left or self.has_ended:
                 return
+            self._send_controls(session)
 
 
 def _check_names(options: Mapping[str, Any], known: Sequence[str]) -> None:

@@ -2,17 +2,15 @@
 
 import asyncio
 import contextlib
-import signal
-import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from types import FrameType
 
 from botclient.arena.driving import driven_seats
 from botclient.arena.match import Match
 from botclient.arena.plan import MatchPlan
+from botclient.envs.interruption import InterruptionPutOff
 from botclient.errors import ServerError
 
 Work = Callable[[], Awaitable[object]]
@@ -57,7 +55,7 @@ class Session:
         """Do some work in the match. Ctrl-C is raised once that is done; a second one, or a failure, ends the match."""
         if self.has_ended:
             raise ServerError("The environment's match has ended; call reset.")
-        with _interruption_put_off():
+        with InterruptionPutOff():
             try:
                 self._run(work)
             except BaseException:
@@ -83,27 +81,3 @@ class Session:
         for task in others:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
-
-
-@contextlib.contextmanager
-def _interruption_put_off() -> Iterator[None]:
-    """Raised in the middle of a frame, it would leave the players out of step with the server."""
-    usual = signal.getsignal(signal.SIGINT)
-    if not callable(usual) or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    is_interrupted = False
-
-    def note(number: int, frame: FrameType | None) -> None:
-        nonlocal is_interrupted
-        if is_interrupted:
-            usual(number, frame)
-        is_interrupted = True
-
-    signal.signal(signal.SIGINT, note)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if is_interrupted:
-        usual(signal.SIGINT, None)

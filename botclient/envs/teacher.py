@@ -5,7 +5,7 @@ import math
 from dataclasses import fields
 
 from botclient.body.aim import tolerance
-from botclient.body.angles import NO_TURN, Angles
+from botclient.body.angles import NO_TURN, Angles, shortest
 from botclient.body.body import Body
 from botclient.navigation.navigator import Navigator
 from botclient.policy.actions import Example
@@ -41,8 +41,8 @@ class Teacher:
         view = Angles(controls.yaw_deg, controls.pitch_deg)
         fire = controls.fire and self._is_on_target(world, intent, view)
         self._last_view = view
-        yaw_deg, pitch_deg = view - owed_turn
-        self.example = Example(controls._replace(yaw_deg=yaw_deg, pitch_deg=pitch_deg, fire=fire), intent.goal)
+        wanted = view - owed_turn
+        self.example = Example(controls._replace(yaw_deg=wanted.real, pitch_deg=wanted.imag, fire=fire), intent.goal)
 
     def _borrow(self, agents: World) -> World:
         world = self._world
@@ -60,7 +60,7 @@ class Teacher:
         if not isinstance(intent.aim, Player) or weapon is None:
             return True
         view, distance = Angles(me.yaw_deg, me.pitch_deg), math.dist(me.eye, intent.aim.position)
-        off_deg = min(view.turn_to(each).size_deg for each in (wanted, self._last_view or wanted))
+        off_deg = min(abs(shortest(each - view)) for each in (wanted, self._last_view) if each is not None)
         return math.radians(off_deg) * distance <= _FIRING_SLACK * tolerance(weapon, distance)
 
 

@@ -1,6 +1,7 @@
 """Action spaces: keys and mouse in steps or smoothly, directions, or intents that the body carries out."""
 
 import math
+import operator
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -70,12 +71,11 @@ class Actions(ABC):
     @classmethod
     def checked(cls, action: Any) -> list[Any]:
         """Return an action as a list. Raises UsageError."""
-        parts = np.ravel(action).tolist()
-        are_choices = all(part in range(size) for part, size in zip(parts, cls.sizes, strict=False))
-        if len(parts) != cls.length or not are_choices:
+        parts = np.asarray(action).ravel().tolist()
+        if len(parts) != cls.length or not all(map(operator.contains, map(range, cls.sizes), parts)):
             wanted = f"{cls.length} whole numbers from 0 up to below {cls.sizes}"
             raise UsageError(f"An action is {wanted}, not {parts!r:.80}.")
-        return [int(part) for part in parts]
+        return list(map(int, parts))
 
     @abstractmethod
     def choose(self, action: Sequence[Any]) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from botclient.world.terrain import Terrain
+from botclient.world.things import Me
 from botclient.world.vector import Vec3
 
 _FURTHEST = 8192.0
@@ -26,12 +27,25 @@ class Camera(NamedTuple):
         return cls(eye, ahead, right, Vec3.from_angles(yaw_deg, pitch_deg - 90))
 
 
+class Feelers(NamedTuple):
+    """Level rays that are spread evenly, anticlockwise from straight on, and how many game units they reach."""
+
+    wall_rays: int
+    wall_reach: float
+    floor_rays: int
+    floor_reach: float
+
+
 class QuickSight(ABC):
     """A `Terrain` may also derive from this."""
 
     @abstractmethod
     def fractions_seen(self, eye: Vec3, targets: NDArray[np.float64]) -> NDArray[np.float64]:
         """Return how much of the way to each target, shaped (n, 3), a look gets."""
+
+    @abstractmethod
+    def room_around(self, me: Me, feelers: Feelers) -> NDArray[np.float64]:
+        """Return the share of its reach that a look gets along each wall ray, and then a walk along each floor ray."""
 
     @abstractmethod
     def nearness_seen(self, camera: Camera, width: int, height: int) -> NDArray[np.float32]:
@@ -43,6 +57,19 @@ def fractions_seen(terrain: Terrain, eye: Vec3, targets: NDArray[np.float64]) ->
     if isinstance(terrain, QuickSight):
         return terrain.fractions_seen(eye, targets)
     return np.array([terrain.trace(eye, Vec3(*target)).fraction for target in targets.tolist()])
+
+
+def room_around(terrain: Terrain, me: Me, feelers: Feelers) -> NDArray[np.float64]:
+    """The same in any terrain."""
+    if isinstance(terrain, QuickSight):
+        return terrain.room_around(me, feelers)
+    looks, walks = (
+        [Vec3.from_angles(me.yaw_deg + 360 * ray / rays) for ray in range(rays)]
+        for rays in (feelers.wall_rays, feelers.floor_rays)
+    )
+    walls = [terrain.trace(me.eye, me.eye + look * feelers.wall_reach).fraction for look in looks]
+    floors = [terrain.clearance(me.position, walk, feelers.floor_reach) / feelers.floor_reach for walk in walks]
+    return np.array(walls + floors)
 
 
 def nearness_seen(terrain: Terrain, camera: Camera, width: int, height: int) -> NDArray[np.float32]:

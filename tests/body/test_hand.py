@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import pytest
 
-from botclient import Brain, Character, Intent, Vec3, turn_deg
-from botclient.body.angles import Angles
+from botclient import Brain, Character, Controls, Intent, Vec3, turn_deg
+from botclient.body.angles import view_toward
 from botclient.body.body import Body
 from botclient.body.hand import Hand
 from botclient.bot.brain_runner import BrainRunner
@@ -91,9 +91,10 @@ def test_players_points_and_raw_actions_hit_alike(character):
 
 @pytest.mark.parametrize("character", [HUMAN, Character(accuracy=0.1), Character(accuracy=0.9)])
 def test_accuracy_is_the_share_of_time_on_a_player_500_units_away(character):
-    world, hand, target, views = duel(), Hand(character, random.Random(0)), Angles.along(CENTRE - EYE), []
+    world, hand, target, views = duel(), Hand(character, random.Random(0)), view_toward(CENTRE, EYE), []
     for _ in range(20_000):
-        views.append(show(world, hand.turn(world, target).actual))
+        view = hand.turn(world, target).actual
+        views.append(show(world, Controls(yaw_deg=view.real, pitch_deg=view.imag)))
     assert hit_share(views) == pytest.approx(character.accuracy, abs=0.04)
 
 

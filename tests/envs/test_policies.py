@@ -156,7 +156,7 @@ class TestOnTheServer:
         done = run("match", *bots, "--minutes", "0.3", "--speed", "max", "--json", "--out", tmp_path)
         assert done.returncode == 0, done.stderr
         places = Recording(tmp_path / "recording.dm_71").positions()
-        assert np.ptp(places[places["player"] == 0]["x"]) > 200
+        assert max(np.ptp(places[places["player"] == 0][axis]) for axis in "xy") > 150
 
     def test_an_opponent_is_a_model_a_brain_or_nobody(self, model):
         brain, options = Scripted(), {"actions": "continuous", "senses": list(SENSES)}

@@ -10,7 +10,7 @@ from botclient.body.safety import brake, is_safe
 from botclient.world.agility import AgileTerrain, Stride
 from botclient.world.intent import Pace
 
-_STEPS_BETWEEN_PLANS = 3  # on the ground
+_STEPS_BETWEEN_PLANS = 6  # on the ground
 _STRAY_DISTANCE = 2.5
 _MOST_STRAY_DISTANCE = 10.0
 

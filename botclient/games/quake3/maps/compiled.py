@@ -4,9 +4,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from botclient.games.quake3.maps import collision, dashing, drawing, rehearsal, simulation, steering, strides
+from botclient.games.quake3.maps import collision, dashing, drawing, feelers, rehearsal, simulation, steering, strides
 from botclient.games.quake3.maps.movement import triggers
 from botclient.games.quake3.maps.movement.player import Player, Rules
+from botclient.world.sight import Feelers
 from protocol.kernels import Function, entry
 
 # One example of each type of argument.
@@ -31,6 +32,7 @@ class Kernels:
     trace_player = _on_first_use(collision.trace_player, _SOLIDS, _TRIPLE, _TRIPLE)
     is_clear = _on_first_use(collision.is_clear, *_SOLIDS, _TRIPLE, _TRIPLE)
     sight_lines = _on_first_use(collision.sight_lines, _SOLIDS, _TRIPLE, _TABLE, _VECTOR)
+    feel = _on_first_use(feelers.feel, _SOLIDS, _TRIPLE, _REAL, _REAL, Feelers(_INT, _REAL, _INT, _REAL), _VECTOR)
     fits = _on_first_use(collision.fits, _SOLIDS, _TRIPLE, _REAL)
     touch = _on_first_use(triggers.touch, _VECTOR, _TRIPLE, _REAL)
     walk = _on_first_use(strides.walk, _SOLIDS, _TRIPLE, _TRIPLE, _REAL, _REAL, _INT)

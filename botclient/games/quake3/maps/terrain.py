@@ -35,8 +35,9 @@ from botclient.games.quake3.maps.simulation import Keys, PlayerFields, Results
 from botclient.games.quake3.maps.strides import ARRIVED, DEEP_WATER, MAX_WALK_DROP, STRAIGHT, WARY
 from botclient.games.quake3.maps.timetables import Stop, stops_of
 from botclient.world.agility import AgileTerrain, Course, Stride
-from botclient.world.sight import Camera, QuickSight
+from botclient.world.sight import Camera, Feelers, QuickSight
 from botclient.world.terrain import MAX_SIMULATION_MS, Footing, Motion, Outcome, Style, Trace
+from botclient.world.things import Me
 from botclient.world.vector import ZERO, Vec3, new_tuple
 
 _ARRIVAL_DISTANCE = 24.0
@@ -95,6 +96,11 @@ class MapTerrain(AgileTerrain, QuickSight):
         fractions = np.empty(len(targets))
         self._kernels.sight_lines(self.arrays, eye, targets, fractions)
         return fractions
+
+    def room_around(self, me: Me, feelers: Feelers) -> NDArray[np.float64]:
+        shares = np.empty(feelers.wall_rays + feelers.floor_rays)
+        self._kernels.feel(self.arrays, me.position, me.eye_height, me.yaw_deg, feelers, shares)
+        return shares
 
     def nearness_seen(self, camera: Camera, width: int, height: int) -> NDArray[np.float32]:
         picture = np.zeros((height, width), np.float32)
