@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from botclient import Brain, Display, Intent, Kill, Pace, UsageError, World, load_class
+from brains.attention import Attention
 from brains.combat.circle import CircleFighter
 from brains.combat.footwork import Footwork
 from brains.combat.marksman import Marksman
@@ -48,6 +49,7 @@ WAYFINDERS: dict[str, type[Wayfinder]] = {
 """The shipped values of the setting `navigation`."""
 FIGHTERS: dict[str, type[Fighter]] = {"circle": CircleFighter, "predictive": PredictiveFighter}
 """The shipped values of the setting `combat`."""
+_PATIENT_PARTS = ExchangeSelector, ControlWayfinder, PredictiveFighter  # which need not be called in every step
 
 
 class AssembledBrain(Brain):
@@ -117,11 +119,22 @@ class AssembledBrain(Brain):
         self.tactics = self._make_tactics()
         self._objectives = ObjectivePlanner(settings.flags, self.character, self.rng, self.contacts, self.radio)
         self._restlessness = Restlessness(self.rng)
+        self._attention = Attention()
 
     def step(self, world: World) -> Intent:
-        """Let every part observe, and then, if alive, let them choose the way, the moves and the weapon."""
-        self._observe(world)
-        intent = self._act(world) if world.me.alive else Intent(reason="dead")
+        """Let every part observe, and then, if alive, let them choose the way, the moves and the weapon.
+
+        With `adaptive`'s own parts that is done four times a second while nothing happens, and else in every step.
+        """
+        may_rest = (type(self.selector), type(self.wayfinder), type(self.fighter)) == _PATIENT_PARTS
+        intent = self._attention.held_intent(world) if may_rest else None
+        if intent:
+            self._footwork.note_movement(world)
+            self._keep_up_with_team(world)
+        else:
+            self._observe(world)
+            intent = self._act(world) if world.me.alive else Intent(reason="dead")
+            self._attention.hold(world, intent)
         intent.say_team = self.command.to_say
         self.command.to_say = None
         return intent
@@ -150,15 +163,18 @@ class AssembledBrain(Brain):
         for kill in world.events_of(Kill):
             if self.settings.hotspots.learn and world.me.id in (kill.killer, kill.victim):
                 self.memory.record_fight(world, kill)
-        if world.mode.has_teams and world.playing:
-            if self.radio_network:
-                self.radio.exchange(world, self.radio_network.channel(world))
-            self.command.observe(world)
+        self._keep_up_with_team(world)
         for part in self._parts:
             part.observe(world)
         self._objectives.observe(world)
         if self.tactics:
             self.tactics.observe(world)
+
+    def _keep_up_with_team(self, world: World) -> None:
+        if world.mode.has_teams and world.playing:
+            if self.radio_network:
+                self.radio.exchange(world, self.radio_network.channel(world))
+            self.command.observe(world)
 
     def _act(self, world: World) -> Intent:
         plan = self.wayfinder.plan(world)

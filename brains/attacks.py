@@ -14,5 +14,7 @@ def attack_direction(world: World, event: Event) -> Vec3 | None:
 
 def damage_from(world: World, enemy: Player) -> int:
     """Return the points that an enemy's weapons took from us in this step."""
+    if not world.events:
+        return 0
     blows = (each.amount for each in world.events_of(DamageTaken) if each.attacker == enemy.id)
     return sum(amount for amount in blows if amount <= _HARDEST_BLOW)

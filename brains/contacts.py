@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from botclient import Display, Kill, MapStarted, Pickup, Player, PlayerLeft, Sound, Vec3, World
 
 _MS_PER_UNIT = 3  # about what a running player takes
 _MARK_RADIUS = 64
+_is_visible = attrgetter("visible")
 
 
 @dataclass(slots=True)
@@ -25,6 +27,15 @@ class Contact:
     """Those that it was noticed holding or taking in its present life."""
 
 
+def enemies_in_view(world: World) -> list[Player]:
+    """Return the visible enemies, the nearest first. Several parts ask in each step, so it makes no `Selection`."""
+    enemies = list(filter(world.is_enemy, filter(_is_visible, world.players_by_id.values())))
+    if len(enemies) > 1:
+        here = world.me.position
+        enemies.sort(key=lambda enemy: math.dist(here, enemy.position))
+    return enemies
+
+
 class Contacts:
     """Keeps the latest news of each living enemy. Without `hearing`, only sightings count."""
 
@@ -38,8 +49,10 @@ class Contacts:
     def observe(self, world: World) -> None:
         """Take in what was seen and heard since the last step."""
         self._note_events(world)
+        observed_ms = self._observed_ms
         for player in world.players_by_id.values():
-            if (player.visible or self._was_just_heard(player)) and world.is_enemy(player):
+            is_news = player.visible or (player.last_sensed_ms >= observed_ms and self._was_just_heard(player))
+            if is_news and world.is_enemy(player):
                 self._note(player)
         self._observed_ms = world.time_ms
         if world.mode.has_teams:  # where an enemy can become a friend
@@ -91,7 +104,7 @@ class Contacts:
                 self.by_id[event.player].weapons.add(event.item)
 
     def _was_just_heard(self, player: Player) -> bool:
-        if not self.hearing or player.last_sensed_ms < self._observed_ms or not player.located:
+        if not self.hearing or not player.located:
             return False
         known = self.by_id.get(player.id)
         return known is None or player.last_sensed_ms > known.time_ms

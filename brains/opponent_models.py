@@ -16,6 +16,7 @@ MAX_MODELS = 4096
 """From this many on, new opponents share one model on each map."""
 _MODELS_BLENDED = 256
 _MAX_UNTRAINED = 256
+_FEW_MODELS = 4  # among more, one hardly changes the blend
 _SAVE_INTERVAL_MS = 10_000
 _SAVE_GAP_MS = 4000  # between two models
 
@@ -28,7 +29,8 @@ class OpponentModels(Generic[_Model]):
 
     `blend` starts a new model from the newest trained ones. `read` and `write` turn a model from and into what JSON
     holds; `read` may raise KeyError, TypeError or ValueError. Without `recall`, what the memory holds is not read.
-    Without `for_each_map`, an opponent has one model for all maps.
+    Without `for_each_map`, an opponent has one model for all maps. With `copy`, the newcomers of a crowd share the
+    cost of one blend.
     """
 
     def __init__(
@@ -41,11 +43,14 @@ class OpponentModels(Generic[_Model]):
         write: Callable[[_Model], dict[str, Any]],
         recall: bool = True,
         for_each_map: bool = True,
+        copy: Callable[[_Model], _Model] | None = None,
     ) -> None:
         self._memory = memory
         self._topic = topic
         self._for_each_map = for_each_map
         self._blend = blend
+        self._copy = copy
+        self._blended: _Model | None = None
         self._write = write
         self._trained: dict[_Key, _Model] = {}
         self._untrained: dict[_Key, _Model] = {}
@@ -64,13 +69,14 @@ class OpponentModels(Generic[_Model]):
         if key not in self._untrained:
             if len(self._untrained) >= _MAX_UNTRAINED:
                 self._untrained.clear()
-            self._untrained[key] = self._blend(list(self._trained.values())[-_MODELS_BLENDED:])
+            self._untrained[key] = self._new_model()
         return self._untrained[key]
 
     def model_to_train(self, world: World, opponent: int | None) -> _Model:
         """Return the same model, and note that it will need saving."""
         key = self._key(world, opponent)
-        self._trained[key] = self.model_for(world, opponent)
+        if key not in self._trained:
+            self._trained[key] = self.model_for(world, opponent)
         self._unsaved.add(key)
         return self._trained[key]
 
@@ -84,7 +90,7 @@ class OpponentModels(Generic[_Model]):
         if self._unsaved and not self._due and not is_recent(world, self._round_ms, _SAVE_INTERVAL_MS):
             self._round_ms = world.time_ms
             self._due = sorted(self._unsaved)
-            self._untrained.clear()
+            self._untrained, self._blended = {}, None
         if self._due and not is_recent(world, self._saved_ms, _SAVE_GAP_MS):
             self._saved_ms = world.time_ms
             self._save_model(self._due.pop())
@@ -94,7 +100,12 @@ class OpponentModels(Generic[_Model]):
         for key in sorted(self._unsaved):
             self._save_model(key)
         self._due.clear()
-        self._untrained.clear()
+        self._untrained, self._blended = {}, None
+
+    def _new_model(self) -> _Model:
+        if self._blended is None or self._copy is None or len(self._trained) <= _FEW_MODELS:
+            self._blended = self._blend(list(self._trained.values())[-_MODELS_BLENDED:])
+        return self._copy(self._blended) if self._copy else self._blended
 
     def _load(self, read: Callable[[dict[str, Any]], _Model]) -> None:
         for key, value in self._memory.recall(self._topic).items():

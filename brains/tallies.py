@@ -14,6 +14,8 @@ from brains.opponent_models import OpponentModels
 Floats = NDArray[np.float64]
 """A row of numbers."""
 
+SAVE_CHECK_MS = 1000
+"""How often a learner needs to call `save_if_due`."""
 _STORED_DECIMALS = 4
 
 
@@ -33,12 +35,16 @@ class Tally:
     def forget_beyond(self, most_s: float) -> None:
         """Keep the means, but let them count for at most this long."""
         if self.seconds > most_s:
-            self.totals = self.totals * (most_s / self.seconds)
+            self.totals *= most_s / self.seconds
             self.seconds = most_s
 
 
 Tallies = dict[str, Tally]
 """All that one learner knows of one opponent, by the name of the situation."""
+
+
+def _copy(tallies: Tallies) -> Tallies:
+    return {situation: Tally(tally.totals.copy(), tally.seconds) for situation, tally in tallies.items()}
 
 
 class OpponentTallies:
@@ -66,7 +72,14 @@ class OpponentTallies:
         self._pooled_s = pooled_s
         self._explain = explain
         self._models: OpponentModels[Tallies] = OpponentModels(
-            memory, topic, blend=self._pool, read=self._read, write=self._write, recall=learn, for_each_map=False
+            memory,
+            topic,
+            blend=self._pool,
+            read=self._read,
+            write=self._write,
+            recall=learn,
+            for_each_map=False,
+            copy=_copy,
         )
 
     def of(self, world: World, opponent: int | None) -> Tallies:
@@ -81,6 +94,10 @@ class OpponentTallies:
     def tally(self, tallies: Tallies, situation: str) -> Tally:
         """Return the tally of a situation, or an empty one."""
         return tallies.get(situation) or Tally(np.zeros(len(self._columns)))
+
+    def to_train(self, world: World, opponent: int) -> Tallies:
+        """Return what is known of an opponent, for a caller that adds evidence by itself."""
+        return self._models.model_to_train(world, opponent)
 
     def add(self, world: World, opponent: int, situation: str, totals: ArrayLike, seconds: float) -> None:
         """Add evidence."""
@@ -107,7 +124,7 @@ class OpponentTallies:
                 alike[situation].append(tally)
         pooled: Tallies = {}
         for situation, group in alike.items():
-            totals = np.sum([tally.totals for tally in group], axis=0)
+            totals = np.add.reduce([tally.totals for tally in group])
             pooled[situation] = Tally(totals, sum(tally.seconds for tally in group))
             pooled[situation].forget_beyond(self._pooled_s)
         return pooled

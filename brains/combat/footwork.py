@@ -13,8 +13,10 @@ from botclient import STEP_MS, Character, Display, Memory, Player, Vec3, World
 from brains.attacks import damage_from
 from brains.combat.hit_model import HitModel
 from brains.combat.settings import FootworkSettings, RhythmName
+from brains.contacts import enemies_in_view
+from brains.game_time import Every
 from brains.parts import Part
-from brains.tallies import OpponentTallies, Tallies
+from brains.tallies import SAVE_CHECK_MS, OpponentTallies, Tallies
 
 
 class Rhythm(NamedTuple):
@@ -62,6 +64,7 @@ class Footwork(Part):
         self._hit_model = HitModel(character)
         late_steps = math.ceil(character.reaction_ms / STEP_MS)  # damage is felt this late
         self._trail: deque[tuple[Vec3, Vec3]] = deque(maxlen=late_steps + _THEIR_REACTION_STEPS + 1)
+        self._saving = Every(SAVE_CHECK_MS)
         self._side = 1.0
         self._side_until_ms = 0
         self._hurt = OpponentTallies(
@@ -76,14 +79,21 @@ class Footwork(Part):
 
     def observe(self, world: World) -> None:
         """Put the damage from the nearest enemy down to how we were moving."""
-        self._hurt.save_if_due(world)
-        if not world.me.alive or not self.settings.learn:
-            self._trail.clear()
+        if self._saving.is_due(world):
+            self._hurt.save_if_due(world)
+        self.note_movement(world)
+        if len(self._trail) != self._trail.maxlen or not self.settings.learn:
             return
-        self._trail.append((world.me.position, world.me.velocity))
-        enemy = world.enemies.visible().nearest()
-        if enemy and (threat := self._instant_threat(world, enemy)) and (movement := self._movement_seen_by(enemy)):
-            self._hurt.add(world, enemy.id, movement, (damage_from(world, enemy), threat * _STEP_S), _STEP_S)
+        for enemy in enemies_in_view(world)[:1]:
+            if (threat := self._instant_threat(world, enemy)) and (movement := self._movement_seen_by(enemy)):
+                self._hurt.add(world, enemy.id, movement, (damage_from(world, enemy), threat * _STEP_S), _STEP_S)
+
+    def note_movement(self, world: World) -> None:
+        """Call this in each step in which `observe` is not."""
+        if world.me.alive:
+            self._trail.append((world.me.position, world.me.velocity))
+        else:
+            self._trail.clear()
 
     def side(self, world: World, enemy: Player) -> float:
         """Return the side to step to now: 1 for left, -1 for right."""
@@ -110,16 +120,15 @@ class Footwork(Part):
     def _instant_threat(self, world: World, enemy: Player) -> float:
         """Return the points a second to expect, or 0 unless an instant weapon that matters is pointed at us."""
         weapon = world.weapons.get(enemy.weapon)
-        toward_us = (world.me.position - enemy.position).flat().unit()
-        if weapon is None or not weapon.is_hitscan or Vec3.from_angles(enemy.yaw_deg).dot(toward_us) < _FACING_COSINE:
+        if weapon is None or not weapon.is_hitscan:
+            return 0.0
+        if math.cos(math.radians((world.me.position - enemy.position).yaw_deg - enemy.yaw_deg)) < _FACING_COSINE:
             return 0.0
         threat = self._hit_model.threat(world, enemy)
         return threat if threat >= _LEAST_THREAT else 0.0
 
     def _movement_seen_by(self, enemy: Player) -> str | None:
         """Tell how we were moving when the shots were fired that we feel now, if it was clearly one way."""
-        if len(self._trail) != self._trail.maxlen:
-            return None
         (before, velocity), (hit_at, _) = self._trail[0], self._trail[_THEIR_REACTION_STEPS]
         across = (enemy.position - hit_at).flat().unit().left()
         moved = (hit_at - before).dot(across)

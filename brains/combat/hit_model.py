@@ -24,7 +24,7 @@ _REAL_MISSILE_SHARE = 0.45  # imagined missiles are not dodged, and always find 
 _LOBBED_SHARE = 0.3
 _EXCHANGE_MS = 2000  # how long two players usually see each other
 _FIRING_SHARE = 0.5  # much of the time with an enemy in view goes to turning to it
-_DISTANCE_STEP = 32
+_DISTANCE_STEP, _FURTHEST = 32, 16_384
 
 
 class HitModel:
@@ -34,13 +34,18 @@ class HitModel:
         self._error_rad = _hand_error_rad(character)
         self.usual_misses = _usual_misses(character.reaction_ms)
         """The share of shots in each class of miss against a usual player, for each of FLIGHTS_MS."""
+        self._known: dict[tuple[str, int], tuple[Weapon, Floats, float]] = {}
 
     def rate(self, weapon: Weapon, distance: float, misses: Floats | None = None) -> float:
         """Return the points a second. `misses` has the share of shots in each class of miss, by default the usual."""
-        if misses is None:
-            misses = self.usual_misses[tried_flight_ms(weapon, distance)]
-        rates = _damage_rates(weapon, max(1, round(distance / _DISTANCE_STEP)), self._error_rad)
-        return _FIRING_SHARE * float(misses @ rates)
+        key = weapon.name, max(1, round(min(distance, _FURTHEST) / _DISTANCE_STEP))
+        known = self._known.get(key)
+        if known is None or known[0] is not weapon:
+            rates = _FIRING_SHARE * _damage_rates(weapon, key[1], self._error_rad)
+            usual_misses = self.usual_misses[tried_flight_ms(weapon, key[1] * _DISTANCE_STEP)]
+            known = self._known[key] = weapon, rates, float(usual_misses @ rates)
+        _, rates, usual_rate = known
+        return usual_rate if misses is None else float(misses.dot(rates))
 
     def threat(self, world: World, enemy: Player) -> float:
         """Return the points a second that an enemy would do to us, if it aimed as we do."""

@@ -5,15 +5,17 @@ a share of a full run in that time: 0 is the body's own aim, -1 about where a ru
 """
 
 import math
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
-from botclient import RUN_SPEED, STEP_MS, Character, Display, Intent, Memory, Player, World, kernel
+from botclient import RUN_SPEED, STEP_MS, Character, Display, Intent, Memory, Player, Vec3, World, kernel
 from brains.combat.settings import AimSettings
 from brains.combat.trial_shots import Track, Trial, nearest_flight_ms
+from brains.contacts import enemies_in_view
+from brains.game_time import Every
 from brains.parts import Part
-from brains.tallies import Floats, OpponentTallies, Tallies
+from brains.tallies import SAVE_CHECK_MS, Floats, OpponentTallies, Tallies
 
 _GUESSES = np.arange(-18, 11) / 10
 _NO_CORRECTION = int(np.abs(_GUESSES).argmin())
@@ -27,15 +29,9 @@ _LEAST_GAIN = 1.2
 _EXPLAINED = 6
 
 
-class Miss(NamedTuple):
-    """How an imagined shot came out, with the guess that we would have used."""
-
-    enemy: int
-    """The target's id."""
-    flight_ms: int
-    """One of FLIGHTS_MS."""
-    distance: float
-    """How far to the side it missed, in game units."""
+Miss = tuple[int, int, float]
+"""How an imagined shot came out, with the guess that we would have used: the target's id, the flight, and by how many
+game units it missed to the side."""
 
 
 class Marksman(Part):
@@ -51,9 +47,9 @@ class Marksman(Part):
         self.character = character
         self.misses = []
         self._lead = lead
-        self._trial_hits = np.empty_like(_GUESSES)
-        _rate_guesses(0.0, 0.0, _INSTANT_WIDTH, self._trial_hits)  # so that neither compiles during a game
-        _choose(self._trial_hits, 0.0)
+        _add_trial(np.zeros_like(_GUESSES), 1.0, 0.0, 0.0, _INSTANT_WIDTH)  # so that neither compiles during a game
+        _choose(np.zeros_like(_GUESSES), 0.0)
+        self._saving = Every(SAVE_CHECK_MS)
         self._tracks: dict[int, Track] = {}
         self._hits = OpponentTallies(
             memory,
@@ -68,14 +64,14 @@ class Marksman(Part):
     def observe(self, world: World) -> None:
         """Follow the nearest enemies in view, and learn from the imagined shots at them."""
         self.misses = []
-        enemies = list(world.enemies.visible()) if world.me.alive else []
-        enemies.sort(key=lambda enemy: enemy.position.distance_to(world.me.position))
+        enemies = enemies_in_view(world) if world.me.alive else []
         earlier, self._tracks = self._tracks, {}
         for enemy in enemies[: 1 if len(enemies) > _MELEE else _MOST_TRACKED]:
             track = self._tracks[enemy.id] = earlier.get(enemy.id) or Track(self.character.reaction_ms, self._lead)
-            for trial in track.follow(world, enemy):
-                self._learn(world, enemy, trial)
-        self._hits.save_if_due(world)
+            if trials := track.follow(world, enemy):
+                self._learn(world, enemy, trials)
+        if self._saving.is_due(world):
+            self._hits.save_if_due(world)
 
     def adjust(self, world: World, enemy: Player, intent: Intent) -> None:
         """Move the aim of an intent at this enemy by the best guess for the weapon in hand."""
@@ -83,8 +79,10 @@ class Marksman(Part):
         if weapon is None or track is None:
             return
         flight_ms = 0 if weapon.is_hitscan else 1000 * world.me.position.distance_to(enemy.position) / weapon.speed
-        guess = self._best_guess(world, enemy, _situation(nearest_flight_ms(flight_ms), track.latest.movement))
-        intent.aim_offset = track.latest.onward * (guess * self._full_run(flight_ms))
+        tally = self._hits.of(world, enemy.id).get(_situation(nearest_flight_ms(flight_ms), track.latest.movement))
+        if tally and (guess := _GUESSES.item(_choose(tally.totals, float(self.settings.prior_s)))):
+            offset = track.latest.onward * guess * self._full_run(flight_ms)
+            intent.aim_offset = Vec3(offset.real, offset.imag, 0.0)
 
     def show(self, world: World, display: Display) -> None:
         """Plot what the guesses gain on each opponent."""
@@ -101,21 +99,26 @@ class Marksman(Part):
         """Store what was learned."""
         self._hits.save()
 
-    def _learn(self, world: World, enemy: Player, trial: Trial) -> None:
-        situation, full_run = _situation(trial.flight_ms, trial.movement), self._full_run(trial.flight_ms)
-        aimed = self._best_guess(world, enemy, situation) * full_run
-        self.misses.append(Miss(enemy.id, trial.flight_ms, abs(trial.beyond - aimed)))
-        if self.settings.learn:
-            width = _MISSILE_WIDTH if trial.flight_ms else _INSTANT_WIDTH
-            _rate_guesses(full_run, trial.beyond, width, self._trial_hits)
-            self._hits.add(world, enemy.id, situation, self._trial_hits, _STEP_S)
+    def _learn(self, world: World, enemy: Player, trials: list[Trial]) -> None:
+        if not self.settings.learn:
+            self.misses += [(enemy.id, flight_ms, abs(beyond)) for flight_ms, _, beyond in trials]
+            return
+        tallies, prior_s, kept_s = (
+            self._hits.to_train(world, enemy.id),
+            float(self.settings.prior_s),
+            self.settings.kept_s,
+        )
+        for flight_ms, movement, beyond in trials:
+            situation, full_run = _situation(flight_ms, movement), self._full_run(flight_ms)
+            tally = tallies[situation] = self._hits.tally(tallies, situation)
+            aimed = _GUESSES.item(_choose(tally.totals, prior_s)) * full_run
+            self.misses.append((enemy.id, flight_ms, abs(beyond - aimed)))
+            kept_share = min(1.0, kept_s / (tally.seconds + _STEP_S))
+            tally.seconds = (tally.seconds + _STEP_S) * kept_share
+            _add_trial(tally.totals, kept_share, full_run, beyond, _MISSILE_WIDTH if flight_ms else _INSTANT_WIDTH)
 
     def _full_run(self, flight_ms: float) -> float:
         return RUN_SPEED * (self.character.reaction_ms + flight_ms) / 1000
-
-    def _best_guess(self, world: World, enemy: Player, situation: str) -> float:
-        tally = self._hits.of(world, enemy.id).get(situation)
-        return _GUESSES.item(_choose(tally.totals, float(self.settings.prior_s))) if tally else 0.0
 
     def _explain(self, tallies: Tallies) -> list[str]:
         """Name the situations in which the best guess has gained most."""
@@ -131,10 +134,11 @@ class Marksman(Part):
 
 
 @kernel
-def _rate_guesses(full_run: float, beyond: float, width: float, hit_seconds: Floats) -> None:
-    """Fill in for what part of a step each guess would have hit."""
+def _add_trial(hit_seconds: Floats, kept_share: float, full_run: float, beyond: float, width: float) -> None:
+    """Add for what part of a step each guess would have hit, and then forget a little."""
     for index, guess in enumerate(_GUESSES):
-        hit_seconds[index] = _STEP_S * math.exp(-(((guess * full_run - beyond) / width) ** 2) / 2)
+        hit_s = _STEP_S * math.exp(-(((guess * full_run - beyond) / width) ** 2) / 2)
+        hit_seconds[index] = (hit_seconds[index] + hit_s) * kept_share
 
 
 @kernel
@@ -152,5 +156,6 @@ def _shot_name(flight_ms: int) -> str:
     return f"a flight of {flight_ms} ms" if flight_ms else "an instant shot"
 
 
+@cache
 def _situation(flight_ms: int, movement: str) -> str:
     return f"{_shot_name(flight_ms)} at one {movement}"

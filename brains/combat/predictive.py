@@ -10,14 +10,14 @@ from brains.combat.marksman import Marksman
 from brains.combat.move_chooser import Move, MoveChooser
 from brains.combat.settings import PredictiveSettings
 from brains.combat.threats import find_threats
-from brains.contacts import Contacts
-from brains.game_time import is_recent
+from brains.contacts import Contacts, enemies_in_view
+from brains.game_time import Every, is_recent
 from brains.odds import effective_health
-from brains.parts import Aiming, Fighter, aiming_at, likely_aiming
+from brains.parts import Aiming, Fighter, likely_aiming
 from brains.places.places import Places
 from brains.plans import Directive, Plan
 
-_RETHINK_MS = 100
+_RETHINK_MS, _DODGING_RETHINK_MS = 200, 100  # or sooner, at a new missile and when a sidestep is over
 _GLIMPSE_MS = 300  # an enemy out of view for less is still being fought
 _NEAREST_EXPECTED_DISTANCE = 250.0
 _SPLASH_MARGIN = 40.0  # game units from a player's position within which a missile may burst on it
@@ -63,8 +63,11 @@ class PredictiveFighter(Fighter):
         self._footwork = footwork
         self._lookout = Lookout(contacts, character, places)
         self._target: Player | None = None
+        self._choosing_target = Every(_RETHINK_MS)
         self._move: Move | None = None
         self._move_chosen_ms = 0
+        self._is_dodging = False
+        self._missiles_known: set[int] = set()
         self._hurt_by_ms: dict[int | None, int] = {}
         self.setup()
 
@@ -101,12 +104,12 @@ class PredictiveFighter(Fighter):
     def aiming(self, world: World, intent: Intent) -> Aiming:
         """Say what the next shot will be at. It counts as visible, since we fire at nothing else."""
         if self._target:
-            return aiming_at(world, self._target)._replace(visible=True)
-        aiming = likely_aiming(world, intent, self.contacts, self._expected_distance)._replace(visible=True)
-        if self._lookout.expected is None:
-            return aiming
-        distance = world.me.position.distance_to(self._lookout.expected)
-        return aiming._replace(distance=max(_NEAREST_EXPECTED_DISTANCE, distance))
+            here, there = world.me.position, self._target.position
+            return Aiming(self._target, math.dist(here, there), there.z - here.z, visible=True)
+        enemy, distance, height, _ = likely_aiming(world, intent, self.contacts, self._expected_distance)
+        if self._lookout.expected:
+            distance = max(_NEAREST_EXPECTED_DISTANCE, math.dist(world.me.position, self._lookout.expected))
+        return Aiming(enemy, distance, height, visible=True)
 
     def unsuited_weapons(self, world: World, aiming: Aiming) -> Collection[str]:
         """Name the weapons that at this distance would hurt us, arrive too late, or scatter too widely."""
@@ -121,28 +124,34 @@ class PredictiveFighter(Fighter):
         return not is_too_slow and not is_too_wide
 
     def _choose_move(self, world: World, plan: Plan, target: Player | None) -> Move | None:
-        threats = find_threats(world) if self.settings.dodging else []
-        if target is None and not threats:
+        has_new_missile = not self._missiles_known.issuperset(world.projectiles_by_id)
+        self._missiles_known = set(world.projectiles_by_id)
+        if target is None and not self._missiles_known:
             return None
-        if world.terrain.is_swimming(world.me.position):
-            return None
-        is_urgent = bool(threats) or self._footwork.is_time_to_turn(world)
-        if self._move and not is_urgent and is_recent(world, self._move_chosen_ms, _RETHINK_MS):
+        is_due = (
+            self._move is None
+            or not is_recent(world, self._move_chosen_ms, _DODGING_RETHINK_MS if self._is_dodging else _RETHINK_MS)
+            or (self._footwork.is_time_to_turn(world) if target else not self._is_dodging)
+        )
+        threats = find_threats(world) if self.settings.dodging and (is_due or has_new_missile) else []
+        if not is_due and not threats:
             return self._move
-        self._move_chosen_ms = world.time_ms
+        if (target is None and not threats) or world.terrain.is_swimming(world.me.position):
+            return None
+        self._move_chosen_ms, self._is_dodging = world.time_ms, bool(threats)
         return self._move_chooser.choose(world, plan, target, threats, _way(world, plan))
 
     def _choose_target(self, world: World) -> Player | None:
-        visible = world.enemies.visible()
+        visible = enemies_in_view(world)
         if not visible:
             last = self._target
             if last and last.alive and is_recent(world, last.last_seen_ms, _GLIMPSE_MS):
                 return last
             return None
-        if len(visible) == 1:
+        if len(visible) == 1 or not self.settings.choose_targets:
             return visible[0]
-        if not self.settings.choose_targets:
-            return visible.nearest()
+        if not self._choosing_target.is_due(world) and self._target in visible:
+            return self._target
         return max(visible, key=lambda enemy: self._priority(world, enemy))
 
     def _priority(self, world: World, enemy: Player) -> float:
@@ -169,7 +178,7 @@ class PredictiveFighter(Fighter):
         """Tell whether a burst on the target would cost us most of what we have."""
         me = world.me
         weapon = world.weapons.get(me.weapon)
-        if not self.settings.avoid_self_damage or weapon is None:
+        if not self.settings.avoid_self_damage or weapon is None or not weapon.splash_radius:
             return False
         gap = me.position.distance_to(target.position) - 2 * _SPLASH_MARGIN
         return weapon.self_damage_at(gap, me) > _AFFORDABLE_HEALTH_SHARE * effective_health(me.health, me.armor)

@@ -11,7 +11,7 @@ from brains.places.prospects import Prospects
 _BIG_ITEM = 50  # health or armour from this amount up is worth taking from the enemy
 _SECOND_STOP_SHARE = 0.7  # of its worth, for an item that is taken after the first
 _ROCKET_JUMP_HEALTH = 45.0
-_SHORTLIST = 6
+_LONGLIST, _SHORTLIST = 9, 6
 _SLOW_RESPAWN_MS = 15_000
 _LONGEST_EXPOSURE_S = 2.0
 _HOPELESS_CONFIDENCE = 0.5
@@ -78,18 +78,31 @@ class ItemRater:
         return worth / (seconds + self._settings.time_offset_s)
 
     def _offers(self, world: World, navigation: Navigation, tastes: Character) -> list[_Offer]:
+        """Return the most promising few. Only those are worth an exact time, which may cost a search."""
         offers = []
+        for item, worth in self._roughly_ranked(world, navigation, tastes):
+            seconds = self._seconds_to_take(world, item, navigation.travel_seconds(world.me.position, item.position))
+            if seconds < math.inf and (net_worth := worth - _health_to_get(world, navigation, item)) > 0:
+                offers.append(_Offer(item, net_worth, seconds))
+                if len(offers) == _LONGLIST:
+                    break
+        return offers
+
+    def _roughly_ranked(self, world: World, navigation: Navigation, tastes: Character) -> list[tuple[Item, float]]:
+        """Return the items that are of any worth, with that worth, by their merit over the cells of the map."""
+        cell_of = navigation.cells.of_point.item
+        seconds_to = navigation.cells.seconds[cell_of(navigation.nearest(world.me.position))].item
         worths: dict[tuple[str, int], float] = {}  # a map has many items that are alike
+        merits = {}
         for item in world.items_by_id.values():
             key = item.name, item.amount
             if key not in worths:
                 worths[key] = self._worth(world, item, tastes)
-            if not worths[key]:
-                continue
-            seconds = self._seconds_to_take(world, item, navigation.travel_seconds(world.me.position, item.position))
-            if seconds < math.inf and (worth := worths[key] - _health_to_get(world, navigation, item)) > 0:
-                offers.append(_Offer(item, worth, seconds))
-        return offers
+            if worths[key]:
+                merits[item, worths[key]] = self._merit(
+                    worths[key], seconds_to(cell_of(navigation.nearest(item.position)))
+                )
+        return sorted(merits, key=merits.__getitem__, reverse=True)
 
     def _worth(self, world: World, item: Item, tastes: Character) -> float:
         worth = item_worth(world, item, tastes)

@@ -4,6 +4,7 @@ import random
 
 from botclient import (
     Character,
+    DamageTaken,
     Item,
     ItemKind,
     Kill,
@@ -16,7 +17,7 @@ from botclient import (
     World,
     item_worth,
 )
-from brains.contacts import Contact, Contacts
+from brains.contacts import Contact, Contacts, enemies_in_view
 from brains.destinations import USELESS_ITEM_TABOO_MS, draw_place, find_cover, trip_has_ended
 from brains.game_time import is_recent
 from brains.navigation.hotspots import HotspotPicker
@@ -28,7 +29,7 @@ from brains.places.places import Places
 from brains.places.prospects import Prospects
 from brains.plans import Directive, Plan, Stance
 
-_REPLAN_MS = 400
+_REPLAN_MS, _PROMPT_REPLAN_MS = 1250, 500  # the second after we are hurt, or an enemy comes into or out of view
 _DANGER_MS = 3000  # an enemy noticed this lately is taken to be about
 _PICKUP_GRACE_MS = 500  # an item that was due this lately may be just about to appear
 _FULL_CONFIDENCE = 2.0
@@ -76,6 +77,7 @@ class ControlWayfinder(Wayfinder):
         self._selector = selector
         self._plan = _NO_MAP
         self._planned_ms: int | None = None  # None when a new plan is due at once
+        self._is_stale = self._had_enemy_in_view = self._was_goal_there = False
         self._search: Plan | None = None
         self._searched_contact_ms: int | None = None
         self._rival: int | None = None
@@ -89,9 +91,11 @@ class ControlWayfinder(Wayfinder):
                 self._search = self._planned_ms = None
             elif isinstance(event, (Kill, Pickup)) and self._cannot_wait(world, event):
                 self._planned_ms = None
+            elif isinstance(event, DamageTaken):
+                self._is_stale = True
 
     def plan(self, world: World) -> Plan:
-        """Return the plan in force, which is made anew a few times a second."""
+        """Return the plan in force, which is made anew after news, and else about once a second."""
         navigation = world.navigation
         if navigation is None:
             return _NO_MAP
@@ -99,11 +103,20 @@ class ControlWayfinder(Wayfinder):
             return _RELOADING
         if trip_has_ended(world, self._plan.place):
             self._note_arrival(world, navigation)
-        if self._planned_ms is None or not is_recent(world, self._planned_ms, _REPLAN_MS):
+        if self._is_time_to_plan(world):
             plan = self._choose(world, navigation)
             self._plan = plan._replace(pace=self._pace(world, plan))
-            self._planned_ms = world.time_ms
+            self._planned_ms, self._is_stale = world.time_ms, False
+            self._had_enemy_in_view, self._was_goal_there = bool(enemies_in_view(world)), _is_there(plan)
         return self._plan
+
+    def _is_time_to_plan(self, world: World) -> bool:
+        if self._planned_ms is None or (self._was_goal_there and not _is_there(self._plan)):
+            return True
+        if is_recent(world, self._planned_ms, _PROMPT_REPLAN_MS):
+            return False
+        is_stale = self._is_stale or bool(enemies_in_view(world)) != self._had_enemy_in_view
+        return is_stale or not is_recent(world, self._planned_ms, _REPLAN_MS)
 
     def _cannot_wait(self, world: World, news: Kill | Pickup) -> bool:
         """In a crowd there is news in every step, and most of it can wait for the next plan."""
@@ -212,3 +225,7 @@ class ControlWayfinder(Wayfinder):
         search = self._hotspots.draw(world, navigation, "searching at") if self.settings.hotspots else None
         self._search = search or Plan(draw_place(navigation, self.rng), "searching")
         return self._search
+
+
+def _is_there(plan: Plan) -> bool:
+    return isinstance(plan.goal, Item) and plan.goal.available

@@ -12,10 +12,10 @@ from brains.places.layout import Floats, Layout
 from brains.places.walks import TICK_S, Walks, Whims
 
 _TICKS_PER_RETHINK = 4  # the choices of a goal change slowly
-_UNARMED_TICKS = 12  # after a spawn
-_FEWEST_TICKS_REVIEWED = 16
-_MOST_TICKS_REVIEWED = 48
-_LOST_SHARE = 0.002  # of the chances in each tick, for `Whims.anywhere`
+_UNARMED_TICKS = 6  # after a spawn
+_FEWEST_TICKS_REVIEWED = 10
+_MOST_TICKS_REVIEWED = 24
+_LOST_SHARE = 0.004  # of the chances in each tick, for `Whims.anywhere`
 
 
 class _Outlook(NamedTuple):

@@ -14,7 +14,7 @@ _LEAST_FIT = 1e-12
 _VIEW_COSINE = math.cos(math.radians(55))  # a little inside the field of view
 _SEEN_CHANCE = 0.9  # the survey is coarse, so a player in a cell that we watch may still be hidden
 _EARSHOT = 1200.0
-_HEARD_CHANCE = 0.3  # in a tick, for a player within earshot. It may stand still, or be behind too thick a wall
+_HEARD_CHANCE = 0.5  # in a tick, for a player within earshot. It may stand still, or be behind too thick a wall
 _ATTACK_COSINE = math.cos(math.radians(35))
 _ATTACK_DOUBT = 0.02  # a missile may have burst behind us, or been fired from a place that is now hidden
 
@@ -27,11 +27,10 @@ def of_contact(layout: Layout, contact: Contact) -> Floats:
     return fits
 
 
-def of_nothing(world: World, layout: Layout, hearing: bool) -> Floats:
+def of_nothing(layout: Layout, here: Vec3, facing: Vec3, hearing: bool) -> Floats:
     """Return the chance for each cell that an enemy there goes unnoticed for a tick."""
-    me = world.me
-    distances, cosines = _bearings(layout, me.position, me.facing)
-    unseen: Floats = 1 - _SEEN_CHANCE * layout.seen_from(me.position) * (cosines > _VIEW_COSINE)
+    distances, cosines = _bearings(layout, here, facing)
+    unseen: Floats = 1 - _SEEN_CHANCE * layout.seen_from(here) * (cosines > _VIEW_COSINE)
     if hearing:
         unseen[distances < _EARSHOT] *= 1 - _HEARD_CHANCE
     return unseen

@@ -1,6 +1,7 @@
 """What a brain believes about the places of a map and the enemies in them."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,13 +17,14 @@ from botclient import (
     Memory,
     Player,
     ShotResolved,
+    Sound,
     Spawned,
     Vec3,
     World,
 )
 from brains.attacks import attack_direction
 from brains.contacts import Contacts
-from brains.game_time import is_recent
+from brains.game_time import Every, is_recent
 from brains.opponent_models import OpponentModels
 from brains.parts import Part
 from brains.places import evidence
@@ -44,8 +46,10 @@ _TRACKED_BONUS_MS = 1500
 _MS_PER_UNIT = 3
 _FAINTEST_SHOWN = 0.02  # of the likeliest cell
 _GOALS_SHOWN = 3
-_FORECAST_KEPT_MS = 750
-_APPEARANCE_WEIGHTS = np.array([1.0, 1.0, 1.0, 0.7], np.float32)  # now, and in each of the next ticks
+_FORECAST_KEPT_MS = 1000
+_POSES_KEPT = 12
+_UNTELLING = frozenset({Sound})  # most events are, and `Contacts` has read them
+_APPEARANCE_WEIGHTS = np.array([1.0, 1.0, 0.5], np.float32)  # now, and in each of the next ticks
 _AHEAD_DISTANCE = 130.0
 _HOTSPOTS_USED = 40
 _HOTSPOT_S = 2.0  # in a new opponent's habits, each old fight counts as this long a stay...
@@ -58,7 +62,6 @@ class _Track:
 
     belief: Belief
     ticked_ms: int
-    unnoticed: Floats | None = None  # the evidence of the last tick's view, as what it showed reaches us late
     attacked_from: Vec3 | None = None
 
 
@@ -72,7 +75,6 @@ class Places(Part):
     """Its own."""
     layout: Layout | None
     """The present map's cells and landmarks, if it has a nav graph."""
-    _walks: Walks
 
     def __init__(self, settings: PlaceSettings, character: Character, memory: Memory, contacts: Contacts) -> None:
         self.settings = settings
@@ -83,7 +85,9 @@ class Places(Part):
         self._map_name = ""
         self._tracks: dict[int, _Track] = {}
         self._died_at: dict[int, Vec3 | None] = {}
-        self._chosen_ms = 0
+        self._walks: Walks | None = None
+        self._poses: deque[tuple[int, Vec3, float, float]] = deque(maxlen=_POSES_KEPT)  # our time, place and view
+        self._choosing = Every(TICK_MS)
         self._prospects: Prospects | None = None
         self._forecast_ms = 0
         self._habits: OpponentModels[Habits] | None = None
@@ -104,7 +108,7 @@ class Places(Part):
     def appearances(self, world: World, layout: Layout) -> Floats:
         """Return for each cell the chance that an enemy there comes into sight soon. Sooner counts for more."""
         here, ahead = layout.seen_from(world.me.position), layout.seen_from(_place_ahead(world))
-        sights = [here, here, ahead, ahead]
+        sights = [here, ahead, ahead]
         chances = np.zeros_like(here)
         for track in self._tracks.values():
             chances += _APPEARANCE_WEIGHTS @ track.belief.first_sights(sights)
@@ -128,19 +132,20 @@ class Places(Part):
         layout = self._fit_layout(world)
         if layout is None or not world.playing:
             return
-        if self.settings.learn:
-            self._learn_from_events(world, layout)
-        self._note_events(world, layout)
-        if not is_recent(world, self._chosen_ms, TICK_MS):
-            self._chosen_ms = world.time_ms
+        if not _UNTELLING.issuperset(map(type, world.events)):
+            if self.settings.learn:
+                self._learn_from_events(world, layout)
+            self._note_events(world, layout)
+        self._poses.append((world.time_ms, world.me.position, world.me.yaw_deg, world.me.pitch_deg))
+        if self._choosing.is_due(world):
             self._choose_tracks(world, layout)
+            if self.settings.learn:
+                self._habit_models().save_if_due(world)
+                self._spawn_models().save_if_due(world)
         for number, track in self._tracks.items():
             if not is_recent(world, track.ticked_ms, TICK_MS):
                 self._tick(world, layout, number, track)
                 break
-        if self.settings.learn:
-            self._habit_models().save_if_due(world)
-            self._spawn_models().save_if_due(world)
 
     def show(self, world: World, display: Display) -> None:
         """Publish where the enemies that are out of view may be, and what the likeliest goals are."""
@@ -210,8 +215,8 @@ class Places(Part):
         self._prospects = None
         self._map_name = world.map_name.lower()
         self.layout = Layout(world, navigation) if navigation else None
-        if self.layout:
-            self._walks = Walks(self.layout)
+        self._walks = None
+        self._poses.clear()
         return self.layout
 
     def _note_events(self, world: World, layout: Layout) -> None:
@@ -274,6 +279,7 @@ class Places(Part):
             start = self._spawn_models().model_for(world, None).chances(layout, self._died_at[enemy])
         else:
             start = self.habits_of(world, layout, enemy).presence(layout)
+        self._walks = self._walks or Walks(layout)
         return Belief(layout, self._walks, start, has_just_spawned=has_just_spawned)
 
     def _drop_track(self, world: World, layout: Layout, enemy: int) -> None:
@@ -288,15 +294,21 @@ class Places(Part):
             fits = evidence.of_contact(layout, contact)
         elif track.attacked_from:
             fits = evidence.of_attack(world, layout, track.attacked_from)
-        elif track.unnoticed is not None:
-            fits = track.unnoticed
+        elif pose := self._pose_noticed(world):
+            fits = evidence.of_nothing(layout, *pose, self.contacts.hearing)
         else:
             fits = np.ones_like(layout.floor_shares)
         track.belief.advance(world, self.habits_of(world, layout, enemy), fits)
         track.ticked_ms, track.attacked_from = world.time_ms, None
-        track.unnoticed = evidence.of_nothing(world, layout, self.contacts.hearing)
         if track.belief.is_ripe(was_noticed):
             self._learn(world, layout, enemy, track.belief)
+
+    def _pose_noticed(self, world: World) -> tuple[Vec3, Vec3] | None:
+        """Return our latest place and facing of which all that they showed has reached us."""
+        for time_ms, position, yaw_deg, pitch_deg in reversed(self._poses):
+            if world.time_ms - time_ms >= self.character.reaction_ms:
+                return position, Vec3.from_angles(yaw_deg, pitch_deg)
+        return None
 
     def _learn(self, world: World, layout: Layout, enemy: int, belief: Belief) -> None:
         if self.settings.learn:

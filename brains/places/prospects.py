@@ -10,9 +10,10 @@ from brains.places.belief import Belief
 from brains.places.layout import Floats, Layout
 from brains.places.walks import TICK_S
 
-_FORECAST_TICKS = 14
-_WAITED_TICKS = 6  # at a meeting place
+_FORECAST_TICKS = 7
+_WAITED_TICKS = 3  # at a meeting place
 _MOST_STRIDES = 10  # from cell to cell; a longer way is judged by its start
+_ARRIVAL_S = 0.25  # that we stay at the end of a way
 _TIME_OFFSET_S = 3.0
 
 
@@ -80,7 +81,7 @@ class Prospects:
     def _exposure_on_all_ways(self) -> Floats:
         layout = self._layout
         seen_on_arrival = np.einsum("ij,ij->i", self._forecast[self._arrival_ticks], layout.sight).clip(max=1)
-        exposed_s: Floats = seen_on_arrival * TICK_S
+        exposed_s: Floats = seen_on_arrival * _ARRIVAL_S
         passed = np.full(len(self._cells), self._our_cell, layout.following.dtype)
         for _ in range(_MOST_STRIDES):
             following = layout.following[passed, self._cells]

@@ -6,18 +6,20 @@ A table of chances has a row for each goal and a column for each cell. The goals
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from botclient import ItemKind, World
 from brains.places.layout import Floats, Layout, appeal_of
 from brains.places.stepping import CHANGE_OF_MIND_SHARE, STRAYING_SHARE, walk
 
-TICK_MS = 250
+TICK_MS = 500
 """The game time from one table of chances to the next."""
 TICK_S = TICK_MS / 1000
 
 _PACE = 1.1  # players cut the corners that a way through the cells' middles has
 _STRAYING_S = 0.7
+_MOST_CELLS_PER_TICK = 3
 
 # The choice of a goal, by a player of whom we know nothing.
 _FLOOR_APPEAL = 5.0
@@ -53,8 +55,9 @@ class Walks:
         self._landmark_at[layout.landmarks] = range(len(layout.landmarks))
         self._at_goal = np.arange(len(layout.landmarks)), layout.landmarks
         goals = [*layout.landmarks.tolist(), 0]
-        self._next_cells = np.ascontiguousarray(layout.following[:, goals], np.int32)
-        self._moving = _by_cell(np.array([self._moving_shares_to(cell) for cell in goals]))
+        self._next_cells_to, self._moving_to = _strides(layout)
+        self._next_cells = np.ascontiguousarray(self._next_cells_to[:, goals], np.int32)
+        self._moving = np.ascontiguousarray(self._moving_to[:, goals])
         self._scratch = np.empty_like(self._moving)
         self._nearness = self._nearness_of(layout.seconds[:, goals].T)
         self._our_cell = 0
@@ -73,7 +76,7 @@ class Walks:
                 factor = _UNARMED_FACTOR if is_unarmed and item.kind is ItemKind.WEAPON else 1.0
                 appeal += appeal_of(item) * share * factor
             appeals.append(appeal)
-        self._head_for(our_cell)
+        self._nearness[-1] = self._nearness_of(self._layout.seconds[:, our_cell])
         return normalised(self._nearness * np.array([*appeals, _OUR_APPEAL], np.float32)[:, None])
 
     def forward(self, chances: Floats, whims: Whims) -> Floats:
@@ -128,19 +131,24 @@ class Walks:
     def _head_for(self, our_cell: int) -> None:
         if our_cell != self._our_cell:
             self._our_cell = our_cell
-            self._next_cells[:, -1] = self._layout.following[:, our_cell]
-            self._moving[:, -1] = self._moving_shares_to(our_cell)
-            self._nearness[-1] = self._nearness_of(self._layout.seconds[:, our_cell])
-
-    def _moving_shares_to(self, goal: int) -> Floats:
-        stride_s = self._layout.seconds[self._cells, self._layout.following[:, goal]] / _PACE
-        shares: Floats = TICK_S / np.maximum(stride_s, TICK_S)
-        return shares
+            self._next_cells[:, -1] = self._next_cells_to[:, our_cell]
+            self._moving[:, -1] = self._moving_to[:, our_cell]
 
     @staticmethod
     def _nearness_of(seconds: Floats) -> Floats:
         nearness = np.where(seconds > 0, 1.0, _ALREADY_THERE_SHARE) / (seconds + _TIME_OFFSET_S) ** _TIME_EXPONENT
         return np.ascontiguousarray(nearness, np.float32)
+
+
+def _strides(layout: Layout) -> tuple[NDArray[np.int16], Floats]:
+    """Return by cell and goal the first cell on the way that is a tick off or more, and the share that reaches it."""
+    cells = np.arange(len(layout.positions))
+    ends = layout.following
+    for _ in range(_MOST_CELLS_PER_TICK - 1):
+        is_near = layout.seconds[cells[:, None], ends] < TICK_S * _PACE
+        ends = np.where(is_near, layout.following[ends, cells], ends)
+    stride_s = layout.seconds[cells[:, None], ends] / _PACE
+    return ends, (TICK_S / np.maximum(stride_s, TICK_S)).astype(np.float32)
 
 
 def _by_cell(table: Floats) -> Floats:

@@ -13,26 +13,28 @@ from botclient import STEP_MS, Character, Display, Memory, Player, ShotResolved,
 from brains.attacks import damage_from
 from brains.combat.hit_model import MISS_LIMITS, HitModel, tried_flight_ms
 from brains.combat.marksman import Marksman
-from brains.game_time import is_recent
+from brains.contacts import enemies_in_view
+from brains.game_time import Every
 from brains.parts import Aiming, WeaponSelector
-from brains.tallies import OpponentTallies, Tallies
+from brains.tallies import SAVE_CHECK_MS, Floats, OpponentTallies, Tallies
 from brains.weapons.settings import ExchangeSettings
 from characteristics import WeaponTraits
 
-_STEP_S = STEP_MS / 1000
+_STEPS_PER_SAMPLE = 4  # of what changes slowly in a fight: distances, misses and the damage to expect
+_SAMPLE_S = _STEPS_PER_SAMPLE * STEP_MS / 1000
 _USUAL_TASTES = Character()
 _MISS_CLASSES = [*(f"under {limit}" for limit in MISS_LIMITS), "further"]
-_ONE_MISS_OF_CLASS = np.eye(len(_MISS_CLASSES)) * _STEP_S
+_ONE_MISS_OF_CLASS = np.eye(len(_MISS_CLASSES)) * _SAMPLE_S
 _MISSES_PRIOR_S = 2.0
 _MISSES_KEPT_S = 30.0
 _DISTANCES = (100, 250, 400, 600, 900, 1400)  # game units; a fight is counted at the nearest
 _DISTANCE_LIMITS = [(near + far) / 2 for near, far in pairwise(_DISTANCES)]
-_ONE_STEP_AT = np.eye(len(_DISTANCES)) * _STEP_S
+_ONE_SAMPLE_AT = np.eye(len(_DISTANCES)) * _SAMPLE_S
 _USUAL_DISTANCE_SHARES = np.array([0.1, 0.25, 0.3, 0.2, 0.1, 0.05])
 _DISTANCES_PRIOR_S = 5.0
 _DISTANCES_KEPT_S = 60.0
 _IN_VIEW = "in view"
-_TASTES_KEPT_MS = 5000
+_TASTES_KEPT_MS = 15_000
 _WORTH_EXPONENT = 0.5  # `item_worth` squares a preference
 _RETRY_S = 10.0
 _TELLING_SURPRISE = 1.5  # a weapon that is nearer to what was presumed is fetched as before
@@ -48,6 +50,9 @@ class _Exchange(NamedTuple):
     expected_dealt: float = 0.0
     taken: float = 0.0
     expected_taken: float = 0.0
+
+
+_UNTRIED = _Exchange()
 
 
 class _Overall(NamedTuple):
@@ -97,7 +102,9 @@ class ExchangeSelector(WeaponSelector):
             explain=_explain_exchanges,
         )
         self._all_tallies = self._misses, self._distances, self._exchanges
-        self._tastes, self._tastes_ms = character, 0
+        self._tastes, self._tasting = character, Every(_TASTES_KEPT_MS)
+        self._saving = Every(SAVE_CHECK_MS)
+        self._steps_in_view = 0
         self.setup()
 
     def rate(self, world: World, aiming: Aiming, weapons: Collection[str]) -> dict[str, float]:
@@ -105,35 +112,39 @@ class ExchangeSelector(WeaponSelector):
         opponent = aiming.enemy.id if aiming.enemy else None
         exchanges = self._exchanges.of(world, opponent)
         overall = self._overall(exchanges)
+        flights_ms = {name: tried_flight_ms(world.weapons[name], aiming.distance) for name in weapons}
+        misses = {flight_ms: self._usual_misses(world, opponent, flight_ms) for flight_ms in set(flights_ms.values())}
         ratings = {}
         for name in weapons:
             weapon = world.weapons[name]
-            rate = self._expected_rate(world, opponent, weapon, aiming.distance)
+            rate = self._expected_rate(weapon, aiming.distance, misses[flights_ms[name]])
             ratings[name] = rate * self._correction(exchanges, weapon, overall)
         return ratings
 
     def tastes(self, world: World, opponent: int | None) -> Character:
         """Return the character, with its preferences moved toward what each weapon does against this opponent."""
-        if self.settings.learn and not is_recent(world, self._tastes_ms, _TASTES_KEPT_MS):
-            self._tastes, self._tastes_ms = self._learned_tastes(world, opponent), world.time_ms
+        if self.settings.learn and self._tasting.is_due(world):
+            self._tastes = self._learned_tastes(world, opponent)
         return self._tastes
 
     def observe(self, world: World) -> None:
         """Learn from the imagined shots, from the real ones, and from the damage that we take."""
         if not self.settings.learn:
             return
-        for miss in self._marksman.misses:
-            totals = _ONE_MISS_OF_CLASS[bisect(MISS_LIMITS, miss.distance)]
-            self._misses.add(world, miss.enemy, _flight_name(miss.flight_ms), totals, _STEP_S)
         for shot in world.events_of(ShotResolved):
             if shot.situation.target is not None and shot.situation.target_visible:
                 dealt = shot.damage / world.weapons[shot.weapon].damage_factor(world.me.powerups)
                 result = _Exchange(dealt=dealt, taken=shot.self_damage)
                 self._exchanges.add(world, shot.situation.target, shot.weapon, result, 0.0)
-        if world.me.alive and (enemy := world.enemies.visible().nearest()):
-            self._note_exposure(world, enemy)
-        for tallies in self._all_tallies:
-            tallies.save_if_due(world)
+        if world.me.alive and (ours := world.weapons.get(world.me.weapon)) and (enemies := enemies_in_view(world)):
+            if taken := damage_from(world, enemies[0]):
+                self._exchanges.add(world, enemies[0].id, ours.name, _Exchange(taken=taken), 0.0)
+            self._steps_in_view += 1
+            if self._steps_in_view % _STEPS_PER_SAMPLE == 0:
+                self._sample(world, enemies[0], ours)
+        if self._saving.is_due(world):
+            for tallies in self._all_tallies:
+                tallies.save_if_due(world)
 
     def show(self, world: World, display: Display) -> None:
         """Plot how each weapon has done against each opponent."""
@@ -166,24 +177,26 @@ class ExchangeSelector(WeaponSelector):
             traits[role] = WeaponTraits(preference=min(self.character.preference_for(role) * factor, _MOST_PREFERENCE))
         return self.character.model_copy(update={"weapons": self.character.weapons | traits})
 
-    def _note_exposure(self, world: World, enemy: Player) -> None:
-        ours = world.weapons.get(world.me.weapon)
-        if ours is None:
-            return
+    def _sample(self, world: World, enemy: Player, ours: Weapon) -> None:
+        for target, flight_ms, miss in self._marksman.misses:
+            totals = _ONE_MISS_OF_CLASS[bisect(MISS_LIMITS, miss)]
+            self._misses.add(world, target, _flight_name(flight_ms), totals, _SAMPLE_S)
         distance = world.me.position.distance_to(enemy.position)
-        self._distances.add(world, enemy.id, _IN_VIEW, _ONE_STEP_AT[bisect(_DISTANCE_LIMITS, distance)], _STEP_S)
-        step = _Exchange(
-            expected_dealt=self._expected_rate(world, enemy.id, ours, distance) * _STEP_S,
-            taken=damage_from(world, enemy),
-            expected_taken=self._hit_model.threat(world, enemy) * _STEP_S,
+        self._distances.add(world, enemy.id, _IN_VIEW, _ONE_SAMPLE_AT[bisect(_DISTANCE_LIMITS, distance)], _SAMPLE_S)
+        misses = self._usual_misses(world, enemy.id, tried_flight_ms(ours, distance))
+        expected = _Exchange(
+            expected_dealt=self._expected_rate(ours, distance, misses) * _SAMPLE_S,
+            expected_taken=self._hit_model.threat(world, enemy) * _SAMPLE_S,
         )
-        self._exchanges.add(world, enemy.id, ours.name, step, _STEP_S)
+        self._exchanges.add(world, enemy.id, ours.name, expected, _SAMPLE_S)
 
-    def _expected_rate(self, world: World, opponent: int | None, weapon: Weapon, distance: float) -> float:
+    def _usual_misses(self, world: World, opponent: int | None, flight_ms: int) -> Floats:
+        tally = self._misses.of(world, opponent).get(_flight_name(flight_ms))
+        prior = self._hit_model.usual_misses[flight_ms]
+        return tally.mean(prior, _MISSES_PRIOR_S) if tally else prior
+
+    def _expected_rate(self, weapon: Weapon, distance: float, misses: Floats) -> float:
         """The character's taste counts as a belief about the damage, which fights then correct like any other."""
-        flight_ms = tried_flight_ms(weapon, distance)
-        tally = self._misses.tally(self._misses.of(world, opponent), _flight_name(flight_ms))
-        misses = tally.mean(self._hit_model.usual_misses[flight_ms], _MISSES_PRIOR_S)
         return self._hit_model.rate(weapon, distance, misses) * self._taste(weapon)
 
     def _correction(self, exchanges: Tallies, weapon: Weapon, overall: _Overall | None = None) -> float:
@@ -191,7 +204,8 @@ class ExchangeSelector(WeaponSelector):
         usual_skill, usual_danger, fought_s = overall or self._overall(exchanges)
         dealt_prior = self.settings.prior_damage
         taken_prior = dealt_prior * _TAKEN_PRIOR_FACTOR
-        own = _Exchange(*self._exchanges.tally(exchanges, weapon.name).totals.tolist())
+        tally = exchanges.get(weapon.name)
+        own = _Exchange._make(tally.totals.tolist()) if tally else _UNTRIED
         skill = (own.dealt + usual_skill * dealt_prior) / (own.expected_dealt + dealt_prior)
         danger = (own.taken / usual_danger + taken_prior) / (own.expected_taken + taken_prior)
         # It grows while other weapons are used, so that one that began badly is tried again.

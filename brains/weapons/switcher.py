@@ -8,7 +8,7 @@ from brains.parts import Aiming, WeaponSelector
 
 _FindUnsuited = Callable[[World, Aiming], Collection[str]]
 
-_RECONSIDER_MS, _CALM_RECONSIDER_MS = 150, 500
+_RECONSIDER_MS, _CALM_RECONSIDER_MS = 250, 750
 _REACH_MARGIN = 1.1  # the held weapon may be a little short, as the gap is probably closing
 
 
