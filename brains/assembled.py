@@ -16,8 +16,7 @@ from brains.navigation.map_control import ControlWayfinder
 from brains.navigation.wanderers import HotspotWayfinder, ItemWayfinder, RoamingWayfinder
 from brains.objectives.planner import ObjectivePlanner
 from brains.parts import Fighter, Part, Wayfinder, WeaponSelector
-from brains.places.places import Places
-from brains.places.stepping import compile_stepping
+from brains.places.places import Places, compile_places
 from brains.plans import Directive
 from brains.restlessness import Restlessness
 from brains.settings import AssembledSettings
@@ -104,7 +103,7 @@ class AssembledBrain(Brain):
         self._parts: list[Part] = [self.selector, self.wayfinder, self.fighter]
         if isinstance(self.wayfinder, ControlWayfinder) or isinstance(self.fighter, PredictiveFighter):
             self._parts.insert(0, self.places)
-            compile_stepping()
+            compile_places()
         if isinstance(self.fighter, PredictiveFighter):
             self._parts.insert(0, self._footwork)
         if isinstance(self.fighter, PredictiveFighter) or isinstance(self.selector, ExchangeSelector):

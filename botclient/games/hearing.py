@@ -23,11 +23,11 @@ _last_sensed_ms = attrgetter("last_sensed_ms")
 def heard_place(world: World, place: Vec3) -> Vec3:
     """Return the middle of the cell of space that holds a sound."""
     x, y, z = place
-    height = _middle_of_cell(z, NEAR_GRID)
-    rough = _middle_of_cell(x, FAR_GRID), _middle_of_cell(y, FAR_GRID), height
+    height = (z // NEAR_GRID + 0.5) * NEAR_GRID
+    rough = (x // FAR_GRID + 0.5) * FAR_GRID, (y // FAR_GRID + 0.5) * FAR_GRID, height
     if math.dist(rough, world.me.position) > NEAR_RANGE:
         return new_tuple(Vec3, rough)
-    return new_tuple(Vec3, (_middle_of_cell(x, NEAR_GRID), _middle_of_cell(y, NEAR_GRID), height))
+    return new_tuple(Vec3, ((x // NEAR_GRID + 0.5) * NEAR_GRID, (y // NEAR_GRID + 0.5) * NEAR_GRID, height))
 
 
 def on_its_floor(world: World, heard: Vec3) -> Vec3:
@@ -53,7 +53,3 @@ def likeliest_maker(suspects: Sequence[Player], heard: Vec3, time_ms: int) -> Pl
         if math.dist(suspect.position, heard) <= reach:
             return suspect
     return min(suspects, key=lambda suspect: math.dist(suspect.position, heard))
-
-
-def _middle_of_cell(coordinate: float, size: float) -> float:
-    return (coordinate // size + 0.5) * size

@@ -43,7 +43,7 @@ _PRICES_KEPT, _PRICED_FIELDS_KEPT = 4, 32
 _MOST_GOALS_KEPT = 512  # several times the items of a map; other goals seldom come again
 _EXITS_KEPT = 16_384
 _WAYS, _FOOTINGS = tuple(Way), tuple(Footing)
-_POINTS_WITH_LINKS_KEPT = 4096
+_POINTS_WITH_LINKS_KEPT, _LINKS_KEPT = 4096, 16_384
 
 
 class Field(NamedTuple):
@@ -140,6 +140,8 @@ class NavGraph:
         fields_kept = max(_FEWEST_FIELDS_KEPT, _FIELD_CACHE_BYTES // (_FIELD_BYTES_PER_POINT * len(self.points)))
         self.links_from = lru_cache(_POINTS_WITH_LINKS_KEPT)(self._read_links)
         """Given a point, returns the links out of it."""
+        self.link = lru_cache(_LINKS_KEPT)(self._find_link)
+        """Given two points that have a link, returns it."""
         self.exits = lru_cache(_EXITS_KEPT)(self._rank_quickest_exits)
         """Given a point and a goal, returns the links out of the point, the quickest first."""
         self._quickest_field = lru_cache(min(fields_kept, _MOST_GOALS_KEPT))(self._search_quickest)
@@ -169,6 +171,7 @@ class NavGraph:
         """Drop what was worked out on demand, which takes several times the room of the graph."""
         for known in (
             self.links_from,
+            self.link,
             self.exits,
             self._quickest_field,
             self._seconds_from,
@@ -203,10 +206,6 @@ class NavGraph:
         """Return which points a player at this one sees."""
         visible: NDArray[np.bool_] = self.sight[self._zones[point]].take(self._zones)
         return visible
-
-    def link(self, start: int, end: int) -> Link:
-        """Return the link between two points, which must have one."""
-        return next(link for link in self.links_from(start) if link.end == end)
 
     def rank_exits(
         self, start: int, field: Field, extra_seconds: Mapping[int, float], seconds_per_health: float = 0.0
@@ -244,27 +243,25 @@ class NavGraph:
         return in_main
 
     def _read_links(self, start: int) -> tuple[Link, ...]:
-        span = slice(self._row(start, 0), self._row(start + 1, 0))
-        rows = self.link_table[span]
-        arrivals = self.point_table[rows["end"]]
-        # Whole columns convert far faster than single values do.
-        ends, ways, seconds = rows["end"].tolist(), rows["way"].tolist(), rows["seconds"].tolist()
-        aims, switches = rows["aim"].tolist(), rows["switch"].tolist()
-        footings, launches = arrivals["footing"].tolist(), _vectors(arrivals["launch"])
-        health = self.cost_table["health"][span].tolist()
-        return tuple(
-            Link(
-                start=start,
-                end=ends[row],
-                way=_WAYS[ways[row]],
-                aim=Vec3(*aims[row]),
-                arrival=_FOOTINGS[footings[row]],
-                seconds=seconds[row],
-                launch=launches[row],
-                switch=self._switch(switches[row]),
-                health=health[row],
-            )
-            for row in range(len(rows))
+        return tuple(map(self._read_link, range(self._row(start, 0), self._row(start + 1, 0))))
+
+    def _find_link(self, start: int, end: int) -> Link:
+        return self._read_link(self._row(start, end))
+
+    def _read_link(self, row: int) -> Link:
+        start, end, way, seconds, aim, switch = self.link_table.item(row)
+        _, footing, _, _, launch = self.point_table.item(end)
+        (health,) = self.cost_table.item(row)
+        return Link(
+            start=start,
+            end=end,
+            way=_WAYS[way],
+            aim=Vec3(*aim.tolist()),
+            arrival=_FOOTINGS[footing],
+            seconds=seconds,
+            launch=Vec3(*launch.tolist()) if any(launch.tolist()) else ZERO,
+            switch=self._switch(switch),
+            health=health,
         )
 
     def _switch(self, number: int) -> Switch | None:
@@ -324,10 +321,6 @@ def search_to(backward: csr_array[np.float64], goal: int) -> Field:
 def _keys(links: NDArray[Any], point_count: int) -> NDArray[np.int64]:
     keys: NDArray[np.int64] = links["start"].astype(np.int64) * point_count + links["end"]
     return keys
-
-
-def _vectors(rows: NDArray[Any]) -> list[Vec3]:
-    return [Vec3(*row) if any(row) else ZERO for row in rows.tolist()]
 
 
 def _frozen(array: NDArray[Any]) -> NDArray[Any]:

@@ -16,7 +16,7 @@ from botclient.world.vector import Vec3
 _MARK_SECONDS = 10.0  # added to a link for each failure
 _MOST_TIME_SAVED = 0.2  # of the time that the links take, by a bot that strafes perfectly
 _MAX_MARKS = 256
-_POSITIONS_KEPT = 512
+_POSITIONS_KEPT = 1024
 _MARKED_PRICES_KEPT, _MARKED_FIELDS_KEPT = 2, 8
 _AT_MIDAIR_POINT = 4.0
 _BESIDE_POINT = 64.0  # a goal this near its point is taken to be within reach of it

@@ -15,6 +15,7 @@ from botclient.world.events import (
     Event,
     FlagEvent,
     HitMade,
+    Kill,
     MapStarted,
     Pickup,
     ShotFired,
@@ -29,9 +30,11 @@ from botclient.world.things import Flag, Item, Me, Player, Projectile, Team
 from characteristics import Character
 
 MAX_OPEN_SHOTS = 1024
+ROLL_CALL_MS = 500
+"""How often a player whom we do not sense is looked at, for a new score and the like."""
 
 _values_of_me = attrgetter(*(each.name for each in fields(Me)))
-_ROUTINE_EVENTS = frozenset({Sound, ShotFired, ShotResolved, HitMade, DamageTaken})  # they change no item
+_ROUTINE_EVENTS = Sound, ShotFired, ShotResolved, HitMade, DamageTaken  # they change only players whom we sense
 
 
 class _Moment(NamedTuple):
@@ -63,7 +66,7 @@ class Perception:
         self._items: LateCopies[int, Item] = LateCopies(Item)
         self._flags: LateCopies[Team, Flag] = LateCopies(Flag)
         self._situations: dict[int, Situation] = {}
-        self._in_view: set[int] = set()
+        self._in_view: set[int | None] = set()
         self._standings: tuple[object, ...] = ()  # as the last moment has them
         self._health = self._armor = self._score = self._unfelt_health = self._unfelt_armor = 0
 
@@ -111,20 +114,30 @@ class Perception:
 
     def _note_things(self, game: World, is_thorough: bool) -> None:
         """Queue changes. Items, and players whom we do not sense, are compared only now and then, or after news."""
-        before_ms, now_ms, were_in_view = self._world.time_ms, game.time_ms, self._in_view
+        before_ms, now_ms, concerned = self._world.time_ms, game.time_ms, self._in_view
+        has_item_news = False
+        for event in game.events:
+            if isinstance(event, _ROUTINE_EVENTS):
+                continue
+            if isinstance(event, Kill):
+                concerned = {*concerned, event.killer, event.victim}
+            elif isinstance(event, Pickup):
+                concerned, has_item_news = {*concerned, event.player}, True
+            else:
+                is_thorough = True
         sensed = [
             (number, player)
             for number, player in game.players_by_id.items()
-            if player.visible or player.last_sensed_ms >= before_ms or number in were_in_view
+            if player.last_sensed_ms >= before_ms or player.visible or number in concerned
         ]
         if sensed:
             self._in_view = {number for number, player in sensed if player.visible}
-        has_news = game.events and not _ROUTINE_EVENTS.issuperset(map(type, game.events))
-        if is_thorough or has_news or is_time_to_survey(before_ms, now_ms):
+        if is_thorough or before_ms // ROLL_CALL_MS != now_ms // ROLL_CALL_MS:
             self._players.note(game.players_by_id, now_ms)
-            self._items.note(game.items_by_id, now_ms)
         elif sensed:
             self._players.note_some(sensed, now_ms)
+        if is_thorough or has_item_news or is_time_to_survey(before_ms, now_ms):
+            self._items.note(game.items_by_id, now_ms)
         self._missiles.note(game.projectiles_by_id, now_ms)
         if game.flags or self._flags.copies:
             self._flags.note(game.flags, now_ms)
@@ -203,11 +216,13 @@ class Perception:
         """A shot's situation is the one that the brain saw, both when it is fired and when its result comes."""
         world, situations = self._world, self._situations
         for index, event in enumerate(world.events):
+            if isinstance(event, Sound):  # most are
+                continue
             if isinstance(event, MapStarted):
                 situations.clear()
             elif isinstance(event, ShotFired):
                 situation = shot_situation(world, event.weapon)
-                world.events[index] = replace(event, situation=situation)
+                world.events[index] = ShotFired(event.time_ms, event.shot, event.weapon, situation)
                 situations[event.shot] = situation
                 if len(situations) > MAX_OPEN_SHOTS:
                     del situations[next(iter(situations))]

@@ -29,7 +29,7 @@ from brains.places.places import Places
 from brains.places.prospects import Prospects
 from brains.plans import Directive, Plan, Stance
 
-_REPLAN_MS, _PROMPT_REPLAN_MS = 1250, 500  # the second after we are hurt, or an enemy comes into or out of view
+_REPLAN_MS, _PROMPT_REPLAN_MS = 1250, 500  # the second after damage, a pickup or a change of who is in view
 _DANGER_MS = 3000  # an enemy noticed this lately is taken to be about
 _PICKUP_GRACE_MS = 500  # an item that was due this lately may be just about to appear
 _FULL_CONFIDENCE = 2.0
@@ -91,7 +91,7 @@ class ControlWayfinder(Wayfinder):
                 self._search = self._planned_ms = None
             elif isinstance(event, (Kill, Pickup)) and self._cannot_wait(world, event):
                 self._planned_ms = None
-            elif isinstance(event, DamageTaken):
+            elif isinstance(event, DamageTaken) or (isinstance(event, Pickup) and event.player == world.me.id):
                 self._is_stale = True
 
     def plan(self, world: World) -> Plan:
@@ -120,10 +120,9 @@ class ControlWayfinder(Wayfinder):
 
     def _cannot_wait(self, world: World, news: Kill | Pickup) -> bool:
         """In a crowd there is news in every step, and most of it can wait for the next plan."""
-        concerned = (None, world.me.id, self._rival)
         if isinstance(news, Kill):
-            return news.victim in concerned or news.is_by(world.me)
-        return news.player in concerned or news.position == self._plan.place
+            return news.victim in (world.me.id, self._rival) or news.is_by(world.me)
+        return news.position == self._plan.place
 
     def _note_arrival(self, world: World, navigation: Navigation) -> None:
         goal = self._plan.goal

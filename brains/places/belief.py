@@ -1,6 +1,7 @@
 """Where one enemy is and what it is heading for, as a hidden Markov model, and what hindsight then teaches."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,9 @@ from numpy.typing import NDArray
 from botclient import World
 from brains.places.habits import Habits
 from brains.places.layout import Floats, Layout
-from brains.places.walks import TICK_S, Walks, Whims
+from brains.places.walks import TICK_S, Counts, Walks, Whims
 
-_TICKS_PER_RETHINK = 4  # the choices of a goal change slowly
+_TICKS_PER_RETHINK = 6  # the choices of a goal change slowly
 _UNARMED_TICKS = 6  # after a spawn
 _FEWEST_TICKS_REVIEWED = 10
 _MOST_TICKS_REVIEWED = 24
@@ -55,12 +56,12 @@ class Belief:
     @property
     def goals(self) -> Floats:
         """The chance that the enemy is heading for each landmark, and last for us."""
-        goals: Floats = self._chances.sum(axis=1)
+        goals: Floats = self._chances.sum(axis=0)
         return goals
 
     @property
     def chances(self) -> Floats:
-        """The chance of each goal (rows) and cell (columns). There are none before the first `advance`."""
+        """The chance of each cell (rows) and goal (columns). There are none before the first `advance`."""
         return self._chances
 
     def advance(self, world: World, habits: Habits, evidence: Floats) -> None:
@@ -70,14 +71,12 @@ class Belief:
             self._outlook = self._rethink(world, habits, our_cell)
         outlook = self._outlook
         if self._age_ticks == 0:
-            self._chances = outlook.choices * self.cells
+            self._chances = outlook.choices * self.cells[:, None].astype(np.float32)
         self._age_ticks += 1
         self._whims = Whims(outlook.choices, outlook.leaving, outlook.anywhere, our_cell)
         self._past.append(_Tick(self._chances, self._whims, outlook, evidence))
         del self._past[:-_MOST_TICKS_REVIEWED]
-        chances = self._walks.forward(self._chances, self._whims) * evidence
-        self._chances = chances / chances.sum()
-        self.cells = self._chances.sum(axis=0)
+        self._chances, self.cells = self._walks.forward(self._chances, self._whims, evidence)
 
     def forecast(self, ticks: int) -> Floats:
         """Return the chance of each cell now, and after each of the next ticks."""
@@ -107,22 +106,18 @@ class Belief:
         if not past:
             return 0.0
         landmarks = self._layout.landmarks
-        at_goal = np.arange(len(landmarks)), landmarks
-        picks: dict[int, tuple[_Outlook, Floats]] = {}
-        fit = np.ones_like(self._chances)
-        presence = np.zeros_like(self._chances)
-        for tick in reversed(past):
-            fit, picked, dropped = self._walks.backward(tick.chances, tick.whims, fit * tick.evidence)
-            presence += tick.chances * fit
-            habits.left[:-1] += dropped[at_goal]
-            _, earlier = picks.get(id(tick.outlook), (None, 0))
-            picks[id(tick.outlook)] = tick.outlook, picked + earlier
-        for outlook, picked in picks.values():
-            is_start = (np.arange(len(habits.picked))[:, None] == outlook.starts).astype(np.float32)
-            habits.picked += is_start @ picked.T
-            habits.usually_picked += is_start @ (outlook.usual * picked.sum(axis=0)).T
-        habits.waited_s[:-1] += presence[at_goal] * TICK_S
-        habits.present_s += np.bincount(self._layout.region_of, presence.sum(axis=0), len(habits.present_s)) * TICK_S
+        fit, presence = np.ones_like(self._chances), np.zeros_like(self._chances)
+        left = np.zeros(len(landmarks), np.float32)
+        for _, ticks in groupby(reversed(past), lambda tick: id(tick.outlook)):
+            counts = Counts(np.zeros_like(fit), left, presence)
+            for tick in ticks:
+                self._walks.backward(fit, tick.chances, tick.whims, tick.evidence, counts)
+            is_start = (np.arange(len(habits.picked))[:, None] == tick.outlook.starts).astype(np.float32)
+            habits.picked += is_start @ counts.picked
+            habits.usually_picked += is_start @ (tick.outlook.usual * counts.picked.sum(axis=1)).T
+        habits.left[:-1] += left
+        habits.waited_s[:-1] += presence[landmarks, np.arange(len(landmarks))] * TICK_S
+        habits.present_s += np.bincount(self._layout.region_of, presence.sum(axis=1), len(habits.present_s)) * TICK_S
         return len(past) * TICK_S
 
     def _rethink(self, world: World, habits: Habits, our_cell: int) -> _Outlook:
@@ -130,6 +125,6 @@ class Belief:
         is_unarmed = self._age_ticks < self._unarmed_ticks
         starts = np.full_like(layout.region_of, len(layout.landmarks)) if is_unarmed else layout.region_of
         usual = self._walks.usual_choices(world, our_cell, is_unarmed)
-        choices = np.asfortranarray(habits.choices(usual, starts))
+        choices = np.ascontiguousarray(habits.choices(usual, starts).T, np.float32)
         leaving = (TICK_S / habits.stays_s()).astype(np.float32)
-        return _Outlook(usual, choices, leaving, starts, choices * (_LOST_SHARE * habits.presence(layout)))
+        return _Outlook(usual, choices, leaving, starts, choices * (_LOST_SHARE * habits.presence(layout)[:, None]))

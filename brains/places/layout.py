@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from botclient import Item, ItemKind, Navigation, Vec3, World
 
 MAX_LANDMARKS = 32
+HEIGHT_FACTOR = 2.0
+"""Another floor is further off than it seems."""
 
 Floats = NDArray[np.float32]
 
@@ -18,7 +20,6 @@ _FURTHEST_FROM_LANDMARK_S = 1.5  # floor that is further from all gets one of it
 _NO_PATH_S = 60.0
 _SURVEYS_KEPT = 256
 _RANGE_SPREAD = 350.0  # game units
-_HEIGHT_FACTOR = 2.0  # another floor is further off than it seems
 
 # How much any player wants an item, in points of health. Health and armour count by their amount.
 _APPEALS = {ItemKind.WEAPON: 50.0, ItemKind.AMMO: 8.0, ItemKind.POWERUP: 150.0, ItemKind.OBJECTIVE: 150.0}
@@ -63,7 +64,7 @@ class Layout:
 
     def cell_at(self, position: Vec3) -> int:
         """Return the cell that holds a position."""
-        return int(self._cell_of_point[self.navigation.nearest(position)])
+        return int(self._cell_of_point.item(self.navigation.nearest(position)))
 
     def region_at(self, position: Vec3) -> int:
         """Return the landmark nearest to a position."""
@@ -83,16 +84,17 @@ class Layout:
         return np.array([self._survey(point) for point in self._middles.tolist()])
 
     def sight_around(self, distance: float) -> Floats:
-        """Return `sight`, less for cells that are much nearer to each other or further apart than this."""
+        """Return `sight` transposed, less for cells that are much nearer to each other or further apart."""
         if distance not in self._sights_around:
             distances = np.linalg.norm(self.positions[:, None] - self.positions, axis=2)
-            self._sights_around[distance] = self.sight * np.exp(-np.square((distances - distance) / _RANGE_SPREAD) / 2)
+            fits = np.exp(-np.square((distances - distance) / _RANGE_SPREAD) / 2)
+            self._sights_around[distance] = np.ascontiguousarray(self.sight.T * fits, np.float32)
         return self._sights_around[distance]
 
     def squared_distances(self, position: Vec3) -> Floats:
         """Return the square of each cell's distance from a position, with height counted double."""
         offsets = self.positions - np.array(position, np.float32)
-        offsets[:, 2] *= _HEIGHT_FACTOR
+        offsets[:, 2] *= HEIGHT_FACTOR
         squares: Floats = np.einsum("ij,ij->i", offsets, offsets)
         return squares
 

@@ -30,10 +30,12 @@ from brains.parts import Part
 from brains.places import evidence
 from brains.places.belief import Belief
 from brains.places.habits import Habits
+from brains.places.hindsight import compile_hindsight
 from brains.places.layout import Floats, Layout
-from brains.places.prospects import Prospects
+from brains.places.prospects import Prospects, compile_prospects
 from brains.places.settings import PlaceSettings
 from brains.places.spawn_places import SpawnPlaces
+from brains.places.stepping import compile_stepping
 from brains.places.walks import TICK_MS, Walks
 
 HABITS_TOPIC = "places"
@@ -314,6 +316,14 @@ class Places(Part):
         if self.settings.learn:
             habits = self._habits_to_train(world, layout, enemy)
             habits.fade(0.5 ** (belief.teach(habits) / self.settings.half_life_s))
+
+
+def compile_places() -> None:
+    """Have the kernels ready before a game begins. The first call blocks."""
+    compile_stepping()
+    compile_hindsight()
+    compile_prospects()
+    evidence.compile_evidence()
 
 
 def _place_ahead(world: World) -> Vec3:

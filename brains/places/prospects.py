@@ -1,11 +1,12 @@
 """What the next few seconds hold for each place that we could go to, by the beliefs about our enemies."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from botclient import Item, Vec3
+from botclient import Item, Vec3, kernel
 from brains.places.belief import Belief
 from brains.places.layout import Floats, Layout
 from brains.places.walks import TICK_S
@@ -15,6 +16,7 @@ _WAITED_TICKS = 3  # at a meeting place
 _MOST_STRIDES = 10  # from cell to cell; a longer way is judged by its start
 _ARRIVAL_S = 0.25  # that we stay at the end of a way
 _TIME_OFFSET_S = 3.0
+_LEAST_CHANCE = 0.002  # a cell with less is left out of a meeting's
 
 
 class Meeting(NamedTuple):
@@ -39,31 +41,23 @@ class Prospects:
         self._our_cell = layout.cell_at(here)
         self._edges = edges
         self._our_s = layout.seconds[self._our_cell]
-        self._cells = np.arange(len(self._our_s))
-        self._arrival_ticks = (self._our_s / TICK_S).round().astype(np.intp).clip(max=_FORECAST_TICKS)
-        self._forecast = np.zeros((_FORECAST_TICKS + 1, len(self._cells)), np.float32)
-        for belief in beliefs:
+        first, *others = self._beliefs
+        self._forecast = first.forecast(_FORECAST_TICKS)
+        for belief in others:
             self._forecast += belief.forecast(_FORECAST_TICKS)
-        self._exposed_s: Floats | None = None
 
     def meeting(self, wanted_distance: float) -> Meeting:
         """Return the place with the best chance of a fight on good ground, for the time that it takes."""
-        layout = self._layout
-        fits = layout.sight_around(wanted_distance)
-        # Not `@`, for which BLAS starts threads that then spin, and double a bot's CPU time.
-        chances = np.einsum("tj,ij->ti", self._forecast, fits).clip(max=1)
-        ticks = (self._arrival_ticks + np.arange(_WAITED_TICKS + 1)[:, None]).clip(max=_FORECAST_TICKS)
-        chances = chances[ticks, self._cells]
-        waits_s = np.arange(_WAITED_TICKS + 1)[:, None] * TICK_S
-        merits = chances * np.exp(self._edges) * layout.is_firm / (self._our_s + waits_s + _TIME_OFFSET_S)
-        wait, cell = divmod(int(merits.argmax()), len(self._cells))
-        return Meeting(layout.middle(cell), chances.item(wait, cell), wait * TICK_S, cell == self._our_cell)
+        layout, in_sight = self._layout, np.zeros_like(self._forecast)
+        _add_chances_in_sight(self._forecast, layout.sight_around(wanted_distance), in_sight)
+        cell, wait, chance = _best_meeting(in_sight, np.exp(self._edges) * layout.is_firm, self._our_s)
+        return Meeting(layout.middle(cell), chance, wait * TICK_S, cell == self._our_cell)
 
     def exposed_s(self, place: Vec3) -> float:
         """Return how long we can expect to be in an enemy's sight on the way to a place."""
-        if self._exposed_s is None:
-            self._exposed_s = self._exposure_on_all_ways()
-        return self._exposed_s.item(self._layout.cell_at(place))
+        layout = self._layout
+        ways = layout.seconds, layout.following, layout.sight
+        return _exposed_s(self._forecast, ways, self._our_cell, layout.cell_at(place))
 
     def edge_at(self, place: Vec3) -> float:
         """Return the logarithm of how much better than usual fights go for us at a place."""
@@ -75,16 +69,79 @@ class Prospects:
         landmark = layout.landmark_of.get(item.id)
         if landmark is None:
             return 0.0
-        is_near = layout.seconds[:, layout.landmarks[landmark]] < seconds
-        return min(1.0, sum(float(belief.chances[landmark] @ is_near) for belief in self._beliefs))
+        chance, goal_cell = 0.0, layout.landmarks.item(landmark)
+        for belief in self._beliefs:
+            chance += _chance_within(belief.chances, landmark, layout.seconds, goal_cell, float(seconds))
+        return min(1.0, chance)
 
-    def _exposure_on_all_ways(self) -> Floats:
-        layout = self._layout
-        seen_on_arrival = np.einsum("ij,ij->i", self._forecast[self._arrival_ticks], layout.sight).clip(max=1)
-        exposed_s: Floats = seen_on_arrival * _ARRIVAL_S
-        passed = np.full(len(self._cells), self._our_cell, layout.following.dtype)
-        for _ in range(_MOST_STRIDES):
-            following = layout.following[passed, self._cells]
-            exposed_s += layout.seconds[passed, following] * seen_on_arrival[following]
-            passed = following
-        return exposed_s
+
+@cache
+def compile_prospects() -> None:
+    """Have the kernels ready before a game begins. The first call blocks."""
+    table, following = np.ones((_FORECAST_TICKS + 1, 1), np.float32), np.zeros((1, 1), np.int16)
+    following.flags.writeable = False
+    _add_chances_in_sight(table, table, table)
+    _best_meeting(table, table[0], table[0])
+    _exposed_s(table, (table, following, table), 0, 0)
+    _chance_within(table[:1], 0, table, 0, 0.0)
+
+
+@kernel
+def _arrival_tick(seconds: float) -> int:
+    return min(round(seconds / TICK_S), _FORECAST_TICKS)
+
+
+@kernel
+def _add_chances_in_sight(forecast: Floats, seen_by: Floats, in_sight: Floats) -> None:
+    for tick in range(len(forecast)):
+        for theirs in range(forecast.shape[1]):
+            chance = forecast[tick, theirs]
+            if chance > _LEAST_CHANCE:
+                for ours in range(forecast.shape[1]):
+                    in_sight[tick, ours] += chance * seen_by[theirs, ours]
+
+
+@kernel
+def _best_meeting(in_sight: Floats, worths: Floats, our_s: Floats) -> tuple[int, int, float]:
+    """Return the cell, the ticks to wait there, and the chance of an enemy being in sight then."""
+    best, best_merit = (0, 0, 0.0), 0.0
+    for wait in range(_WAITED_TICKS + 1):
+        for cell in range(len(our_s)):
+            chance = min(float(in_sight[min(_arrival_tick(our_s[cell]) + wait, _FORECAST_TICKS), cell]), 1.0)
+            merit = chance * worths[cell] / (our_s[cell] + wait * TICK_S + _TIME_OFFSET_S)
+            if merit > best_merit:
+                best, best_merit = (cell, wait, chance), merit
+    return best
+
+
+@kernel
+def _exposed_s(forecast: Floats, ways: Any, start: int, goal: int) -> float:
+    seconds, following, sight = ways
+    exposed_s = _ARRIVAL_S * _chance_seen(forecast[_arrival_tick(seconds[start, goal])], sight[goal])
+    cell = start
+    for _ in range(_MOST_STRIDES):
+        onward = int(following[cell, goal])
+        if onward == cell:
+            break
+        chances = forecast[_arrival_tick(seconds[start, onward])]
+        exposed_s += seconds[cell, onward] * _chance_seen(chances, sight[onward])
+        cell = onward
+    return exposed_s
+
+
+@kernel
+def _chance_seen(chances: Floats, sight: Floats) -> float:
+    total = 0.0
+    for cell in range(len(chances)):
+        total += chances[cell] * sight[cell]
+    return min(total, 1.0)
+
+
+@kernel
+def _chance_within(chances: Floats, goal: int, seconds: Floats, goal_cell: int, most_s: float) -> float:
+    """Return the chance of heading for a goal from a cell that is near enough to it."""
+    total = 0.0
+    for cell in range(len(chances)):
+        if seconds[cell, goal_cell] < most_s:
+            total += chances[cell, goal]
+    return total

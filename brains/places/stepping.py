@@ -1,6 +1,6 @@
-"""Ticks of a table of chances, as a kernel: forecasts take many for each step of a bot.
+"""Ticks of a table of chances, as kernels: forecasts take many for each step of a bot.
 
-Here a table has a row for each cell, so that the work on all the goals of a cell is vectorised.
+A table has a row for each cell, so that the work on all the goals of a cell is vectorised.
 """
 
 from functools import cache
@@ -29,6 +29,19 @@ def walk(table: Floats, whims: Any, ways: Any, straying: Any, scratch: Floats, f
         _choose_goals(table, whims, ways[0], followed[tick])
         _stride(table, ways, scratch)
         _stray(scratch, straying, whims[2], table, sums[tick])
+
+
+@kernel
+def weigh(table: Floats, evidence: Floats, sums: Floats) -> None:
+    """Multiply each cell's chances by how well it fits the evidence, and scale them all to a sum of 1."""
+    total = 0.0
+    for cell in range(len(sums)):
+        total += sums[cell] * evidence[cell]
+    for cell in range(len(sums)):
+        factor = np.float32(evidence[cell] / total)
+        sums[cell] *= factor
+        for goal in range(table.shape[1]):
+            table[cell, goal] *= factor
 
 
 @kernel
@@ -87,3 +100,4 @@ def compile_stepping() -> None:
     """Have the kernel ready before a game begins. The first call blocks."""
     table, row, index = np.zeros((0, 0), np.float32), np.zeros(0, np.float32), np.zeros(0, np.int32)
     walk(table, (table, row, table), (index, np.zeros((0, 0), np.int32), table), (index, index, row), *[table] * 3)
+    weigh(table, row, row)

@@ -1,6 +1,6 @@
 """How an unseen player gets about: it picks a goal, takes the quickest way there, stays a while, and picks again.
 
-A table of chances has a row for each goal and a column for each cell. The goals are the landmarks, then our cell.
+A table of chances has a row for each cell and a column for each goal. The goals are the landmarks, then our cell.
 """
 
 from typing import NamedTuple
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from botclient import ItemKind, World
+from brains.places.hindsight import walk_back
 from brains.places.layout import Floats, Layout, appeal_of
-from brains.places.stepping import CHANGE_OF_MIND_SHARE, STRAYING_SHARE, walk
+from brains.places.stepping import STRAYING_SHARE, walk, weigh
 
 TICK_MS = 500
 """The game time from one table of chances to the next."""
@@ -45,6 +46,17 @@ class Whims(NamedTuple):
     """Where the last goal is."""
 
 
+class Counts(NamedTuple):
+    """What a player most likely did in some ticks, as sums of chances."""
+
+    picked: Floats
+    """That it picked each goal in each cell."""
+    left: Floats
+    """That it ended a stay at each landmark."""
+    presence: Floats
+    """That it was in each cell, with each goal."""
+
+
 class Walks:
     """Moves a table of chances through time, on one map."""
 
@@ -53,20 +65,24 @@ class Walks:
         self._cells = np.arange(len(layout.positions))
         self._landmark_at = np.full(len(self._cells), -1, np.int32)
         self._landmark_at[layout.landmarks] = range(len(layout.landmarks))
-        self._at_goal = np.arange(len(layout.landmarks)), layout.landmarks
         goals = [*layout.landmarks.tolist(), 0]
         self._next_cells_to, self._moving_to = _strides(layout)
         self._next_cells = np.ascontiguousarray(self._next_cells_to[:, goals], np.int32)
         self._moving = np.ascontiguousarray(self._moving_to[:, goals])
-        self._scratch = np.empty_like(self._moving)
+        self._ways = self._landmark_at, self._next_cells, self._moving
+        self._scratch = np.empty_like(self._moving), np.empty(len(self._cells), np.float32)
+        self._all_followed = np.ones((1, len(self._cells)), np.float32)
         self._nearness = self._nearness_of(layout.seconds[:, goals].T)
         self._our_cell = 0
         close = (layout.seconds <= _STRAYING_S) * layout.floor_shares
         straying = csr_array((STRAYING_SHARE * close / close.sum(axis=1, keepdims=True)).astype(np.float32))
-        self._straying_back, self._straying = straying, straying.T.tocsr()
+        self._straying_back, self._straying = _rows_of(straying), _rows_of(straying.T.tocsr())
 
     def usual_choices(self, world: World, our_cell: int, is_unarmed: bool) -> Floats:
-        """Return the choices of a player of whom we know nothing: what is worth most for the time that it takes."""
+        """Return the choices of a player of whom we know nothing: what is worth most for its time.
+
+        Unlike a table of chances, they have a row for each goal.
+        """
         due_by_ms = world.time_ms + _DUE_SOON_MS
         appeals = []
         for items in self._layout.items:
@@ -79,54 +95,28 @@ class Walks:
         self._nearness[-1] = self._nearness_of(self._layout.seconds[:, our_cell])
         return normalised(self._nearness * np.array([*appeals, _OUR_APPEAL], np.float32)[:, None])
 
-    def forward(self, chances: Floats, whims: Whims) -> Floats:
-        """Return the chances a tick later."""
-        later, _ = self._walk(chances, whims, np.ones((1, len(self._cells)), np.float32))
-        return later
+    def forward(self, chances: Floats, whims: Whims, evidence: Floats) -> tuple[Floats, Floats]:
+        """Return the chances a tick later, given how well each cell fits the evidence, and the chance of each cell."""
+        later, (cells,) = self._walk(chances, whims, self._all_followed)
+        weigh(later, np.ascontiguousarray(evidence, np.float32), cells)
+        return later, cells
 
     def foresee(self, chances: Floats, whims: Whims, followed: Floats) -> Floats:
         """Return the chance of each cell after each tick. `followed` has for each the cells' shares that go on."""
         _, cells = self._walk(chances, whims, followed)
         return cells
 
-    def backward(self, chances: Floats, whims: Whims, fit_after: Floats) -> tuple[Floats, Floats, Floats]:
-        """Take a tick back. A fit is how likely all later evidence is, for each goal and cell.
-
-        Return the fit before the tick, and two tables in the light of that evidence: the chances that each goal was
-        picked in each cell, and that it was dropped there. The fit is scaled so that it sums to 1 with `chances`.
-        """
+    def backward(self, fit: Floats, chances: Floats, whims: Whims, evidence: Floats, counts: Counts) -> None:
+        """Take a tick back: change the fit after it into that before it, and add to the counts."""
         self._head_for(whims.our_cell)
-        fit = fit_after * (1 - STRAYING_SHARE) + (self._straying_back @ fit_after.T).T
-        next_states = self._next_cells * len(fit) + np.arange(len(fit))
-        fit += (self._moving * (fit.T.take(next_states) - fit.T)).T
-        fit_of_choices = whims.choices * fit
-        fit_if_picking = fit_of_choices.sum(axis=0)
-        fit += self._picking(fit_if_picking - fit, whims)
-        fit += np.vdot(whims.anywhere, fit_after)
-        scale = 1 / float(np.vdot(chances, fit))
-        picking = self._picking(chances, whims) * scale
-        return fit * scale, picking.sum(axis=0) * fit_of_choices, picking * fit_if_picking
+        tick = chances, np.ascontiguousarray(evidence, np.float32)
+        walk_back(fit, tick, whims[:3], self._ways, self._straying_back, self._scratch, tuple(counts))
 
     def _walk(self, chances: Floats, whims: Whims, followed: Floats) -> tuple[Floats, Floats]:
         self._head_for(whims.our_cell)
-        table, straying = np.array(chances.T, np.float32, order="C"), self._straying
-        sums = np.empty(followed.shape, np.float32)
-        walk(
-            table,
-            (_by_cell(whims.choices), _by_cell(whims.leaving), _by_cell(whims.anywhere)),
-            (self._landmark_at, self._next_cells, self._moving),
-            (straying.indptr, straying.indices, straying.data),
-            self._scratch,
-            np.ascontiguousarray(followed, np.float32),
-            sums,
-        )
-        return table.T, sums
-
-    def _picking(self, table: Floats, whims: Whims) -> Floats:
-        """Return the part of each entry of a table that picks a new goal in a tick."""
-        picking: Floats = table * CHANGE_OF_MIND_SHARE
-        picking[self._at_goal] = table[self._at_goal] * whims.leaving
-        return picking
+        table, sums = chances.copy(), np.empty_like(followed)
+        walk(table, whims[:3], self._ways, self._straying, self._scratch[0], followed, sums)
+        return table, sums
 
     def _head_for(self, our_cell: int) -> None:
         if our_cell != self._our_cell:
@@ -151,9 +141,8 @@ def _strides(layout: Layout) -> tuple[NDArray[np.int16], Floats]:
     return ends, (TICK_S / np.maximum(stride_s, TICK_S)).astype(np.float32)
 
 
-def _by_cell(table: Floats) -> Floats:
-    """Return a table as the kernel takes it. One in Fortran's order needs no copy."""
-    return np.ascontiguousarray(table.T, np.float32)
+def _rows_of(matrix: "csr_array[np.float32]") -> tuple[NDArray[np.int32], NDArray[np.int32], Floats]:
+    return matrix.indptr, matrix.indices, matrix.data
 
 
 def normalised(weights: Floats) -> Floats:

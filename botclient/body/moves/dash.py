@@ -11,7 +11,7 @@ from botclient.world.agility import AgileTerrain, Stride
 from botclient.world.intent import Pace
 
 _STEPS_BETWEEN_PLANS = 6  # on the ground
-_STRAY_DISTANCE = 2.5
+_STRAY_DISTANCE = 5.0  # a plan is tried with a hand that slips, which leads three times as far off
 _MOST_STRAY_DISTANCE = 10.0
 
 

@@ -18,7 +18,7 @@ _LONGEST_STRIDE_MS = 200  # sightings further apart tell no velocity
 _SHORTEST_STRIDE_MS = 45  # positions are whole units, and a player's commands may come only this often
 _TELEPORT_SPEED = 2000.0  # anything faster did not run or fall
 _RESPAWN_DELAY_MS = 1700
-_AGEING_INTERVAL_MS = 200
+_AGEING_INTERVAL_MS = 1000
 _VOICED_EVENTS = frozenset({11, 12, 13, 14, game.EV_PAIN})  # two hard landings, a jump pad, a jump and a cry
 
 
