@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from construct import Int16ul, Int32ul, Struct
 
+from protocol.kernels import entry, kernel
 from protocol.quake3.bits import leading_words
 from protocol.quake3.errors import MalformedData
 from protocol.quake3.fields import MAX_MESSAGE_BYTES
@@ -175,20 +176,24 @@ def _key_period(command: str) -> bytes:
     return bytes(accumulate(pattern, xor))
 
 
+@kernel
+def _xor(data: bytearray, start: int, seed: int, period: bytes) -> None:
+    place = 0
+    for index in range(start, len(data)):
+        data[index] ^= (period[place] ^ seed) & 255
+        place = place + 1 if place + 1 < len(period) else 0
+
+
 @cache
-def _xor_table(mask: int) -> bytes:
-    """Return the table with which `bytes.translate` XORs every byte with a mask of 0 to 255."""
-    return bytes(byte ^ mask for byte in range(256))
+def _scrambler() -> Callable[[bytearray, int, int, bytes], None]:
+    return entry(_xor, bytearray(), 0, 0, b"")
 
 
 def _scramble(payload: bytes, clear_bytes: int, seed: int, command: str) -> bytes:
     """XOR all but the first `clear_bytes` with the command's key and the seed's low byte."""
-    body = payload[clear_bytes:]
-    size = len(body)
-    period = _key_period(command).translate(_xor_table(seed % 256))
-    key = period * (size // len(period) + 1)
-    scrambled = int.from_bytes(body) ^ int.from_bytes(key[:size])
-    return payload[:clear_bytes] + scrambled.to_bytes(size)
+    data = bytearray(payload)
+    _scrambler()(data, clear_bytes, seed % 256, _key_period(command))
+    return bytes(data)
 
 
 def scramble_server_message(payload: bytes, sequence: int, challenge: int, client_command: str) -> bytes:
