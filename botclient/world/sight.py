@@ -40,23 +40,12 @@ class QuickSight(ABC):
     """A `Terrain` may also derive from this."""
 
     @abstractmethod
-    def fractions_seen(self, eye: Vec3, targets: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Return how much of the way to each target, shaped (n, 3), a look gets."""
-
-    @abstractmethod
     def room_around(self, me: Me, feelers: Feelers) -> NDArray[np.float64]:
         """Return the share of its reach that a look gets along each wall ray, and then a walk along each floor ray."""
 
     @abstractmethod
     def nearness_seen(self, camera: Camera, width: int, height: int) -> NDArray[np.float32]:
         """Return rows of square pixels: one over the distance ahead of what each shows, or 0 where that is nothing."""
-
-
-def fractions_seen(terrain: Terrain, eye: Vec3, targets: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The same in any terrain."""
-    if isinstance(terrain, QuickSight):
-        return terrain.fractions_seen(eye, targets)
-    return np.array([terrain.trace(eye, Vec3(*target)).fraction for target in targets.tolist()])
 
 
 def room_around(terrain: Terrain, me: Me, feelers: Feelers) -> NDArray[np.float64]:
@@ -78,7 +67,8 @@ def nearness_seen(terrain: Terrain, camera: Camera, width: int, height: int) -> 
         return terrain.nearness_seen(camera, width, height)
     rows, columns = np.mgrid[:height, :width].reshape(2, -1) + 0.5
     slopes = np.column_stack([np.full_like(rows, width / 2), columns - width / 2, rows - height / 2]) / (width / 2)
-    fractions = fractions_seen(terrain, camera.eye, slopes @ np.array(camera[1:]) * _FURTHEST + camera.eye)
+    targets = slopes @ np.array(camera[1:]) * _FURTHEST + camera.eye
+    fractions = np.array([terrain.trace(camera.eye, Vec3(*target)).fraction for target in targets.tolist()])
     nearness = np.where(fractions < 1, 1 / (fractions * _FURTHEST).clip(1), 0)
     return nearness.astype(np.float32).reshape(height, width)
 

@@ -26,7 +26,7 @@ from botclient import (
     make_world,
 )
 from botclient.games import knowledge
-from botclient.perception.perception import Perception
+from botclient.perception.perception import ROLL_CALL_MS, Perception
 from tests.recordings import DEMO
 
 REACTION_MS = 200
@@ -127,6 +127,28 @@ def test_only_our_own_pickup_is_known_at_once(taker, late_steps):
     pickup = Pickup(0, taker, game.armor.name, game.armor.kind, game.armor.position)
     assert game.steps_until(lambda seen: not seen.items.available(), pickup) == late_steps
     assert not game.settle().items.available()
+
+
+@pytest.mark.parametrize("steps_before", range(10))
+def test_a_change_with_no_event_is_never_early_and_at_most_a_little_later(steps_before):
+    game = Game()
+    game.enemy.visible, game.enemy.last_sensed_ms = False, 0
+    for _ in range(2 * LATE_STEPS + steps_before):
+        game.step()
+    game.armor.available = False
+    late_ms = STEP_MS * game.steps_until(lambda seen: not seen.items.available())
+    assert REACTION_MS <= late_ms < REACTION_MS + knowledge.SURVEY_INTERVAL_MS
+    game.enemy.score = 3
+    late_ms = STEP_MS * game.steps_until(lambda seen: seen.enemies[0].score == 3)
+    assert REACTION_MS <= late_ms < REACTION_MS + ROLL_CALL_MS
+
+
+def test_the_death_of_an_unseen_player_comes_together_with_its_obituary():
+    game = Game()
+    game.enemy.visible, game.enemy.last_sensed_ms = False, 0
+    game.settle()
+    knowledge.note_death(game.enemy, 100)
+    assert game.steps_until(lambda seen: not seen.enemies[0].alive, Kill(0, None, game.enemy.id, "any")) == LATE_STEPS
 
 
 def test_a_shot_and_its_late_result_share_the_situation_that_the_brain_saw():

@@ -91,12 +91,6 @@ class MapTerrain(AgileTerrain, QuickSight):
     def line_of_sight(self, start: Vec3, end: Vec3) -> bool:
         return self._kernels.is_clear(self._shapes, self._movers, start, end)
 
-    def fractions_seen(self, eye: Vec3, targets: NDArray[np.float64]) -> NDArray[np.float64]:
-        targets = np.ascontiguousarray(targets, np.float64).reshape(-1, 3)
-        fractions = np.empty(len(targets))
-        self._kernels.sight_lines(self.arrays, eye, targets, fractions)
-        return fractions
-
     def room_around(self, me: Me, feelers: Feelers) -> NDArray[np.float64]:
         shares = np.empty(feelers.wall_rays + feelers.floor_rays)
         self._kernels.feel(self.arrays, me.position, me.eye_height, me.yaw_deg, feelers, shares)
