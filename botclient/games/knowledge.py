@@ -3,7 +3,7 @@
 import math
 
 from botclient.world.events import Situation, TeamScored
-from botclient.world.state import World
+from botclient.world.state import STEP_MS, World
 from botclient.world.things import NEVER, Item, ItemKind, Player, Projectile, Team
 from botclient.world.vector import Vec3
 
@@ -23,9 +23,10 @@ _WAITED_SHARE_WHEN_OVERDUE = 0.75
 _EARLIEST_GUESS_MS = 2000  # an item found missing is never expected back sooner
 
 
-def is_time_to_survey(before_ms: int, now_ms: int) -> bool:
-    """Tell whether a step from one time to another is one in which to look at what seldom changes."""
-    return now_ms // SURVEY_INTERVAL_MS != before_ms // SURVEY_INTERVAL_MS
+def is_turn(world: World, before_ms: int, interval_ms: int) -> bool:
+    """Tell whether work that is done once in an interval falls in the step since a time. Players take turns."""
+    shift_ms = world.me.id * STEP_MS
+    return (world.time_ms + shift_ms) // interval_ms != (before_ms + shift_ms) // interval_ms
 
 
 def is_in_view(world: World, place: Vec3) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from operator import attrgetter
 from typing import NamedTuple
 
-from botclient.games.knowledge import is_time_to_survey, shot_situation
+from botclient.games.knowledge import SURVEY_INTERVAL_MS, is_turn, shot_situation
 from botclient.perception.late_copies import LateCopies
 from botclient.perception.prediction import predict_missile, predict_player
 from botclient.world.events import (
@@ -132,11 +132,11 @@ class Perception:
         ]
         if sensed:
             self._in_view = {number for number, player in sensed if player.visible}
-        if is_thorough or before_ms // ROLL_CALL_MS != now_ms // ROLL_CALL_MS:
+        if is_thorough or is_turn(game, before_ms, ROLL_CALL_MS):
             self._players.note(game.players_by_id, now_ms)
         elif sensed:
             self._players.note_some(sensed, now_ms)
-        if is_thorough or has_item_news or is_time_to_survey(before_ms, now_ms):
+        if is_thorough or has_item_news or is_turn(game, before_ms, SURVEY_INTERVAL_MS):
             self._items.note(game.items_by_id, now_ms)
         self._missiles.note(game.projectiles_by_id, now_ms)
         if game.flags or self._flags.copies:

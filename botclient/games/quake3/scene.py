@@ -111,7 +111,7 @@ class Scene:
             self._players.hear(self._senses.noises(entities, self._digester.events))
         if missiles or world.projectiles_by_id:
             self._missiles.see(missiles, elapsed_ms)
-        if restarted or knowledge.is_time_to_survey(world.time_ms - elapsed_ms, world.time_ms):
+        if restarted or knowledge.is_turn(world, world.time_ms - elapsed_ms, knowledge.SURVEY_INTERVAL_MS):
             for loss in self._items.survey():
                 self._players.suspect_of_taking(loss.item, loss.there_ms)
         if world.flags:
