@@ -3,7 +3,7 @@
 from dataclasses import fields
 from operator import attrgetter
 
-from botclient import Intent, Sound, TripStatus, World
+from botclient import Intent, Player, Sound, TripStatus, World
 from brains.game_time import is_recent
 
 CALM_THOUGHT_MS = 250
@@ -24,8 +24,8 @@ class Attention:
         self._thought_ms = self._stepped_ms = self._heard_ms = 0
 
     def hold(self, world: World, intent: Intent) -> None:
-        """Take an intent that was just thought out. One that presses a button or steers by itself does not hold."""
-        is_brief = intent.move or intent.fire or intent.jump or intent.use
+        """Take an intent that was just thought out. One that fights, presses a key or steers does not hold."""
+        is_brief = intent.move or intent.fire or intent.jump or intent.use or isinstance(intent.aim, Player)
         self._held = None if is_brief else _values_of(intent)
         self._world, self._own_state = world, _own_state(world)
         self._thought_ms = self._stepped_ms = world.time_ms

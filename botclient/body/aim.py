@@ -32,10 +32,7 @@ def aim(hand: Hand, world: World, intent: Intent, eye: Vec3, idle_point: Vec3 | 
         weapon = weapon.alternate
     if isinstance(target, Player) and target.visible and weapon:
         if any(intent.aim_offset):
-            place, on_ground = target.position + intent.aim_offset, target.on_ground
-            target = Player(
-                target.id, position=place, velocity=target.velocity, on_ground=on_ground, crouched=target.crouched
-            )
+            target = _shifted(target, intent.aim_offset)
         solution = ballistics.solve(world, eye, target, weapon, intent.lead, intent.at_feet)
         turned = hand.turn(world, _view_of(solution.point, eye))
         # The bot does not know its own error: it fires when it believes itself on target.
@@ -49,6 +46,13 @@ def aim(hand: Hand, world: World, intent: Intent, eye: Vec3, idle_point: Vec3 | 
         point = target.position if isinstance(target, Item) else target
         fire = intent.fire
     return hand.turn(world, _view_of(point or idle_point, eye)).actual, fire
+
+
+def _shifted(target: Player, offset: Vec3) -> Player:
+    """Return all that a shot depends on, for a fraction of what `dataclasses.replace` costs."""
+    shifted = Player(target.id, position=target.position + offset, velocity=target.velocity)
+    shifted.on_ground, shifted.crouched = target.on_ground, target.crouched
+    return shifted
 
 
 def _view_of(point: Vec3 | None, eye: Vec3) -> Angles | None:

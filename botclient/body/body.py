@@ -122,12 +122,7 @@ class Body:
         else:
             target = None
         if target is not None or not 0 <= world.time_ms - self._manner_ms < _ABILITIES_KEPT_MS:
-            self._manner, self._manner_ms = (
-                manner_of(world, intent, self._character, _is_fighting(intent)),
-                world.time_ms,
-            )
-            if isinstance(world.navigation, AgileNavigation):
-                world.navigation.set_abilities(self._manner.strafing, *self._manner.allowance)
+            self._update_manner(world, intent)
         if target is None or world.navigation is None:
             self._follower.interrupt(world.me.position)
             if world.trip and world.trip.goal != goal:
@@ -138,6 +133,12 @@ class Body:
         )
         world.trip = steering.trip
         return steering
+
+    def _update_manner(self, world: World, intent: Intent) -> None:
+        self._manner = manner_of(world, intent, self._character, _is_fighting(intent))
+        self._manner_ms = world.time_ms
+        if isinstance(world.navigation, AgileNavigation):
+            world.navigation.set_abilities(self._manner.strafing, *self._manner.allowance)
 
     def _movement(self, world: World, intent: Intent, steering: Steering | None) -> _Movement:
         wants_jump = intent.jump or self._hops(world, intent)

@@ -103,11 +103,8 @@ class Marksman(Part):
         if not self.settings.learn:
             self.misses += [(enemy.id, flight_ms, abs(beyond)) for flight_ms, _, beyond in trials]
             return
-        tallies, prior_s, kept_s = (
-            self._hits.to_train(world, enemy.id),
-            float(self.settings.prior_s),
-            self.settings.kept_s,
-        )
+        tallies = self._hits.to_train(world, enemy.id)
+        prior_s, kept_s = float(self.settings.prior_s), self.settings.kept_s
         for flight_ms, movement, beyond in trials:
             situation, full_run = _situation(flight_ms, movement), self._full_run(flight_ms)
             tally = tallies[situation] = self._hits.tally(tallies, situation)

@@ -98,10 +98,8 @@ class ItemRater:
             key = item.name, item.amount
             if key not in worths:
                 worths[key] = self._worth(world, item, tastes)
-            if worths[key]:
-                merits[item, worths[key]] = self._merit(
-                    worths[key], seconds_to(cell_of(navigation.nearest(item.position)))
-                )
+            if worth := worths[key]:
+                merits[item, worth] = self._merit(worth, seconds_to(cell_of(navigation.nearest(item.position))))
         return sorted(merits, key=merits.__getitem__, reverse=True)
 
     def _worth(self, world: World, item: Item, tastes: Character) -> float:

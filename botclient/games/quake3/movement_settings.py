@@ -78,11 +78,9 @@ class MovementSettings:
         """Whether `fit_graph` has work to do."""
         if self._steady_at_ms is None or self._world.time_ms < self._steady_at_ms:
             return False
-        if self._conditions is self._fitted_conditions:
-            return False
-        if self._wanted_for_graph() == self._graph_conditions:
+        if self._conditions is not self._fitted_conditions and self._wanted_for_graph() == self._graph_conditions:
             self._fitted_conditions = self._conditions
-        return self._graph_changes < MAX_GRAPH_CHANGES and self._wanted_for_graph() != self._graph_conditions
+        return self._conditions is not self._fitted_conditions and self._graph_changes < MAX_GRAPH_CHANGES
 
     def read_system_info(self, system_info: Mapping[str, str]) -> None:
         """Take the slicing from the server's system info."""
