@@ -17,7 +17,7 @@ MAX_MODELS = 4096
 _MODELS_BLENDED = 256
 _MAX_UNTRAINED = 256
 _FEW_MODELS = 4  # among more, one hardly changes the blend
-_SAVE_INTERVAL_MS = 30_000
+_SAVE_INTERVAL_MS = 10_000
 _SAVE_GAP_MS = 4000  # between two models
 
 _Model = TypeVar("_Model")
