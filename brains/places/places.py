@@ -9,6 +9,7 @@ import numpy as np
 
 from botclient import (
     RUN_SPEED,
+    STEP_MS,
     Character,
     DamageTaken,
     Display,
@@ -49,7 +50,6 @@ _MS_PER_UNIT = 3
 _FAINTEST_SHOWN = 0.02  # of the likeliest cell
 _GOALS_SHOWN = 3
 _FORECAST_KEPT_MS = 1000
-_POSES_KEPT = 12
 _UNTELLING = frozenset({Sound})  # most events are, and `Contacts` has read them
 _APPEARANCE_WEIGHTS = np.array([1.0, 1.0, 0.5], np.float32)  # now, and in each of the next ticks
 _AHEAD_DISTANCE = 130.0
@@ -88,7 +88,8 @@ class Places(Part):
         self._tracks: dict[int, _Track] = {}
         self._died_at: dict[int, Vec3 | None] = {}
         self._walks: Walks | None = None
-        self._poses: deque[tuple[int, Vec3, float, float]] = deque(maxlen=_POSES_KEPT)  # our time, place and view
+        late_steps = math.ceil(character.reaction_ms / STEP_MS)
+        self._poses: deque[tuple[int, Vec3, float, float]] = deque(maxlen=late_steps + 2)  # our time, place and view
         self._choosing = Every(TICK_MS)
         self._prospects: Prospects | None = None
         self._forecast_ms = 0
@@ -130,7 +131,7 @@ class Places(Part):
         return self._prospects
 
     def observe(self, world: World) -> None:
-        """Take in the step's events, and move on at most one belief."""
+        """Take in the step's events, and move on the beliefs that are due."""
         layout = self._fit_layout(world)
         if layout is None or not world.playing:
             return
@@ -147,7 +148,6 @@ class Places(Part):
         for number, track in self._tracks.items():
             if not is_recent(world, track.ticked_ms, TICK_MS):
                 self._tick(world, layout, number, track)
-                break
 
     def show(self, world: World, display: Display) -> None:
         """Publish where the enemies that are out of view may be, and what the likeliest goals are."""

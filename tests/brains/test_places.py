@@ -10,6 +10,7 @@ from brains.contacts import Contacts
 from brains.places.habits import Habits
 from brains.places.places import Places
 from brains.places.settings import PlaceSettings
+from brains.places.walks import TICK_MS
 from tests.worlds import duel
 
 ENEMY = 1
@@ -177,3 +178,15 @@ def test_damaged_habits_are_refused(game_data, damage):
     assert Habits.read(stored).write() == stored
     with pytest.raises((KeyError, TypeError, ValueError)):
         Habits.read(stored | damage)
+
+
+def test_every_tracked_belief_keeps_up_when_the_brain_thinks_seldom(game_data):
+    watcher = Watcher(game_data)
+    for number in (ENEMY + 1, ENEMY + 2):
+        watcher.world.players_by_id[number] = Player(number, f"enemy {number}")
+    watcher.wait(1)
+    for _ in range(3):
+        before = {number: belief.cells for number, belief in watcher.places.beliefs.items()}
+        watcher.world.time_ms += TICK_MS
+        watcher.places.observe(watcher.world)
+        assert sum(belief.cells is not before[number] for number, belief in watcher.places.beliefs.items()) == 3

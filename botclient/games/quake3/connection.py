@@ -118,6 +118,7 @@ class Connection:
         self._updates: deque[Update] = deque()
         self._arrival: asyncio.Future[None] | None = None
         self._ending: BaseException | None = None
+        self._ended = asyncio.Event()
         self._unanswered = 0
         self._sent_since_tick = False
         self._silent_ticks = 0
@@ -157,12 +158,7 @@ class Connection:
         """The goodbye is repeated meanwhile. After a change of map it is ignored until we have the gamestate."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(self._options.goodbye_timeout_s):
-                while self._ending is None:
-                    await self._next_arrival()
-
-    def _next_arrival(self) -> asyncio.Future[None]:
-        self._arrival = asyncio.Future()
-        return self._arrival
+                await self._ended.wait()
 
     def _note_arrival(self) -> None:
         if self._arrival is not None and not self._arrival.done():
@@ -183,7 +179,8 @@ class Connection:
         while not self._updates:
             if self._ending:
                 raise self._ending
-            await self._next_arrival()  # the keep-alive task ends this wait if the server falls silent
+            self._arrival = asyncio.Future()
+            await self._arrival  # the keep-alive task ends this wait if the server falls silent
         update = self._updates.popleft()
         self._queued_bytes -= _bytes_of(update)
         if isinstance(update, Gamestate):
@@ -317,4 +314,5 @@ class Connection:
 
     def _end(self, reason: BaseException) -> None:
         self._ending = self._ending or reason
+        self._ended.set()
         self._note_arrival()

@@ -13,7 +13,8 @@ from botclient.games.quake3.rules.choice import RulesetChoice
 from botclient.games.quake3.rules.ruleset import StatSlots
 from botclient.games.quake3.tables import FULL_HEALTH, WEAPON_NAMES
 from botclient.world.events import DamageTaken, Spawned
-from botclient.world.state import Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import World
 from botclient.world.terrain import RUN_SPEED, Motion
 from botclient.world.things import UNLIMITED, Team
 from botclient.world.vector import ZERO, Vec3, new_tuple
@@ -95,8 +96,7 @@ class Myself:
             return _NO_NEWS
         was_alive, earlier_doings, self._doings = me.alive, self._doings, _doings_of(now)
         is_changed = restarted or self._doings != earlier_doings
-        if is_changed:
-            self._read_standing(now)
+        self._read_standing(now)
         self._read_body(now)
         if me.alive and me.weapon:
             self._rules.check_stats(now[STATS:PERSISTANT], now[PLAYER["weapon"]])
