@@ -72,14 +72,14 @@ def rows(name: str, arguments: argparse.Namespace, pool: ProcessPoolExecutor) ->
     for person in matches[0]:
         outcomes = [match[person] for match in matches]
         share = ratio_interval([each.kills for each in outcomes], [each.kills + each.deaths for each in outcomes])
-        share = share._replace(low=max(share.low, 0.0), high=min(share.high, 1.0))
+        share = share.clipped()
         scores = ", ".join(f"{each.kills}:{each.deaths}" for each in outcomes)
         found.append([person, CASES[name].bots, share, scores, ", ".join(f"{each.level:.1f}" for each in outcomes)])
     return found
 
 
 def main() -> None:
-    options = parser(__doc__, CASES)
+    options = parser(__doc__, CASES, can_resume=False)
     options.add_argument("--minutes", type=float, default=12)
     arguments = options.parse_args()
     with ProcessPoolExecutor(arguments.jobs) as pool:

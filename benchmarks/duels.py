@@ -16,12 +16,13 @@ HELD_OUT_MAPS = ("am_lavaarena", "blitzkrieg3", "dm6ish", "oa_dm7", "oa_minia", 
 """Chosen before any tuning, and never watched during it."""
 
 
-def parser(description: str | None, parts: Iterable[str]) -> argparse.ArgumentParser:
+def parser(description: str | None, parts: Iterable[str], *, can_resume: bool = True) -> argparse.ArgumentParser:
     """Return the options that these benchmarks share."""
     made = argparse.ArgumentParser(description=description)
     made.add_argument("parts", nargs="*", default=list(parts), help="default: %(default)s")
     made.add_argument("--matches", type=int, help="for each figure, in place of the part's own number")
-    made.add_argument("--out", type=Path, help="keep the matches here, and resume from them")
+    if can_resume:
+        made.add_argument("--out", type=Path, help="keep the matches here, and resume from them")
     made.add_argument("--jobs", type=int, help="matches at once; default: one for each core")
     return made
 
@@ -76,8 +77,7 @@ def shares(results: Iterable[MatchResult]) -> list[float]:
 
 def share_interval(results: Iterable[MatchResult]) -> Estimate:
     """Return our bot's mean frag share, with its 95% interval cut to what a share can be."""
-    found = mean_interval(shares(results))
-    return found._replace(low=max(found.low, 0.0), high=min(found.high, 1.0))
+    return mean_interval(shares(results)).clipped()
 
 
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

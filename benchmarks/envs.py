@@ -1,6 +1,5 @@
 """The curve of the training example."""
 
-import argparse
 import json
 import subprocess
 import sys
@@ -10,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.duels import parser, print_table
+from benchmarks.duels import print_table
 from botclient.arena.tournament.statistics import mean_interval, welch_test
 
 CURVE = Path("docs/images/training.png")
 
 
-def training(arguments: argparse.Namespace) -> None:
+def main() -> None:
     from matplotlib.figure import Figure
 
     with tempfile.TemporaryDirectory() as folder:
@@ -40,9 +39,5 @@ def training(arguments: argparse.Namespace) -> None:
     figure.savefig(CURVE, dpi=90)
 
 
-PARTS = {part.__name__: part for part in (training,)}
-
 if __name__ == "__main__":
-    given = parser(__doc__, PARTS).parse_args()
-    for part in given.parts:
-        PARTS[part](given)
+    main()

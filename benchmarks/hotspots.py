@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from statistics import fmean
 
-from benchmarks.duels import duels, parser, play_watched, print_table, shares
+from benchmarks.duels import duels, play_watched, print_table, shares
 from botclient import Entrant, Intent, Kill, Match, MatchPlan, Spawned, World
 from botclient.arena.tournament.statistics import mean_interval, paired_test
 
@@ -61,7 +61,7 @@ def compare(arguments: argparse.Namespace) -> None:
     """Play `sqlitebot` as it is, and without each idea."""
 
     def play(**settings: object) -> list[tuple[float, ...]]:
-        plans = duels(Entrant("sqlitebot", settings=settings), arguments.matches or MATCHES, MINUTES)
+        plans = duels(Entrant("sqlitebot", settings=settings), arguments.matches, MINUTES)
         return list(zip(*map(_measure, plans), strict=True))
 
     def rows() -> Iterator[list[object]]:
@@ -83,4 +83,6 @@ def compare(arguments: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    compare(parser(__doc__, ["compare"]).parse_args())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=MATCHES, help="for each figure; default: %(default)s")
+    compare(parser.parse_args())

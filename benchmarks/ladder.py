@@ -24,7 +24,7 @@ def share(results: list[MatchResult], level: int) -> tuple[Estimate, str]:
     own = [each.kills for result in results for each in result.players if each.name == at_level(level).name]
     totals = [sum(each.kills for each in result.players) for result in results]
     found = ratio_interval(own, totals)
-    return found._replace(low=max(found.low, 0.0), high=min(found.high, 1.0)), f"{sum(own)}:{sum(totals) - sum(own)}"
+    return found.clipped(), f"{sum(own)}:{sum(totals) - sum(own)}"
 
 
 def steps(arguments: argparse.Namespace) -> Iterator[list[object]]:

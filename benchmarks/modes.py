@@ -37,13 +37,15 @@ CASES = {
 }
 
 
-def plan(case: Case, character: str, seed: int, minutes: float) -> MatchPlan:
+def plan(
+    case: Case, character: str, seed: int, minutes: float, settings: Mapping[str, object] | None = None
+) -> MatchPlan:
     """The seed picks the map. After each turn through the maps, the sides swap colours and join order."""
     turn, index = divmod(seed, len(case.maps))
     joins_first = turn % 2 == 1
     teams = (Team.RED, Team.BLUE) if joins_first else (Team.BLUE, Team.RED)
     our_team, their_team = teams if case.mode.has_teams else (None, None)
-    players: list[Entrant | Native] = [Entrant("adaptive", character, team=our_team)] * len(STRONGEST)
+    players: list[Entrant | Native] = [Entrant("adaptive", character, settings or {}, team=our_team)] * len(STRONGEST)
     players += [Native(name, skill=5, team=their_team) for name in STRONGEST]
     if not joins_first:
         players.reverse()
@@ -63,7 +65,7 @@ def share(results: Sequence[MatchResult]) -> Estimate:
     """Return our share of all points, with its interval over matches."""
     pairs = [points(result) for result in results]
     found = ratio_interval([ours for ours, _ in pairs], [ours + theirs for ours, theirs in pairs])
-    return found._replace(low=max(found.low, 0.0), high=min(found.high, 1.0))
+    return found.clipped()
 
 
 def row(name: str, character: str, arguments: argparse.Namespace) -> list[object]:

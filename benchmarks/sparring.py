@@ -15,11 +15,11 @@ from itertools import pairwise
 import numpy as np
 from scipy.spatial import KDTree
 
+from benchmarks.wandering import DEVELOPMENT_MAPS
 from botclient import STEP_MS, Entrant, Intent, ItemKind, Match, MatchPlan, Mode, Pickup, ServerOptions, World
 from botclient.arena.tournament.statistics import frag_share, mean_interval
 from brains.sparring import LEAGUE
 
-MAPS = ("aggressor", "oa_dm4", "oa_rpg3dm2", "pul1duel-oa", "oa_shouse", "wrackdm17")
 SPOT_RADIUS = 250.0
 BIG_ITEM = 50
 SIDEWAYS_SPEED = 100.0  # game units a second; anything slower is no dodge
@@ -118,7 +118,7 @@ def duel(habit: str, map_name: str, minutes: float, seed: int, settings: dict[st
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--habits", nargs="+", default=LEAGUE, choices=LEAGUE)
-    parser.add_argument("--maps", nargs="+", default=MAPS)
+    parser.add_argument("--maps", nargs="+", default=DEVELOPMENT_MAPS)
     parser.add_argument("--minutes", type=float, default=4.0)
     parser.add_argument("--seed", type=int, default=0, help="that of the first map's match; the next has one more")
     parser.add_argument("--set", nargs="+", default=[], metavar="KEY=VALUE", help="settings for the member")

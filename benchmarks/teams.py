@@ -10,8 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.duels import STRONGEST, parser, print_table, side_total
-from botclient import Entrant, Intent, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions, Team, Vec3, World
+from benchmarks.duels import parser, print_table, side_total
+from benchmarks.modes import Case, plan
+from botclient import Entrant, Intent, Match, MatchPlan, MatchResult, Mode, Native, ServerOptions, Vec3, World
 from botclient.arena.tournament.pool import play_matches
 from botclient.arena.tournament.statistics import mean_interval, ratio_interval
 from brains import Strategist
@@ -26,18 +27,6 @@ IMAGES = Path("docs/images")
 Settings = Mapping[str, object]
 
 
-def _three_against_three(mode: Mode, maps: Sequence[str], settings: Settings, seed: int) -> MatchPlan:
-    """The seed picks the map. After each turn through the maps, the teams swap colours and join order."""
-    turn, index = divmod(seed, len(maps))
-    joins_first = turn % 2 == 1
-    our_team, their_team = (Team.RED, Team.BLUE) if joins_first else (Team.BLUE, Team.RED)
-    players: list[Entrant | Native] = [Entrant("adaptive", "champion", settings, team=our_team)] * len(STRONGEST)
-    players += [Native(name, skill=5, team=their_team) for name in STRONGEST]
-    if not joins_first:
-        players.reverse()
-    return MatchPlan(players, minutes=5, seed=seed, server=ServerOptions(maps[index], mode, "max"))
-
-
 def _tally(results: Sequence[MatchResult], figure: str) -> tuple[int, int]:
     return side_total(results, figure, is_ours=True), side_total(results, figure, is_ours=False)
 
@@ -46,8 +35,8 @@ def strength(arguments: argparse.Namespace) -> None:
     """Play team matches against the strongest built-in bots."""
 
     def row(mode: Mode, maps: Sequence[str], figure: str, settings: Settings) -> list[object]:
-        seeds = range((arguments.matches or 2) * len(maps))
-        plans = [_three_against_three(mode, maps, settings, seed) for seed in seeds]
+        seeds = range(arguments.matches or 2 * len(maps))
+        plans = [plan(Case(mode, maps), "champion", seed, 5, settings) for seed in seeds]
         results = play_matches(plans, arguments.out, jobs=arguments.jobs)
         by_match = [_tally([result], figure) for result in results]
         share = ratio_interval([own for own, _ in by_match], [own + other for own, other in by_match])

@@ -7,7 +7,8 @@ from dataclasses import replace
 from botclient.errors import UsageError
 from botclient.games.registry import default_game
 from botclient.world.events import Event
-from botclient.world.state import Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import World
 from botclient.world.things import NEVER, UNLIMITED, Item, Me, Player, Projectile, Team
 from botclient.world.vector import Vec3
 from characteristics.toml_files import nearest_name

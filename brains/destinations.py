@@ -5,7 +5,8 @@ import random
 
 import numpy as np
 
-from botclient import Navigation, TripStatus, Vec3, World
+from botclient import Character, Item, Navigation, TripStatus, Vec3, World, item_worth
+from brains.plans import Plan
 
 USELESS_ITEM_TABOO_MS = 3000
 """How long an item is left alone after standing on it did nothing for us."""
@@ -21,6 +22,17 @@ _EXPOSURE_COST_S = 2.0  # of a point that the whole map sees
 def is_worth_a_trip(world: World, navigation: Navigation, place: Vec3) -> bool:
     """Tell whether a place can be reached, and is not right here."""
     return _NEAR_ENOUGH_S < navigation.travel_seconds(world.me.position, place) < math.inf
+
+
+def is_on_the_way(
+    world: World, navigation: Navigation, own: Plan, duty: Plan, tastes: Character, s_per_worth: float
+) -> bool:
+    """Tell whether a plan of our own is for an item that is there, and delays a duty by less than its worth allows."""
+    item, here, seconds = own.goal, world.me.position, navigation.travel_seconds
+    if not isinstance(item, Item) or not item.available or duty.place is None:
+        return False
+    delay_s = seconds(here, item.position) + seconds(item.position, duty.place) - seconds(here, duty.place)
+    return delay_s < item_worth(world, item, tastes) * s_per_worth
 
 
 def trip_has_ended(world: World, place: Vec3 | None) -> bool:

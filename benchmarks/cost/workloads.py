@@ -131,6 +131,6 @@ async def _play(addresses: dict[Bot, str], seconds: float) -> Figures:
 
 
 if __name__ == "__main__":
-    if hasattr(botclient, "tune_process"):  # before it existed, every process was tuned
+    if hasattr(botclient, "tune_process"):  # a release without it tunes every process
         botclient.tune_process()
     print(json.dumps({"duel": duel, "env": env, "crowd": crowd}[sys.argv[1]](*sys.argv[2:])))

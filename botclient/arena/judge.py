@@ -17,7 +17,7 @@ def best_first(tallies: Iterable[Tally]) -> list[Tally]:
 
 
 class Judge(ABC):
-    """Tells a match how long it has run and who leads. The score always comes from the server's log."""
+    """Tells a match how long it has run and who leads. The players' scores come from the server's log."""
 
     minutes: float
     """The match's length in game minutes: as planned, unless the judge has cut it short."""

@@ -48,8 +48,8 @@ def match(
 ) -> None:
     """Play a match on a server of our own.
 
-    With no players named, one of our bots plays three built-in ones (one in a duel). With only --native or --program,
-    one of ours joins them; a single --bot with neither gets the default opponents.
+    With no players named, one of our bots plays three built-in ones (one in any mode but ffa). With only --native or
+    --program, one of ours joins them; a single --bot with neither gets the default opponents.
     """
     from botclient.arena.match import Match, default_recording_name
     from botclient.arena.plan import Entrant, MatchPlan, Native, PlannedPlayer, Program

@@ -33,7 +33,9 @@ MemoryFile = Annotated[
 Download = Annotated[bool, typer.Option("--download", help="Fetch the files that the server offers and we lack.")]
 LogJson = Annotated[bool, typer.Option("--log-json", help="Write all that goes to stderr as JSON lines.")]
 Password = Annotated[str, typer.Option(envvar="BOTCLIENT_PASSWORD", help="The server's password.")]
-Commander = Annotated[str | None, typer.Option(metavar="sap", help="In team games, put the bots under a commander.")]
+Commander = Annotated[
+    str | None, typer.Option(metavar="sap|random|STRATEGY", help="In team games, put the bots under a commander.")
+]
 
 
 def parse_mode(text: str) -> Mode:

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from botclient.arena.tournament.tournament import Tournament
 
 _MAX_JOBS = 1024
-_TERMINATED = 128 + signal.SIGTERM  # the exit status, as shells give it
 
 
 def tournament(
@@ -60,7 +59,7 @@ def tournament(
         raise UsageError(f"{file} would run the programs above with your rights; to agree, add --allow-programs.")
     if not scheduler:
         default_game().hosting().find_program(server)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(output.TERMINATED))
     try:
         with output.loading_progress() as loading, _progress(contest) as report:
             results = contest.play(PoolOptions(jobs, scheduler, loading=loading), report)

@@ -30,7 +30,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         self.observation_space = observation_space(self.interface)
         """The numbers that `interface.observation_names` names, each from -1 to 1."""
         self.action_space = action_space(self.interface)
-        """Several choices at once; which ones depends on the option `actions`."""
+        """A `MultiDiscrete`, or a `Box` for `continuous` and `pointing` actions."""
         self.render_mode = self._episodes.render_mode
         """None, or "rgb_array"."""
         self.metadata = self.metadata | {"render_fps": self._episodes.frames_per_second}

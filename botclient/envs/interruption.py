@@ -1,6 +1,6 @@
 """Putting Ctrl-C off. Raised in the middle of a frame, it would leave the players out of step with the server."""
 
-# What `signal` wraps. The wrapper tries to turn each handler into an enum, which took a twentieth of a step.
+# What `signal` wraps. The wrapper tries to turn each handler into an enum, which costs a twentieth of a step.
 import _signal  # type: ignore[import-not-found]
 from types import FrameType
 from typing import Any

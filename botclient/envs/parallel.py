@@ -51,7 +51,7 @@ class ArenaEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
         self.observation_spaces = {name: observation_space(self.interface) for name in teams}
         """For each agent, the numbers that `interface.observation_names` names, each from -1 to 1."""
         self.action_spaces = {name: action_space(self.interface) for name in teams}
-        """For each agent, several choices at once; which ones depends on the option `actions`."""
+        """For each agent, a `MultiDiscrete`, or a `Box` for `continuous` and `pointing` actions."""
         self._state_interface = PolicyInterface(senses=list(dict.fromkeys([*self.interface.senses, "position"])))
         numbers = len(teams) * len(self._state_interface.observation_names)
         self.state_space = spaces.Box(-1, 1, (numbers,), np.float32)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 
 from botclient.errors import UsageError
 from botclient.world.events import DamageTaken, Event, FlagAction, FlagEvent, Kill, Pickup, ShotResolved, TeamScored
-from botclient.world.state import Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import World
 from characteristics import nearest_name
 
 RewardFunction = Callable[[World, Sequence[Event]], float]

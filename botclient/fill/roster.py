@@ -11,6 +11,7 @@ from botclient.bot.characters import find_character
 from botclient.bot.paths import locate, locate_setting
 from botclient.bot.registry import DEFAULT_BRAIN, make_brain
 from botclient.errors import BotclientError, UsageError
+from botclient.games.hosting import MAX_PLAYERS
 from botclient.text import plain
 from characteristics import Character, InvalidFile
 from characteristics.levels import HIGHEST_LEVEL, LOWEST_LEVEL, level_character
@@ -18,7 +19,6 @@ from characteristics.toml_files import read_toml, validate
 
 FORMAT_VERSION = 1
 DEFAULT_ROSTER = Path(__file__).with_name("roster.toml")
-MAX_PLAYERS = 32
 MAX_BOTS = 256
 MAX_LINES = 200  # for one occasion
 MAX_LINE_CHARS = 110  # which leaves room for a player's name

@@ -12,7 +12,7 @@ from botclient.games.library import ItemType, Library
 from botclient.games.link import GameLink, JoinOptions, Room
 from botclient.games.recordings.files import RecordingFile
 from botclient.games.recordings.reader import RecordingReader
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.weapon import Weapon
 from characteristics import Character
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from botclient.world.mode import Mode
 from botclient.world.navigation import Navigation
-from botclient.world.state import Mode
 from botclient.world.terrain import Terrain
 from botclient.world.things import ItemKind, Team
 from botclient.world.vector import Vec3

@@ -19,8 +19,8 @@ ENEMIES, TEAMMATES, WALL_RAYS, FLOOR_RAYS = 3, 2, 16, 4
 ITEM_KINDS = (ItemKind.HEALTH, ItemKind.ARMOR, ItemKind.WEAPON, ItemKind.AMMO)
 
 # What counts as 1 in an observation.
-_FAR = 2000.0  # units
-_WALL_REACH = 1000.0  # units; also for heights
+FAR = 2000.0  # units
+WALL_REACH = 1000.0  # units; also for heights
 _FLOOR_REACH = 128.0  # units
 _FAST = 640.0  # units a second
 _FINE_DEG = 10.0
@@ -30,7 +30,7 @@ _LONGEST_RELOAD_MS = 1500
 _FULL = 200  # health, armour or ammo
 _HEAVY_DAMAGE = 100
 
-_FEELERS = Feelers(WALL_RAYS, _WALL_REACH, FLOOR_RAYS, _FLOOR_REACH)
+_FEELERS = Feelers(WALL_RAYS, WALL_REACH, FLOOR_RAYS, _FLOOR_REACH)
 
 PLACE = ("known", "ahead", "left", "distance", "height")
 _PLAYER = (*PLACE, "visible", "age", "fine_yaw", "fine_pitch", "closing", "crossing", "health", "firing")
@@ -105,7 +105,7 @@ class View:
         x, y, z = position[0] - here[0], position[1] - here[1], position[2] - here[2]
         level = math.hypot(x, y)
         ahead, left = x * self._cosine + y * self._sine, y * self._cosine - x * self._sine
-        return 1.0, ahead / (level or 1.0), left / (level or 1.0), math.hypot(level, z) / _FAR, z / _WALL_REACH
+        return 1.0, ahead / (level or 1.0), left / (level or 1.0), math.hypot(level, z) / FAR, z / WALL_REACH
 
     def ranked(self, players: Iterable[Player]) -> list[Player]:
         """Return those whose place is known: the visible first, and then the nearest."""

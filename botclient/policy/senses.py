@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from botclient.policy import depth, ways
-from botclient.policy.observations import PLACE, View, padded
+from botclient.policy.observations import FAR, PLACE, View, padded
 from botclient.world.objectives import Objective, ObjectiveKind, opposite
 from botclient.world.sight import compass
 from botclient.world.state import World
@@ -27,7 +27,6 @@ _MAP_REACH = 4096.0  # units from the map's origin
 _LONG_WAIT_MS = 35_000
 _HIGH_SCORE = 50
 _ARMFUL = 5
-_FAR = 2000.0
 _MANY_LABELS = 10
 _WIDE_MISS = 300.0
 _LONG_FLIGHT_S = 2.0
@@ -111,7 +110,7 @@ def _threat(world: World, view: View) -> list[float]:
 
 def _depth(world: World, view: View) -> NDArray[np.float32]:
     image = depth.depth_image(world)
-    return np.concatenate([image.depth / _FAR, image.labels / np.float32(_MANY_LABELS)], axis=None)
+    return np.concatenate([image.depth / FAR, image.labels / np.float32(_MANY_LABELS)], axis=None)
 
 
 def _objectives(world: World, view: View) -> list[float]:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from botclient.policy.interface import PolicyInterface
+from botclient.policy.observations import FAR, WALL_REACH
 from botclient.policy.senses import FOOTING_MOVES
 from botclient.policy.ways import PRIZES
 from botclient.world.sight import compass
@@ -29,7 +30,7 @@ _LOOKS = 3 + len(_ROUTES) + FOOTING_MOVES  # the first is at the enemy
 _FOOTING = [f"{what}{move}" for move in range(FOOTING_MOVES) for what in ("progress", "hazard")]
 _QUALITIES = 7
 _WIDTH = 256
-_FAR, _HIGH, _EYE_ABOVE_CHEST = 2000.0, 1000.0, 22.0  # units; the first two count as 1 in an observation
+_EYE_ABOVE_CHEST = 22.0  # units
 _LEAST_SPREAD = 0.05  # of an input, by which it is divided
 _LEANING_LOGITS = 2.0
 _AGREEMENT = 0.3  # directions about this near each other pool their chances
@@ -149,9 +150,9 @@ def _inputs(observations: Tensor) -> Tensor:
 
 def _enemy_direction(observations: Tensor) -> Tensor:
     distance, height = _columns(observations, "enemy0.distance", "enemy0.height").unbind(1)
-    across = ((distance * _FAR).square() - (height * _HIGH).square()).clamp(min=1).sqrt()
+    across = ((distance * FAR).square() - (height * WALL_REACH).square()).clamp(min=1).sqrt()
     level = _directions(observations, ["enemy0."])[:, 0] * across[:, None]
-    return _unit(torch.cat([level, (height * _HIGH - _EYE_ABOVE_CHEST)[:, None]], 1))
+    return _unit(torch.cat([level, (height * WALL_REACH - _EYE_ABOVE_CHEST)[:, None]], 1))
 
 
 def _columns(observations: Tensor, *names: str) -> Tensor:

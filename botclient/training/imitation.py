@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor, nn
 
+from botclient.games.library import Progress
 from botclient.policy.observations import FLOOR_RAYS, WALL_RAYS
 from botclient.policy.senses import FOOTING_MOVES
 from botclient.training.actor import INTERFACE, Actor
-from botclient.training.reinforcement import Progress
 from botclient.training.run_folder import Point, RunFolder
 
 ACTOR_FILE = "actor.pt"
@@ -67,7 +67,7 @@ def load_lessons(folder: RunFolder, rounds: int) -> Lessons:
     return Lessons(*(np.concatenate([file[field] for file in files]) for field in Lessons._fields))
 
 
-def fit(actor: Actor, lessons: Lessons, is_new: bool, epochs: int = _EPOCHS) -> None:
+def fit(actor: Actor, lessons: Lessons, is_new: bool) -> None:
     """Learn from the steps in which the agent lived, half of them in a mirror."""
     alive = lessons.observations[:, _NAMES.index("alive")] > 0
     observations, actions = (torch.from_numpy(each[alive]) for each in lessons)
@@ -75,10 +75,10 @@ def fit(actor: Actor, lessons: Lessons, is_new: bool, epochs: int = _EPOCHS) -> 
         actor.scale_to(observations)
     batches = -(-len(actions) // _BATCH)
     optimiser = torch.optim.AdamW(actor.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=epochs * batches + 1, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=_EPOCHS * batches + 1, pct_start=0.1)
     mirror = _Mirror()
     actor.train()
-    for _ in range(epochs):
+    for _ in range(_EPOCHS):
         for number, rows in enumerate(torch.randperm(len(actions)).split(_BATCH)):
             batch = observations[rows], actions[rows]
             optimiser.zero_grad()

@@ -13,10 +13,11 @@ from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 from torch import Tensor, nn
 
 from botclient.envs.duel import DuelEnv
+from botclient.games.library import Progress
 from botclient.training.actor import INTERFACE, LEANINGS, Actor
 from botclient.training.export import LikeliestAction, export
 from botclient.training.imitation import TEACHERS_SHARES, imitate, load_actor
-from botclient.training.reinforcement import Progress, reinforce
+from botclient.training.reinforcement import reinforce
 from botclient.training.run_folder import IMITATION_MODEL_FILE, MODEL_FILE, RunFolder
 from botclient.training.workers import vector_env
 

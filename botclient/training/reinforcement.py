@@ -1,19 +1,18 @@
 """Reinforcement by PPO, with checkpoints."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 
+from botclient.games.library import Progress
 from botclient.training.run_folder import Point, RunFolder
 
 CHECKPOINT_FILE = "ppo.zip"
 CHECKPOINT_INTERVAL_S = 60.0
-
-Progress = Callable[[str, float], None]
 
 
 def reinforce(

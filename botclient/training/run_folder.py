@@ -7,7 +7,6 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, Field, ValidationError
 
 from botclient.errors import UsageError
-from botclient.writing import write_whole
 
 FORMAT_VERSION = 1
 STATE_FILE = "training.json"
@@ -64,4 +63,4 @@ class RunFolder:
             raise UsageError(f"Cannot write {self.path / name} ({error.strerror}); make room, and resume.") from None
 
     def save_state(self) -> None:
-        self.write(STATE_FILE, lambda path: write_whole(path, self.state.model_dump_json()))
+        self.write(STATE_FILE, lambda path: path.write_text(self.state.model_dump_json(), "utf-8"))

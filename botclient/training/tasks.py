@@ -7,9 +7,10 @@ from typing import Any
 import gymnasium
 from stable_baselines3.common.utils import LinearSchedule
 
+from botclient.games.library import Progress
 from botclient.training.export import LikeliestAction, export
 from botclient.training.focus import Focus, FocusedEnv, Unfocused
-from botclient.training.reinforcement import Progress, reinforce
+from botclient.training.reinforcement import reinforce
 from botclient.training.run_folder import MODEL_FILE, RunFolder
 from botclient.training.workers import vector_env
 

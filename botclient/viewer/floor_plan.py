@@ -13,8 +13,8 @@ from botclient.games.library import GameMap, Progress
 from botclient.games.registry import game_named
 from botclient.logs import log
 from botclient.viewer.page_data import rounded
+from botclient.world.mode import Mode
 from botclient.world.navigation import Way
-from botclient.world.state import Mode
 from botclient.world.terrain import ORIGIN_HEIGHT, Footing, Terrain
 from botclient.world.vector import Vec3
 

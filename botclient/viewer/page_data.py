@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.vector import Vec3
 
 _FURTHEST_COORDINATE = 1e7

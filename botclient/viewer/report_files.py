@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 
 from botclient.errors import UsageError
 from botclient.viewer.series import Record, Shots
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 
 READABLE_VERSION = 1
 MAX_FILE_BYTES = 256 * 2**20

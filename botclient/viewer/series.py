@@ -12,7 +12,8 @@ from botclient.world.brain import Brain
 from botclient.world.display import MAX_ENTRIES, MAX_HEAT_MAPS, Display
 from botclient.world.events import Kill, MapStarted, Pickup, ShotResolved
 from botclient.world.intent import Intent
-from botclient.world.state import Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import World
 from botclient.world.things import Team
 from botclient.world.vector import Vec3
 from botclient.writing import write_whole

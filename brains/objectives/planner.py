@@ -2,12 +2,13 @@
 
 import random
 
-from botclient import STEP_MS, Character, Intent, Item, Mutator, Navigation, Player, World, item_worth
+from botclient import STEP_MS, Character, Intent, Mutator, Navigation, Player, World
 from brains.contacts import Contacts
+from brains.destinations import is_on_the_way
 from brains.game_time import is_recent, life_started
 from brains.objectives.carrying import FlagPlay
 from brains.objectives.destroying import DestroyPlay, shoot_at_target
-from brains.objectives.errands import Errands, seconds_to
+from brains.objectives.errands import Errands
 from brains.objectives.harvesting import HarvestPlay
 from brains.objectives.holding import HoldPlay
 from brains.objectives.roles import role_of
@@ -47,9 +48,11 @@ class ObjectivePlanner:
             return own
         if self._planned_ms is None or not is_recent(world, self._planned_ms, _RETHINK_MS):
             self._duty, self._planned_ms = self._choose(world, navigation, strategy), world.time_ms
-        if self._duty is None or self._is_on_the_way(world, navigation, own, self._duty):
+        duty = self._duty
+        if duty is None:
             return own
-        return self._duty
+        s_per_worth = self._settings.detour_s_per_worth * (_DETOUR_URGENCY_LIMIT - duty.urgency)
+        return own if is_on_the_way(world, navigation, own, duty, self._character, s_per_worth) else duty
 
     def amend(self, world: World, intent: Intent) -> None:
         """Shoot at what is to be destroyed, and at nothing during a warm-up."""
@@ -67,15 +70,6 @@ class ObjectivePlanner:
             play = next((play for play in self._plays if play.suits(objectives)), None)
             return play.duty(world, navigation, role, objectives) if play else None
         return round_duty(world, navigation, role, self._errands)
-
-    def _is_on_the_way(self, world: World, navigation: Navigation, own: Plan, duty: Plan) -> bool:
-        item = own.goal
-        if not isinstance(item, Item) or not item.available or duty.place is None:
-            return False
-        worth_s = item_worth(world, item, self._character) * self._settings.detour_s_per_worth
-        allowed_s = worth_s * (_DETOUR_URGENCY_LIMIT - duty.urgency)
-        by_item_s = seconds_to(world, navigation, item.position) + navigation.travel_seconds(item.position, duty.place)
-        return by_item_s - seconds_to(world, navigation, duty.place) < allowed_s
 
 
 def _is_one_hit(world: World) -> bool:

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from botclient import Character, Item, Navigation, Vec3, World, item_worth
+from botclient import Character, Navigation, Vec3, World
 from brains.contacts import Contact, Contacts
+from brains.destinations import is_on_the_way
 from brains.game_time import is_recent
 from brains.plans import Plan, Stance
 from brains.teams.radio import Radio
@@ -39,7 +40,7 @@ class StancePlanner:
         if stance is not self._stance or not is_recent(world, self._planned_ms, _RETHINK_MS):
             self._stance, self._planned_ms = stance, world.time_ms
             self._duty = self._choose(world, navigation, stance)
-            if self._duty and self._is_on_the_way(world, navigation, own, self._duty):
+            if self._duty and is_on_the_way(world, navigation, own, self._duty, self._character, _DETOUR_S_PER_WORTH):
                 self._duty = None
         return self._duty or own
 
@@ -69,15 +70,6 @@ class StancePlanner:
         if mate is None or navigation.travel_seconds(here, places[mate]) < _BESIDE_MATE_S:
             return None
         return _go_to(world, navigation, navigation.nearest(places[mate]), f"joining {world.name_of(mate)}")
-
-    def _is_on_the_way(self, world: World, navigation: Navigation, own: Plan, duty: Plan) -> bool:
-        item, here = own.goal, world.me.position
-        if not isinstance(item, Item) or not item.available or duty.place is None:
-            return False
-        allowed_s = item_worth(world, item, self._character) * _DETOUR_S_PER_WORTH
-        seconds = navigation.travel_seconds
-        by_item_s = seconds(here, item.position) + seconds(item.position, duty.place)
-        return by_item_s - seconds(here, duty.place) < allowed_s
 
 
 def _go_to(world: World, navigation: Navigation, point: int, reason: str) -> Plan | None:

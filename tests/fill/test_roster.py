@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from botclient import UsageError
-from botclient.fill.roster import DEFAULT_ROSTER, MAX_PLAYERS, BotEntry, read_roster
+from botclient.fill.roster import DEFAULT_ROSTER, BotEntry, read_roster
+from botclient.games.hosting import MAX_PLAYERS
 from protocol.quake3.text import build_info, parse_info
 
 

@@ -75,7 +75,7 @@ class Seat(ABC):
 
 @dataclass(frozen=True)
 class OutsideEntrant(Entrant, ABC):
-    """A plan's entry for a player that no brain of ours plays. Each such kind of seat defines one beside itself."""
+    """A plan's entry that makes its own seat. Each such kind of seat defines one beside itself."""
 
     @abstractmethod
     def make_seat(self, index: int, server: ServerOptions) -> Seat:

@@ -33,6 +33,10 @@ class Estimate(NamedTuple):
     matches: int
     """How many matches it rests on."""
 
+    def clipped(self, least: float = 0.0, most: float = 1.0) -> "Estimate":
+        """Cut the interval to the values that the figure can take. NaN stays."""
+        return self._replace(low=max(self.low, least), high=min(self.high, most))
+
     def __format__(self, spec: str) -> str:
         mean, low, high = (format(value, spec or ".2f") for value in self[:3])
         if math.isnan(self.mean):

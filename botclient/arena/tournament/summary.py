@@ -119,7 +119,7 @@ def _head_to_head(entrants: dict[str, list[Appearance]]) -> list[Row]:
                 partners = [theirs[getattr(each, attribute)] for each in paired]
                 test = statistics.paired_test([each.share for each in paired], [each.share for each in partners])
                 row = {"first": first, "second": second, "basis": basis, "pairs": test.difference.matches}
-                rows.append(row | {"share_difference": _clip(test.difference, least=-1.0), "p_value": test.p_value})
+                rows.append(row | {"share_difference": test.difference.clipped(least=-1.0), "p_value": test.p_value})
                 break
     adjusted = statistics.holm([row["p_value"] for row in rows])
     return [row | {"p_holm": p_value} for row, p_value in zip(rows, adjusted, strict=True)]
@@ -140,9 +140,9 @@ def _weapons(own: list[Appearance]) -> Iterator[Row]:
         yield {
             "weapon": weapon,
             **{figure: sum(counts[figure]) for figure in ("shots", "hits", "kills", "damage", "self_damage")},
-            "accuracy": _clip(statistics.ratio_interval(counts["hits"], counts["shots"])),
-            "damage_per_shot": _clip(statistics.ratio_interval(counts["damage"], counts["shots"]), math.inf),
-            "server_accuracy": _clip(statistics.ratio_interval(counts["server_hits"], counts["server_shots"])),
+            "accuracy": statistics.ratio_interval(counts["hits"], counts["shots"]).clipped(),
+            "damage_per_shot": statistics.ratio_interval(counts["damage"], counts["shots"]).clipped(most=math.inf),
+            "server_accuracy": statistics.ratio_interval(counts["server_hits"], counts["server_shots"]).clipped(),
         }
 
 
@@ -155,7 +155,11 @@ def _items(own: list[Appearance]) -> Iterator[Row]:
     taken = [sum((Counter(player.items) for player in each.players), Counter[str]()) for each in own]
     for item in sorted({name for counts in taken for name in counts}):
         per_match = [counts[item] for counts in taken]
-        yield {"item": item, "taken": sum(per_match), "per_match": _clip(statistics.mean_interval(per_match), math.inf)}
+        yield {
+            "item": item,
+            "taken": sum(per_match),
+            "per_match": statistics.mean_interval(per_match).clipped(most=math.inf),
+        }
 
 
 def _match(appearance: Appearance) -> Row:
@@ -203,13 +207,8 @@ def _record(verdicts: list[str]) -> Row:
 
 
 def _share(own: list[Appearance]) -> Estimate:
-    return _clip(statistics.mean_interval(each.share for each in own))
+    return statistics.mean_interval(each.share for each in own).clipped()
 
 
 def _rate(own: list[Appearance], figure: str) -> Estimate:
-    return _clip(statistics.mean_interval(each.total(figure) / each.result.minutes for each in own), math.inf)
-
-
-def _clip(estimate: Estimate, most: float = 1.0, least: float = 0.0) -> Estimate:
-    """Cut an interval to the values that the figure can take. NaN stays, by standing first."""
-    return estimate._replace(low=max(estimate.low, least), high=min(estimate.high, most))
+    return statistics.mean_interval(each.total(figure) / each.result.minutes for each in own).clipped(most=math.inf)

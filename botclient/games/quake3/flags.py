@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from botclient.games.quake3.numbering import CS_FLAG_STATES
 from botclient.text import plain
 from botclient.world.events import FlagAction, FlagEvent
+from botclient.world.mode import Mode
 from botclient.world.objectives import BOTH_TEAMS
-from botclient.world.state import Mode, World
+from botclient.world.state import World
 from botclient.world.things import Flag, FlagState, Player, Team
 from botclient.world.vector import ZERO
 

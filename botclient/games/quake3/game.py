@@ -21,7 +21,7 @@ from botclient.games.quake3.server.hosting import Quake3Hosting
 from botclient.games.recordings.files import RecordingFile
 from botclient.games.recordings.reader import RecordingReader
 from botclient.text import plain
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.weapon import Weapon
 from characteristics import Character
 from protocol.quake3.text import to_int

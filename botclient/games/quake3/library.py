@@ -12,8 +12,8 @@ from botclient.games.quake3.files.sources import fold
 from botclient.games.quake3.maps.level import Level, load_level
 from botclient.games.quake3.numbering import GAME_TYPES
 from botclient.navigation.graph import NavGraph
+from botclient.world.mode import Mode
 from botclient.world.navigation import Navigation
-from botclient.world.state import Mode
 from botclient.world.terrain import Terrain
 from botclient.world.vector import Vec3
 from characteristics.toml_files import nearest_name

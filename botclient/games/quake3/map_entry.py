@@ -10,9 +10,10 @@ from botclient.errors import Disconnected, GameDataError, TimedOut, UsageError
 from botclient.games.link import JoinOptions
 from botclient.games.quake3.connection import Connection
 from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.pak_lists import MissingPaks, WantedPak
 from botclient.games.quake3.files.pure import missing_paks_error, pure_proof
 from botclient.games.quake3.maps.level import Level, load_level
-from botclient.games.quake3.matching.server_files import MissingPaks, WantedPak, files_for
+from botclient.games.quake3.matching.server_files import files_for
 from botclient.games.quake3.observer import map_of
 from botclient.logs import log
 from protocol.quake3.download import GAMESTATE_COMMAND

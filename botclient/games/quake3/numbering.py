@@ -1,7 +1,7 @@
 """The game's numbers (`bg_public.h`), as baseq3 has them. A `Ruleset` says where another game code differs."""
 
 from botclient.world.events import SoundKind
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.things import Team
 
 MAX_CLIENTS = 64

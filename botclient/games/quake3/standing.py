@@ -3,7 +3,8 @@
 from botclient.games.link import JoinOptions
 from botclient.logs import log
 from botclient.text import plain
-from botclient.world.state import Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import World
 from botclient.world.things import NEVER, Player, Team
 
 _TEAM_RETRY_MS = 6000  # the game allows one change in five seconds

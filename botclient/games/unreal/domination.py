@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from botclient.games.unreal import units
 from botclient.games.unreal.roster import TEAMS, clean_name
+from botclient.world.mode import Mode
 from botclient.world.objectives import Objective, ObjectiveKind
-from botclient.world.state import Mode, World
+from botclient.world.state import World
 from botclient.world.things import Team
 from protocol.gamebots import exports
 from protocol.gamebots.stream import Handshake

@@ -7,7 +7,8 @@ from botclient.games.unreal.tables import WEAPONS, ut3_weapons
 from botclient.logs import log
 from botclient.navigation.navigator import Navigator
 from botclient.world.events import MapStarted
-from botclient.world.state import STEP_MS, Latency, Mode, World
+from botclient.world.mode import Mode
+from botclient.world.state import STEP_MS, Latency, World
 from botclient.world.things import Me
 from protocol.gamebots import exports, messages
 from protocol.gamebots.stream import Batch, Dialect, Handshake, Update

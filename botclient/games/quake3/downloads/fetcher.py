@@ -12,7 +12,8 @@ from botclient.games.quake3.connection import Connection
 from botclient.games.quake3.downloads import limits
 from botclient.games.quake3.downloads.over_udp import fetch_over_udp
 from botclient.games.quake3.downloads.partial_file import PartialFile, claim, remove_abandoned
-from botclient.games.quake3.matching.server_files import WantedPak, download_path, pak_checksum_of
+from botclient.games.quake3.files.pak_lists import WantedPak
+from botclient.games.quake3.matching.server_files import download_path, pak_checksum_of
 from botclient.logs import log
 from botclient.text import plain
 from protocol.quake3.download import DownloadFailed

@@ -9,21 +9,19 @@ import fcntl
 import io
 import os
 import zipfile
-import zlib
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import BinaryIO
 
 from botclient.errors import GameDataError
 from botclient.games.quake3.downloads import limits
+from botclient.games.quake3.files.sources import PK3_METHODS, ZIP_ERRORS
 from botclient.games.quake3.matching.server_files import pak_checksum_of
 from protocol.quake3.download import DownloadFailed
 
 SUFFIX = ".partial"
 _LOCK_POLL_S = 0.1
 _READ_BYTES = 1 << 16
-_PK3_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the engine reads no other
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 
 class PartialFile:
@@ -138,7 +136,7 @@ def _check_pak(path: Path, checksum: int) -> None:
             if pak_checksum_of(path) != checksum:
                 raise DownloadFailed("its checksum is not that of the server's file")
             _check_entries(archive)
-    except (GameDataError, *_ZIP_ERRORS):
+    except (GameDataError, *ZIP_ERRORS):
         raise DownloadFailed("it is damaged, or no pk3 file") from None
 
 
@@ -147,7 +145,7 @@ def _check_entries(archive: zipfile.ZipFile) -> None:
     entries = archive.infolist()
     if sum(max(entry.file_size, entry.compress_size) for entry in entries) > limits.MAX_UNPACKED_BYTES:
         raise DownloadFailed(f"it unpacks to over {limits.MAX_UNPACKED_BYTES // limits.MIB} MiB")
-    if any(entry.compress_type not in _PK3_METHODS for entry in entries):
+    if any(entry.compress_type not in PK3_METHODS for entry in entries):
         raise DownloadFailed("it is packed in a way that the game does not read")
     for entry in entries:
         with archive.open(entry) as content:

@@ -23,7 +23,8 @@ PAK_SUFFIX = ".pk3"
 PAK_FOLDER_SUFFIX = ".pk3dir"
 LOOSE_FOLDERS = ("maps", "scripts", "botfiles", "vm")  # all that a bot or a server reads; the rest is sight and sound
 
-_ZIP_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
+PK3_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the engine reads no other
+ZIP_ERRORS = (OSError, EOFError, OverflowError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 _ZIP_NAME_IS_UTF8 = 0x800
 _SEPARATORS_AS_SLASHES = bytes.maketrans(b"\\:", b"//")
 _lock = threading.Lock()  # so that bots which start together read each pk3 once
@@ -71,11 +72,11 @@ class GameFile(NamedTuple):
                 with self.path.open("rb") as loose:
                     return loose.read(limit)
             # The other methods unpack without a limit.
-            if self.entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            if self.entry.compress_type not in PK3_METHODS:
                 raise GameDataError(f"{where} is packed in a way that the game cannot read: remove that pk3")
             with zipfile.ZipFile(self.path) as archive, archive.open(self.entry) as packed:
                 return packed.read(self.entry.file_size)
-        except _ZIP_ERRORS as error:
+        except ZIP_ERRORS as error:
             raise GameDataError(f"{where} is damaged: fetch that file again") from error
 
 
@@ -88,7 +89,7 @@ class Pak:
             stamp = _stamp_of(path)
             with zipfile.ZipFile(path) as archive:
                 entries = archive.infolist()
-        except _ZIP_ERRORS as error:
+        except ZIP_ERRORS as error:
             raise GameDataError(f"{path} is not a readable pk3 file: fetch it again, or remove it") from error
         self.entry_crcs = [entry.CRC for entry in entries if entry.file_size]
         """What its checksums are made of."""

@@ -11,7 +11,7 @@ from botclient import places
 from botclient.errors import GameDataError
 from botclient.games.quake3.files.gamedata import GameData, map_path
 from botclient.games.quake3.files.installation import BASE_GAMES, Installation
-from botclient.games.quake3.files.pak_lists import MissingPaks, PakLists, WantedPak
+from botclient.games.quake3.files.pak_lists import PakLists, WantedPak
 from botclient.games.quake3.files.pure import find_program_paks, missing_paks_error
 from botclient.games.quake3.files.sources import Pak, children, is_pak, open_pak
 from botclient.games.quake3.matching.map_choice import MapChooser
@@ -20,8 +20,6 @@ from botclient.text import printable
 from protocol.quake3.message_kernel import Words
 from protocol.quake3.stream import SERVER_INFO, SYSTEM_INFO
 from protocol.quake3.text import parse_info
-
-__all__ = ["MissingPaks", "WantedPak", "download_path", "files_for", "map_files_for", "pak_checksum_of"]
 
 _PLAIN_PAK_NAME = re.compile(r"(?P<folder>[\w+!-][\w.+!-]{0,63})/(?P<file>[^\x00-\x20\x7f-\x9f/\\:*?\"<>|]{1,100})")
 _DOWNLOAD_NAME = "{file}.{checksum:08x}.pk3"

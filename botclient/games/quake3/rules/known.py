@@ -8,7 +8,7 @@ from botclient.games.library import ItemType
 from botclient.games.quake3 import numbering as game
 from botclient.games.quake3.rules.ruleset import Ruleset, StatSlots, WeaponSetting
 from botclient.games.quake3.tables import ITEMS, WEAPONS
-from botclient.world.state import Mode
+from botclient.world.mode import Mode
 from botclient.world.things import ItemKind
 from botclient.world.weapon import Weapon
 from characteristics.toml_files import nearest_name

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from botclient.games.library import ItemType
 from botclient.games.quake3.mutators import published_mutators
 from botclient.games.quake3.numbering import ET_EVENTS, GAME_TYPES
+from botclient.world.mode import Mode
 from botclient.world.objectives import Mutator
-from botclient.world.state import Mode
 from botclient.world.weapon import Weapon
 from protocol.quake3.text import to_int
 

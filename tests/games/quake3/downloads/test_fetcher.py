@@ -13,7 +13,8 @@ from aiohttp import web
 from botclient import GameDataError, JoinOptions
 from botclient.games.quake3.downloads import limits
 from botclient.games.quake3.downloads.fetcher import Fetcher
-from botclient.games.quake3.matching.server_files import WantedPak, download_path, pak_checksum_of
+from botclient.games.quake3.files.pak_lists import WantedPak
+from botclient.games.quake3.matching.server_files import download_path, pak_checksum_of
 from tests.games.quake3.downloads.web import always, pak_bytes, serving
 
 PAK = pak_bytes({"maps/edge.bsp": bytes(100_000)}, padding_bytes=5000)

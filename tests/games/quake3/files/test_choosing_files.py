@@ -9,8 +9,9 @@ from structlog.testing import capture_logs
 
 from botclient.errors import GameDataError
 from botclient.games.quake3.files.gamedata import GameData
+from botclient.games.quake3.files.pak_lists import MissingPaks
 from botclient.games.quake3.maps.level import load_level
-from botclient.games.quake3.matching.server_files import MissingPaks, files_for, pak_checksum_of
+from botclient.games.quake3.matching.server_files import files_for, pak_checksum_of
 from protocol.quake3.fields import ENTITY, ENTITY_WORDS
 from tests.games.quake3.maps.test_gamedata import write_pak
 from tests.toy_maps import yard
