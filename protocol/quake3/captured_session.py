@@ -25,6 +25,7 @@ MAX_PLAUSIBLE_COMMAND = 1 << 20
 MAX_KEY_SEARCHES = 200  # each tries all 256 keys
 MAX_SEQUENCE_JUMP = 1 << 16  # 55 minutes of snapshots; anything further ahead is not from this server
 _SEARCHES_FOR_EACH_COMMAND = 3
+_FIRST_SEQUENCE = (1).to_bytes(4, "little")
 _ALL_KEYS = range(256)
 _MAX_LIKELY_COMMAND = 1 << 16
 _OPENING_BYTES = 8  # hold a message's acknowledgement and first opcode
@@ -126,6 +127,9 @@ class CaptureDecoder:
             return DecodedDatagram(None, ConnectRequest(userinfo))
         if datagram.startswith(connectionless.MARKER):
             return DecodedDatagram(None, connectionless.parse_text(datagram))
+        if self._has_asked_to_connect and datagram.startswith(_FIRST_SEQUENCE):  # the welcome was lost, or not captured
+            self._has_asked_to_connect = False
+            self._begin(self._offered_challenge)
         if self._challenge is not None and not self._server.sequence:
             self.framing = netchan.detect_framing(datagram, self._challenge, from_client=True)
         sequence, payload = self._unframe(datagram, self._client)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from protocol.quake3 import connectionless
+from protocol.quake3.session import ClientSession
 from protocol.quake3.text import to_int
 
 CLASSIC_PROTOCOL = 68  # for servers too old to name theirs in the challenge
@@ -42,7 +43,7 @@ class Handshake:
     def receive(self, datagram: bytes) -> bool:
         """Take a datagram, and tell whether it moved the handshake on."""
         if not datagram.startswith(connectionless.MARKER):
-            return False
+            return self._is_for_our_slot(datagram) and self._read_welcome([])
         packet = connectionless.parse_text(datagram)
         numbers = [to_int(word) for word in packet.words[1:]]
         if packet.name == "challengeresponse":
@@ -53,6 +54,10 @@ class Handshake:
             self._read_objection(packet.body.strip())
             return True
         return False
+
+    def _is_for_our_slot(self, datagram: bytes) -> bool:
+        """A message under our challenge stands for a welcome that was lost. Asking again would be ignored for 3 s."""
+        return self.challenge is not None and ClientSession(self.challenge, self.qport).receive(datagram) is not None
 
     def _read_challenge(self, numbers: list[int]) -> bool:
         """The numbers are the challenge and, from newer servers, our nonce and their protocol."""

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from benchmarks.relay import Faults, Relay
-from botclient import Bot, Chat, JoinOptions, LocalServer, MapStarted, ServerOptions, World
+from botclient import Bot, Chat, JoinOptions, LocalServer, MapStarted, Recording, ServerOptions, World
 from botclient.bot.registry import make_brain
 from botclient.games.address import Address
 from botclient.games.quake3.sockets import open_socket
@@ -51,6 +51,25 @@ async def test_no_stray_datagram_costs_the_session_or_a_chat_line(cvars):
         await until(lambda: len(bot.brain.seen(Chat)) >= kinds, bot)
         assert bot.link._connection.session is session
         assert [chat.text for chat in bot.brain.seen(Chat)] == list(map(str, range(kinds)))
+
+
+class LosingWelcomes(Relay):
+    lost = 0
+
+    def _from_server(self, datagram, sender):
+        if b"connectResponse" in datagram:
+            self.lost += 1
+        else:
+            super()._from_server(datagram, sender)
+
+
+@FRAMINGS
+async def test_it_joins_although_every_welcome_is_lost(cvars, tmp_path):
+    async with server_with(**cvars) as server, LosingWelcomes(server.address, Faults()) as relay:
+        bot = Bot(Scripted(), JoinOptions(record=tmp_path / "game.pcap"))
+        await bot.play(relay.address, minutes=0.05, rejoin=False)
+    assert relay.lost
+    assert sum(1 for _ in Recording(tmp_path / "game.pcap").steps(use_map=False)) >= bot.steps > 10
 
 
 def shots_learned(bot):
