@@ -1,6 +1,7 @@
 """Runs the targets one after another, each in a process of its own with the kernels bounds-checked."""
 
 import argparse
+import ctypes
 import inspect
 import math
 import multiprocessing
@@ -67,9 +68,17 @@ def _fuzz(target: Callable[[bytes], None], options: list[str], log: Path) -> Non
             os.dup2(file.fileno(), stream.fileno())
     import atheris
 
+    _skip_destructors()
     _instrument(skipped="" if options[0] == "huffman" else "protocol.quake3.adaptive_huffman")  # it would eat the time
     atheris.Setup(options, target)
     atheris.Fuzz()
+
+
+def _skip_destructors() -> None:
+    """At the exit, onnxruntime would wait for a thread that this fork does not have, and abort."""
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "on_exit"):
+        libc.on_exit(libc._exit, None)
 
 
 def _instrument(skipped: str) -> None:
