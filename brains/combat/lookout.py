@@ -9,7 +9,7 @@ from brains.places.places import Places
 
 _HURT_MS = 500  # how long we look to where damage came from
 _FRESH_CONTACT_MS = 500  # an enemy is taken to be still where it was this lately
-_RETHINK_MS, _CONTACT_LOOK_MS = 500, 250
+_RETHINK_MS = 250
 _LOOK_DISTANCE = 600
 _NEAREST_POINT = 2 * UNDERFOOT_DISTANCE
 _HEAD_HEIGHT = 20  # above a player's position
@@ -23,7 +23,6 @@ class Lookout:
     expected: Vec3 | None
     """Where an enemy is expected to appear."""
     _point: Vec3 | None
-    _direction: Vec3 | None  # to the point, while the belief has chosen it
     _until_ms: int
     _asked_ms: int
     _is_hurt: bool
@@ -52,24 +51,18 @@ class Lookout:
         self._asked_ms = now
         is_in_the_open = (is_due or is_news) and contact is not None and _is_in_the_open(world, contact)
         if not is_due and not is_in_the_open:  # news from behind a wall counts once the belief has taken it in
-            self._keep_point_ahead(world)
             return self._point
-        self._until_ms = now + (_CONTACT_LOOK_MS if is_in_the_open else _RETHINK_MS)
+        self._until_ms = now + _RETHINK_MS
         self._is_hurt = False
-        self.expected = self._direction = None
+        self.expected = None
         if contact and is_in_the_open:
             self._point = self.expected = contact.position
         elif layout:
             self._watch(world, layout)
         return self._point
 
-    def _keep_point_ahead(self, world: World) -> None:
-        """Or we would turn round to look at it as we pass."""
-        if self._point and self._direction and (self._point - world.me.eye).dot(self._direction) < _NEAREST_POINT:
-            self._point = world.me.eye + self._direction * _NEAREST_POINT
-
     def _forget(self) -> None:
-        self.expected = self._point = self._direction = None
+        self.expected = self._point = None
         self._until_ms = self._asked_ms = 0
         self._is_hurt = False
 
@@ -81,7 +74,7 @@ class Lookout:
         if contact is None or world.time_ms - contact.time_ms > _FRESH_CONTACT_MS:
             self._point = world.me.eye + direction.flat().unit() * _LOOK_DISTANCE
             self._until_ms = world.time_ms + _HURT_MS
-            self._is_hurt, self._direction = True, None
+            self._is_hurt = True
 
     def _watch(self, world: World, layout: Layout) -> None:
         """Turn to the direction that covers most of the chance of an enemy appearing, allowing for the turn."""
@@ -91,7 +84,6 @@ class Lookout:
         ground = layout.seen_from(me.position) * layout.floor_shares
         view = best_view(watcher, layout.positions, self._places.appearances(world, layout), ground)
         self._point = view and me.eye + view.direction * max(view.distance, _NEAREST_POINT)
-        self._direction = view and view.direction
         if view and view.chance >= _EXPECTED_CHANCE:
             self.expected = me.position + view.direction * view.distance
 

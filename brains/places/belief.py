@@ -12,11 +12,11 @@ from brains.places.habits import Habits
 from brains.places.layout import Floats, Layout
 from brains.places.walks import TICK_S, Counts, Walks, Whims
 
-_TICKS_PER_RETHINK = 6  # the choices of a goal change slowly
-_UNARMED_TICKS = 6  # after a spawn
-_FEWEST_TICKS_REVIEWED = 10
-_MOST_TICKS_REVIEWED = 24
-_LOST_SHARE = 0.004  # of the chances in each tick, for `Whims.anywhere`
+_TICKS_PER_RETHINK = 8  # the choices of a goal change slowly
+_UNARMED_TICKS = 12  # after a spawn
+_FEWEST_TICKS_REVIEWED = 16
+_MOST_TICKS_REVIEWED = 48
+_LOST_SHARE = 0.002  # of the chances in each tick, for `Whims.anywhere`
 
 
 class _Outlook(NamedTuple):

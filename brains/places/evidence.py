@@ -15,7 +15,7 @@ _LEAST_FIT = 1e-12
 _VIEW_COSINE = math.cos(math.radians(55))  # a little inside the field of view
 _SEEN_CHANCE = 0.9  # the survey is coarse, so a player in a cell that we watch may still be hidden
 _EARSHOT = 1200.0
-_HEARD_CHANCE = 0.5  # in a tick, for a player within earshot. It may stand still, or be behind too thick a wall
+_HEARD_CHANCE = 0.3  # in a tick, for a player within earshot. It may stand still, or be behind too thick a wall
 _ATTACK_COSINE = math.cos(math.radians(35))
 _ATTACK_DOUBT = 0.02  # a missile may have burst behind us, or been fired from a place that is now hidden
 

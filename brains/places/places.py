@@ -51,7 +51,7 @@ _FAINTEST_SHOWN = 0.02  # of the likeliest cell
 _GOALS_SHOWN = 3
 _FORECAST_KEPT_MS = 1000
 _UNTELLING = frozenset({Sound})  # most events are, and `Contacts` has read them
-_APPEARANCE_WEIGHTS = np.array([1.0, 1.0, 0.5], np.float32)  # now, and in each of the next ticks
+_APPEARANCE_WEIGHTS = np.array([1.0, 1.0, 1.0, 0.7], np.float32)  # now, and in each of the next ticks
 _AHEAD_DISTANCE = 130.0
 _HOTSPOTS_USED = 40
 _HOTSPOT_S = 2.0  # in a new opponent's habits, each old fight counts as this long a stay...
@@ -111,7 +111,7 @@ class Places(Part):
     def appearances(self, world: World, layout: Layout) -> Floats:
         """Return for each cell the chance that an enemy there comes into sight soon. Sooner counts for more."""
         here, ahead = layout.seen_from(world.me.position), layout.seen_from(_place_ahead(world))
-        sights = [here, ahead, ahead]
+        sights = [here, here, ahead, ahead]
         chances = np.zeros_like(here)
         for track in self._tracks.values():
             chances += _APPEARANCE_WEIGHTS @ track.belief.first_sights(sights)

@@ -11,10 +11,9 @@ from brains.places.belief import Belief
 from brains.places.layout import Floats, Layout
 from brains.places.walks import TICK_S
 
-_FORECAST_TICKS = 7
-_WAITED_TICKS = 3  # at a meeting place
+_FORECAST_TICKS = 14
+_WAITED_TICKS = 6  # at a meeting place
 _MOST_STRIDES = 10  # from cell to cell; a longer way is judged by its start
-_ARRIVAL_S = 0.25  # that we stay at the end of a way
 _TIME_OFFSET_S = 3.0
 _LEAST_CHANCE = 0.002  # a cell with less is left out of a meeting's
 
@@ -117,7 +116,7 @@ def _best_meeting(in_sight: Floats, worths: Floats, our_s: Floats) -> tuple[int,
 @kernel
 def _exposed_s(forecast: Floats, ways: Any, start: int, goal: int) -> float:
     seconds, following, sight = ways
-    exposed_s = _ARRIVAL_S * _chance_seen(forecast[_arrival_tick(seconds[start, goal])], sight[goal])
+    exposed_s = TICK_S * _chance_seen(forecast[_arrival_tick(seconds[start, goal])], sight[goal])
     cell = start
     for _ in range(_MOST_STRIDES):
         onward = int(following[cell, goal])

@@ -11,9 +11,9 @@ import numpy as np
 from botclient import kernel
 from brains.places.layout import Floats
 
-STRAYING_SHARE = 0.2
+STRAYING_SHARE = 0.1
 """Of the chances in each tick, which go to any cell close by."""
-CHANGE_OF_MIND_SHARE = 0.1
+CHANGE_OF_MIND_SHARE = 0.05
 """In each tick."""
 
 _unsigned = np.uint32  # such an index needs no test for being negative

@@ -14,13 +14,12 @@ from brains.places.hindsight import walk_back
 from brains.places.layout import Floats, Layout, appeal_of
 from brains.places.stepping import STRAYING_SHARE, walk, weigh
 
-TICK_MS = 500
+TICK_MS = 250
 """The game time from one table of chances to the next."""
 TICK_S = TICK_MS / 1000
 
 _PACE = 1.1  # players cut the corners that a way through the cells' middles has
 _STRAYING_S = 0.7
-_MOST_CELLS_PER_TICK = 3
 
 # The choice of a goal, by a player of whom we know nothing.
 _FLOOR_APPEAL = 5.0
@@ -31,6 +30,8 @@ _GONE_SHARE = 0.15  # of its appeal, for an item that is not due within...
 _DUE_SOON_MS = 4000
 _UNARMED_FACTOR = 4.0  # on the appeal of weapons, to a player who has just spawned
 _ALREADY_THERE_SHARE = 0.05
+
+_Rows = tuple[NDArray[np.int32], NDArray[np.int32], Floats]  # of a sparse matrix
 
 
 class Whims(NamedTuple):
@@ -66,8 +67,9 @@ class Walks:
         self._landmark_at = np.full(len(self._cells), -1, np.int32)
         self._landmark_at[layout.landmarks] = range(len(layout.landmarks))
         goals = [*layout.landmarks.tolist(), 0]
-        self._next_cells_to, self._moving_to = _strides(layout)
-        self._next_cells = np.ascontiguousarray(self._next_cells_to[:, goals], np.int32)
+        stride_s = layout.seconds[self._cells[:, None], layout.following] / _PACE
+        self._moving_to = (TICK_S / np.maximum(stride_s, TICK_S)).astype(np.float32)  # by cell and goal
+        self._next_cells = np.ascontiguousarray(layout.following[:, goals], np.int32)
         self._moving = np.ascontiguousarray(self._moving_to[:, goals])
         self._ways = self._landmark_at, self._next_cells, self._moving
         self._scratch = np.empty_like(self._moving), np.empty(len(self._cells), np.float32)
@@ -77,6 +79,7 @@ class Walks:
         close = (layout.seconds <= _STRAYING_S) * layout.floor_shares
         straying = csr_array((STRAYING_SHARE * close / close.sum(axis=1, keepdims=True)).astype(np.float32))
         self._straying_back, self._straying = _rows_of(straying), _rows_of(straying.T.tocsr())
+        self._no_straying = _rows_of(csr_array(STRAYING_SHARE * np.eye(len(self._cells), dtype=np.float32)))
 
     def usual_choices(self, world: World, our_cell: int, is_unarmed: bool) -> Floats:
         """Return the choices of a player of whom we know nothing: what is worth most for its time.
@@ -97,13 +100,16 @@ class Walks:
 
     def forward(self, chances: Floats, whims: Whims, evidence: Floats) -> tuple[Floats, Floats]:
         """Return the chances a tick later, given how well each cell fits the evidence, and the chance of each cell."""
-        later, (cells,) = self._walk(chances, whims, self._all_followed)
+        later, (cells,) = self._walk(chances, whims, self._straying, self._all_followed)
         weigh(later, np.ascontiguousarray(evidence, np.float32), cells)
         return later, cells
 
     def foresee(self, chances: Floats, whims: Whims, followed: Floats) -> Floats:
-        """Return the chance of each cell after each tick. `followed` has for each the cells' shares that go on."""
-        _, cells = self._walk(chances, whims, followed)
+        """Return the chance of each cell after each tick. `followed` has for each the cells' shares that go on.
+
+        It leaves out straying, which is most of a tick's work, and changes little in a few seconds.
+        """
+        _, cells = self._walk(chances, whims, self._no_straying, followed)
         return cells
 
     def backward(self, fit: Floats, chances: Floats, whims: Whims, evidence: Floats, counts: Counts) -> None:
@@ -112,16 +118,16 @@ class Walks:
         tick = chances, np.ascontiguousarray(evidence, np.float32)
         walk_back(fit, tick, whims[:3], self._ways, self._straying_back, self._scratch, tuple(counts))
 
-    def _walk(self, chances: Floats, whims: Whims, followed: Floats) -> tuple[Floats, Floats]:
+    def _walk(self, chances: Floats, whims: Whims, straying: _Rows, followed: Floats) -> tuple[Floats, Floats]:
         self._head_for(whims.our_cell)
         table, sums = chances.copy(), np.empty_like(followed)
-        walk(table, whims[:3], self._ways, self._straying, self._scratch[0], followed, sums)
+        walk(table, whims[:3], self._ways, straying, self._scratch[0], followed, sums)
         return table, sums
 
     def _head_for(self, our_cell: int) -> None:
         if our_cell != self._our_cell:
             self._our_cell = our_cell
-            self._next_cells[:, -1] = self._next_cells_to[:, our_cell]
+            self._next_cells[:, -1] = self._layout.following[:, our_cell]
             self._moving[:, -1] = self._moving_to[:, our_cell]
 
     @staticmethod
@@ -130,18 +136,7 @@ class Walks:
         return np.ascontiguousarray(nearness, np.float32)
 
 
-def _strides(layout: Layout) -> tuple[NDArray[np.int16], Floats]:
-    """Return by cell and goal the first cell on the way that is a tick off or more, and the share that reaches it."""
-    cells = np.arange(len(layout.positions))
-    ends = layout.following
-    for _ in range(_MOST_CELLS_PER_TICK - 1):
-        is_near = layout.seconds[cells[:, None], ends] < TICK_S * _PACE
-        ends = np.where(is_near, layout.following[ends, cells], ends)
-    stride_s = layout.seconds[cells[:, None], ends] / _PACE
-    return ends, (TICK_S / np.maximum(stride_s, TICK_S)).astype(np.float32)
-
-
-def _rows_of(matrix: "csr_array[np.float32]") -> tuple[NDArray[np.int32], NDArray[np.int32], Floats]:
+def _rows_of(matrix: "csr_array[np.float32]") -> _Rows:
     return matrix.indptr, matrix.indices, matrix.data
 
 

@@ -146,7 +146,7 @@ def test_a_killed_enemy_is_expected_where_we_have_spawned(game_data):
     for _ in range(5):
         watcher.wait(0.05, events=[Spawned(0, watcher.layout.middle(spawn))])
     watcher.wait(0.3, events=[Kill(0, 0, ENEMY, "MOD_ROCKET", "rocket", watcher.world.me.position)])
-    assert watcher.chance_near(spawn) > 0.6
+    assert watcher.chance_near(spawn) > 0.7
 
 
 def test_a_meeting_is_planned_in_sight_of_where_the_enemy_will_be(game_data):
