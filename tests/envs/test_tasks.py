@@ -31,6 +31,15 @@ def test_gymnasiums_own_check_passes_on_each_task(task):
         check_env(env.unwrapped, skip_render_check=True)
 
 
+def test_an_agent_that_is_placed_on_a_spawn_does_not_telefrag_an_opponent_who_has_yet_to_leave_it():
+    with DuelEnv(Scripted()) as env:
+        env.reset()
+        spawn = env.world.navigation.position(env.world.navigation.nearest(env.world.me.position))
+        for _ in range(20):
+            env.reset(options={"start": {"place": spawn}, "opponent_start": {"place": "anywhere"}})
+            assert env.world.enemies[0].deaths == 0
+
+
 def test_a_start_is_given_to_the_agent_and_the_opponent_for_one_episode():
     opponent = Scripted()
     opponent.script = lambda world: seen.append((world.me.position, world.me.health, set(world.me.ammo)))

@@ -56,6 +56,7 @@ def _health_commands(link: Quake3Link, health: int) -> list[str]:
 def _place(link: Quake3Link, place: Vec3, yaw_deg: float) -> Iterator[None]:
     """A teleport throws the player forward. With no walls that is always as far, so it starts that far back."""
     link.command_at_once(["noclip"])
+    yield from _settle(link)  # from then on nobody who is placed where this one still stands can telefrag it
     origin = place - Vec3.from_angles(yaw_deg) * _USUAL_SLIDE
     for _ in range(_PLACING_ATTEMPTS):
         link.command_at_once([f"setviewpos {origin.x:.2f} {origin.y:.2f} {origin.z:.2f} {yaw_deg:.2f}"])
