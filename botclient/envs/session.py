@@ -72,7 +72,10 @@ class Session:
         else:
             self._helper.submit(self._run, work).result()
             return
-        self._loop.run_until_complete(work())
+        task = self._loop.create_task(_stopping_loop(work(), self._loop))
+        while not task.done():  # work that was broken off stops the loop too, when it is cancelled
+            self._loop.run_forever()
+        task.result()
 
     async def _leave(self) -> None:
         with contextlib.suppress(RuntimeError):  # as Python exits, it starts no more threads to flush memories on
@@ -81,3 +84,11 @@ class Session:
         for task in others:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
+
+
+async def _stopping_loop(work: Awaitable[object], loop: asyncio.AbstractEventLoop) -> None:
+    """`run_until_complete` would stop the loop only in a further turn."""
+    try:
+        await work
+    finally:
+        loop.stop()

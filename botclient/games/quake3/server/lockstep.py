@@ -1,16 +1,20 @@
 """Lockstep with an unmodified server: it runs the frames of a step only when told to, and then as fast as it can.
 
-The console's `writeconfig` blocks while its file is a FIFO with no reader, which gates the server's main loop.
-Two gates alternate, because with one the server could slip through twice. The loop reads packets before it runs
-console commands, so after the gate comes an idle loop of 1 ms: our moves are read next, and only then does a loop
-with the rest of the frames' time run the game. The built-in bots are paused in idle loops, or they would think more
-than once a step and play far worse.
+The console's `writeconfig` blocks while its file is a full FIFO, which gates the server's main loop. It has by then
+opened the file and formatted its settings, beside our own step. The loop reads packets before it runs console commands,
+so after the gate comes an idle loop of 1 ms: our moves are read next, and only then does a loop with the rest of the
+frames' time run the game. The built-in bots are paused in idle loops, or they would think more than once a step and
+play far worse.
 """
 
 import asyncio
+import contextlib
 import os
 import secrets
+import sys
 import threading
+from collections import deque
+from pathlib import Path
 from typing import Self
 
 from botclient.errors import ServerError
@@ -18,12 +22,45 @@ from botclient.games.hosting import LockstepUnavailable, Server
 from botclient.games.quake3.server.frames import frame_ms
 from botclient.world.state import STEP_MS
 
+if sys.platform == "linux":
+    import fcntl
+
 PARK_TIMEOUT_S = 60.0
 FIRST_PARK_TIMEOUT_S = 10.0
 _POLL_S = 0.25
-_GATE = "writeconfig {gate};bot_pause 1;fixedtime 1"
-_FRAME = "bot_pause 0;fixedtime {rest_ms};wait;"
-_PARKED = "Writing {gate}."  # printed just before it blocks, after whatever the game has left on the line
+_GATE = "set bot_pause 1;set fixedtime 1;writeconfig {gate}"
+_FRAME = "set bot_pause 0;set fixedtime {rest_ms};wait;"
+_GATE_COUNT = 3  # the one that opens, the one at which the server stops next, and one that is shut meanwhile
+_GATE_BYTES = 1 << 15  # all are copied in each step; a server's settings must fit, and take about 3,000
+_FILLING = bytes(1 << 20)  # more than a FIFO holds
+
+
+class _Gate:
+    """A FIFO in the server's folder."""
+
+    def __init__(self, folder: Path) -> None:
+        name = f"gate-{secrets.token_hex(8)}.cfg"  # which no player can know, so no text of theirs passes for a stop
+        self.command = _GATE.format(gate=name)
+        """Brings the server here."""
+        self.announcement = f"Writing {name}."
+        """What the server prints just before it stops, after whatever the game has left on the line."""
+        self._path = folder / name
+
+    def make(self, cleanup: contextlib.ExitStack) -> None:
+        """Make the FIFO, shut."""
+        os.mkfifo(self._path)
+        self._pipe = os.open(self._path, os.O_RDWR | os.O_NONBLOCK)
+        cleanup.callback(os.close, self._pipe)
+        if sys.platform == "linux":
+            fcntl.fcntl(self._pipe, fcntl.F_SETPIPE_SZ, _GATE_BYTES)
+        self._room_bytes = os.write(self._pipe, _FILLING)
+
+    def open(self) -> None:
+        os.read(self._pipe, self._room_bytes)
+
+    def shut(self) -> None:
+        with contextlib.suppress(BlockingIOError):  # it is shut already
+            os.write(self._pipe, _FILLING)
 
 
 class Lockstep:
@@ -36,13 +73,9 @@ class Lockstep:
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        # No player can know these names, so no text of theirs can pass for the server's stop.
-        self._gates = [f"gate-{secrets.token_hex(8)}.cfg" for _ in range(2)]
-        self._stops = tuple(_PARKED.format(gate=gate) for gate in self._gates)
-        self._gate_commands = [_GATE.format(gate=gate) for gate in self._gates]
-        self._gate_paths = [os.fsencode(server.folder / gate) for gate in self._gates]
-        self._gate = 0
-        self._open_gate: int | None = None
+        self._gates = deque(_Gate(server.folder) for _ in range(_GATE_COUNT))  # the server stops at the first
+        self._announcements = tuple(gate.announcement for gate in self._gates)
+        self._cleanup = contextlib.ExitStack()
         self._watch: asyncio.TimerHandle | None = None
         self._polls_left = 0
         self._idle_loops = 0
@@ -52,9 +85,10 @@ class Lockstep:
 
     async def __aenter__(self) -> Self:
         try:
-            for path in self._gate_paths:
-                os.mkfifo(path)
+            for gate in self._gates:
+                gate.make(self._cleanup)
         except (AttributeError, OSError) as error:
+            self._cleanup.close()
             raise LockstepUnavailable(f"this system has no FIFOs ({error})") from None
         self._loop, self._loops_thread = asyncio.get_running_loop(), threading.get_ident()
         self._parked, self._polls_left = self._loop.create_future(), round(FIRST_PARK_TIMEOUT_S / _POLL_S)
@@ -62,7 +96,7 @@ class Lockstep:
         self._watch = asyncio.get_running_loop().call_later(_POLL_S, self._poll)
         # Frames so far took one 50 ms loop each, so the gate falls at the start of a frame. The .5 ends all sleeping.
         try:
-            self._server.command(f"sv_fps 1000.5;timescale {self._frame_ms};" + self._gate_commands[0])
+            self._server.command(f"sv_fps 1000.5;timescale {self._frame_ms};" + self._gates[0].command)
             await self._parked
             self._server.check()
             if self._polls_left <= 0:
@@ -76,7 +110,7 @@ class Lockstep:
         if self._watch:
             self._watch.cancel()
         self._server.kill()  # it cannot shut down by itself from inside a gate
-        self._close_gate()
+        self._cleanup.close()
 
     async def step(self) -> None:
         """Run the frames of one step. On return the last one's snapshots have been sent, and the server waits again."""
@@ -98,14 +132,15 @@ class Lockstep:
 
     async def _release(self, commands: str) -> None:
         self._parked, self._polls_left = asyncio.Future(), round(PARK_TIMEOUT_S / _POLL_S)
-        self._server.command(commands + self._gate_commands[1 - self._gate])
-        self._open_gate = os.open(self._gate_paths[self._gate], os.O_RDONLY | os.O_NONBLOCK)
-        self._gate = 1 - self._gate
+        here, coming, passed = self._gates
+        self._server.command(commands + coming.command)
+        here.open()
+        passed.shut()
+        self._gates.rotate(-1)
         await self._parked
         self._server.check()
         if self._polls_left <= 0:
             raise ServerError(f"The server did not finish a frame in {PARK_TIMEOUT_S:g} s.")
-        self._close_gate()
 
     def _end_wait(self) -> None:
         if not self._parked.done():
@@ -120,14 +155,9 @@ class Lockstep:
             self._end_wait()
 
     def _hear(self, line: str) -> bool:
-        is_ours = line.rstrip().endswith(self._stops)
+        is_ours = line.rstrip().endswith(self._announcements)
         if is_ours and threading.get_ident() == self._loops_thread:
             self._end_wait()
         elif is_ours:  # a server that was started by a plain `with` is read on a thread
             self._loop.call_soon_threadsafe(self._end_wait)
         return is_ours
-
-    def _close_gate(self) -> None:
-        if self._open_gate is not None:
-            os.close(self._open_gate)
-            self._open_gate = None

@@ -115,7 +115,7 @@ class LocalServer:
 
     def command(self, line: str) -> None:
         """Type a line into the server's console."""
-        if len(line) > MAX_CONSOLE_LINE or re.search(r"[\r\n\0]", line):
+        if len(line) > MAX_CONSOLE_LINE or "\n" in line or "\r" in line or "\0" in line:
             raise UsageError(f"A console command is one line of at most {MAX_CONSOLE_LINE} characters.")
         try:
             os.write(self._input, line.encode("latin-1", "replace").ljust(MAX_CONSOLE_LINE) + b"\n")
