@@ -34,8 +34,7 @@ FROM python AS requirements
 ARG BRAIN_PACKAGES
 COPY pyproject.toml /
 RUN python3 -c "import os, tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
-    print(*project['dependencies'], *project['optional-dependencies']['viewer'], \
-    *os.environ.get('BRAIN_PACKAGES', '').split(), sep='\n')" > /requirements.txt
+    print(*project['dependencies'], *os.environ.get('BRAIN_PACKAGES', '').split(), sep='\n')" > /requirements.txt
 
 # Importing leaves bytecode for the modules in use, in a fraction of the time that compiling all of them takes.
 FROM python AS libraries

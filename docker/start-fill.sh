@@ -10,5 +10,8 @@ botclient fill public --memory /memory/memory.sqlite --metrics 9120 \
     ${PLAYERS:+--players "$PLAYERS"} ${SKILL:+--skill "$SKILL"} ${ROSTER:+--roster "$ROSTER"}
 status=$?
 # Docker would start us again after a ban, so the container stays, idle and unhealthy, until its owner stops it.
-[ $status != 3 ] || exec sleep infinity
+if [ $status = 3 ]; then
+    trap '' HUP
+    exec sleep infinity
+fi
 exit $status

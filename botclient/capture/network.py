@@ -11,7 +11,7 @@ import dpkt
 from botclient.capture.containers import Frame
 
 MAX_FRAGMENTED_PACKETS = 256
-"""How many packets may wait for more fragments. Beyond this the one that has waited longest is dropped."""
+"""How many packets may wait for more fragments. Beyond this the one that has had none for longest is dropped."""
 MAX_FRAGMENTS = 128
 """Of one packet. With more, those that have come are dropped."""
 FRAGMENT_LIFETIME_S = 30.0

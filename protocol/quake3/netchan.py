@@ -62,7 +62,7 @@ _HEADER = Struct(
 @cache
 def _layout(has_qport: bool, has_checksum: bool, is_fragment: bool) -> struct.Struct:
     """Return the fields of `_HEADER` that one kind of packet has, for both parsing and building."""
-    # To parse one header and build one, construct took 26 us of CPU, or 9 us compiled; this layout takes 0.2 us.
+    # Even compiled, construct takes longer over a header than the kernel does over the whole message.
     is_present = {
         "sequence": True,
         "qport": has_qport,

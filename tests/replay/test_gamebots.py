@@ -119,3 +119,22 @@ def test_a_cut_or_newer_transcript_is_reported(session, tmp_path):
         path.write_bytes(content)
         with pytest.raises(UsageError, match=words):
             Recording(path).summary()
+
+
+def test_positions_and_kills_hold_what_the_server_told_of_outside_our_view(tmp_path):
+    beside = "PLR {Id foe} {Name Foe} {Location 0,900,44} {Rotation 0,1000,0}"
+    own = "SLF {Id SELF_me} {BotId me} {Location 0,0,44} {Rotation 0,0,0} {Velocity 0,0,0} {Health 100}"
+    start = "HELLO_BOT", "SHS", "NFO {Gametype BotDeathMatch} {Level DM-X}", "EHS", "INITED {BotId me}"
+    death = "KIL {Id foe} {Killer other} {DamageType XWeapons.DamTypeRocket}"
+    lines = *start, "BEG {Time 1}", own, beside, "END {Time 1}", death, "BEG {Time 2}", own, "END {Time 2}"
+    path = tmp_path / "beside.txt"
+    path.write_text("".join(f"{line}\r\n" for line in lines), newline="")
+    recording = Recording(path)
+
+    def first_sight(omniscient):
+        foe = next(recording.steps(omniscient=omniscient)).world.players[0]
+        return foe.visible, foe.yaw_deg
+
+    assert first_sight(omniscient=False) == (False, 0)
+    assert first_sight(omniscient=True) == (True, pytest.approx(-5.49, abs=0.01))
+    assert [kill.means for kill in recording.summary().kills] == ["XWeapons.DamTypeRocket"]

@@ -49,7 +49,7 @@ class ServerSocket:
 
     def send(self, datagram: bytes) -> None:
         """Send at once, from code that cannot wait. A move must not queue behind the steps of other bots."""
-        # asyncio-dgram sends only from a coroutine: by a queue and a task that took 18 us of CPU a packet, this 11 us.
+        # asyncio-dgram sends only from a coroutine, which would need a queue and a task.
         try:
             self._udp.send(datagram)
         except OSError:

@@ -28,7 +28,7 @@ _SAME_PLACE = 1.0
 class MapState:
     """Holds all that lasts for one map, and hands each message to the part that applies it to the world."""
 
-    def __init__(self, world: World, handshake: Handshake) -> None:
+    def __init__(self, world: World, handshake: Handshake, omniscient: bool) -> None:
         self._world = world
         self.dialect = handshake.dialect
         """Which game the server runs."""
@@ -39,8 +39,7 @@ class MapState:
         self.terrain = TracedTerrain(self.layout, self.zone_sight)
         """The world's terrain."""
         world.terrain = self.terrain
-        """The world's terrain."""
-        self.roster = Roster(world)
+        self.roster = Roster(world, omniscient)
         """The other players."""
         self.inventory = Inventory(world)
         """Our weapons in this life."""

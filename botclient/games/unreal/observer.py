@@ -30,7 +30,7 @@ _STEP_SLACK_MS = 10  # times come in hundredths of a second
 class Observer:
     """Keeps one bot's `World` current from a server's updates, and tells when its brain is to step."""
 
-    def __init__(self, with_navigation: bool = True) -> None:
+    def __init__(self, with_navigation: bool = True, omniscient: bool = False) -> None:
         self.world = World(game=GAME, playing=False, latency=Latency(STEP_MS, STEP_MS, STEP_MS))
         """The same object from map to map."""
         self.map_state: MapState | None = None
@@ -38,6 +38,7 @@ class Observer:
         self.is_paused = False
         """Whether the server has paused the game or its bots."""
         self._with_navigation = with_navigation
+        self._omniscient = omniscient
         self._is_announced = self._follows_batch = False
         self._pose_interval_ms = STEP_MS
         self._last_step_ms: int | None = None
@@ -79,7 +80,7 @@ class Observer:
         world.team_scores, world.projectiles_by_id, world.playing = {}, {}, False
         self.is_paused = info.game_paused or info.bots_paused
         self._is_announced, self._last_step_ms = False, None
-        self.map_state = MapState(world, handshake)
+        self.map_state = MapState(world, handshake, self._omniscient)
 
     def build_navigation(self) -> None:
         """Make the nav graph, with as much of the survey as is in. The first call compiles a kernel."""

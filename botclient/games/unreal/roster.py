@@ -39,11 +39,13 @@ def is_on_ground(velocity: Vec3) -> bool:
 class Roster:
     """Keeps `world.players_by_id` current for one map.
 
-    The server's ids are text. Ours are numbers in order of appearance, and we are 0.
+    The server's ids are text. Ours are numbers in order of appearance, and we are 0. If `omniscient`, all that the
+    server lists counts as seen, and is taken exactly.
     """
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, omniscient: bool) -> None:
         self._world = world
+        self._omniscient = omniscient
         self.own_id = ""
         """The server's id for us, or empty until it has told us."""
         self._players: dict[str, Player] = {}
@@ -59,16 +61,17 @@ class Roster:
         return player.id if player else None
 
     def is_in_view(self, place: Vec3) -> bool:
-        """Tell whether a place that the server lists lies within our field of view, which is narrower than its own.
+        """Tell whether a place that the server lists lies within our field of view, which is narrower than its own."""
+        return self._sees_all or knowledge.is_in_view(self._world, place)
 
-        A control connection has no player, and sees all.
-        """
-        return not self.own_id or knowledge.is_in_view(self._world, place)
+    @property
+    def _sees_all(self) -> bool:
+        return self._omniscient or not self.own_id  # a control connection has no player
 
     def seen_number_of(self, server_id: str) -> int | None:
         """Return our id for ourselves or a player in view, and None for any other."""
         player = self._players.get(server_id)
-        return None if player and not player.visible else self.number_of(server_id)
+        return None if player and not (player.visible or self._omniscient) else self.number_of(server_id)
 
     def recognise_self(self, server_id: str) -> None:
         """The server announces our own arrival before it tells us our id."""
@@ -127,9 +130,10 @@ class Roster:
         player.alive, player.position = True, units.origin(seen.location)
         player.velocity = units.vector(seen.velocity) if seen.velocity else ZERO
         if seen.rotation:
-            yaw_deg, pitch_deg = units.angles_deg(seen.rotation)
-            player.yaw_deg = knowledge.to_step(yaw_deg, knowledge.POSE_STEP_DEG)
-            player.pitch_deg = knowledge.to_step(pitch_deg, knowledge.POSE_STEP_DEG)
+            player.yaw_deg, player.pitch_deg = units.angles_deg(seen.rotation)
+        if not self._omniscient:
+            player.yaw_deg = knowledge.to_step(player.yaw_deg, knowledge.POSE_STEP_DEG)
+            player.pitch_deg = knowledge.to_step(player.pitch_deg, knowledge.POSE_STEP_DEG)
         player.on_ground, player.crouched = is_on_ground(player.velocity), seen.crouched
         player.firing, player.weapon = bool(seen.firing), weapon_of(seen.weapon) or ""
         knowledge.note_sighting(player, self._world.time_ms)
@@ -187,7 +191,7 @@ class Roster:
         if victim:
             knows_where = victim.visible or (killer_number == world.me.id and victim.located)
             position = victim.position if knows_where else None
-            if self.own_id and not victim.visible and killer_number != world.me.id:
+            if not (self._sees_all or victim.visible or killer_number == world.me.id):
                 damage_type = ""  # the server tells it only within its own field of view, which would give that away
             victim.deaths += 1
             knowledge.note_death(victim, SPAWN_HEALTH)

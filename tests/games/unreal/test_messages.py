@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from botclient import Mode, PlayerJoined, ShotResolved, Sound, SoundKind
+from botclient import Mode, PlayerJoined, ShotResolved, Sound, SoundKind, Team
 from botclient.games.unreal.observer import Observer
+from botclient.world.things import NEVER
 from protocol.gamebots.records import MESSAGES
 from protocol.gamebots.stream import Stream
 
@@ -96,3 +97,11 @@ def test_no_message_breaks_the_observer(lines):
     observer = started()
     feed(observer, *lines, *batch(2, *lines))
     assert feed(observer, "SHS", CTF, "EHS", *batch(3)).me.alive
+
+
+def test_a_point_that_is_held_when_a_map_starts_was_taken_at_no_known_time():
+    observer = started()
+    info = "NFO {Gametype BotDoubleDomination} {Level DOM-Next} {MaxTeams 2}"
+    point = "NAV {Id X.A} {Location 0,0,0} {DomPoint True} {DomPointController 1}"
+    (held,) = feed(observer, "SHS", info, point, "EHS").objectives
+    assert (held.team, held.taken_ms) == (Team.BLUE, NEVER)

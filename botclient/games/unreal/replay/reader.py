@@ -25,7 +25,9 @@ class _Reader(RecordingReader):
         self.clients = clients
 
     def worlds(self, options: ReplayOptions) -> Iterator[World]:
-        return worlds.worlds(self._updates(), with_navigation=options.use_map is not False)
+        return worlds.worlds(
+            self._updates(), with_navigation=options.use_map is not False, omniscient=options.omniscient
+        )
 
     def summary(self) -> Summary:
         summary = Summary(self.format)

@@ -34,9 +34,9 @@ def updates_of(lines: Iterable[RecordedLine], damage: Damage, path: Path) -> Ite
         raise UsageError(f"{path} cannot be replayed: {cause}.")
 
 
-def worlds(updates: Iterable[Update], with_navigation: bool) -> Iterator[World]:
+def worlds(updates: Iterable[Update], with_navigation: bool, omniscient: bool) -> Iterator[World]:
     """Yield the one world at each step that falls due, and once more if events follow the last."""
-    observer = Observer(with_navigation)
+    observer = Observer(with_navigation, omniscient)
     for update in updates:
         if observer.apply(update):
             yield observer.world
@@ -46,7 +46,7 @@ def worlds(updates: Iterable[Update], with_navigation: bool) -> Iterator[World]:
 
 
 def summarise(updates: Iterable[Update], summary: Summary) -> None:
-    observer = Observer(with_navigation=False)
+    observer = Observer(with_navigation=False, omniscient=True)
     world = observer.world
     for update in updates:
         before_ms = world.time_ms
