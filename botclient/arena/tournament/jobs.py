@@ -71,7 +71,7 @@ def copy_memory(source: Path, target: Path) -> None:
 def match_keys(plans: Sequence[MatchPlan], stored: Set[str] = frozenset()) -> list[str]:
     """Name each match by what it is, so that it is found again wherever it stands in the list.
 
-    Earlier releases took a file's encoding for a part of it, so a match that is `stored` under such a name keeps that.
+    A match that is `stored` under a name of release 6014f17, which depends on its files' encoding, keeps that name.
     """
     keys = _keys_by(plans, _as_text)
     for contents_of in (_as_saved, _as_text_with_mark):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from botclient.errors import GameDataError
 from botclient.logs import log
 from botclient.text import printable
+from characteristics.toml_files import decode_text
 from protocol.quake3.pure import pak_checksum
 
 MAX_FILE_BYTES = 128 * 2**20
@@ -211,7 +212,7 @@ def _loose_file(path: Path, name: str) -> GameFile:
         raise OSError("no permission")
     if stamp.size_bytes == 0 and path.suffix.lower() in (".bsp", ".aas", ".qvm"):
         raise OSError("it is empty")
-    return GameFile(path, None, _decode_name(os.fsencode(name)), stamp)
+    return GameFile(path, None, decode_text(os.fsencode(name)), stamp)
 
 
 def _stamp_of(path: Path) -> Stamp:
@@ -224,12 +225,4 @@ def _stamp_of(path: Path) -> Stamp:
 def _entry_name(entry: zipfile.ZipInfo) -> str:
     if entry.filename.isascii() or entry.flag_bits & _ZIP_NAME_IS_UTF8:
         return entry.filename
-    return _decode_name(entry.filename.encode("cp437", "replace"))
-
-
-def _decode_name(name: bytes) -> str:
-    """To the engine a name is only bytes. Most tools write UTF-8, and not all of them say so."""
-    try:
-        return name.decode()
-    except UnicodeDecodeError:
-        return name.decode("latin-1")
+    return decode_text(entry.filename.encode("cp437", "replace"))
