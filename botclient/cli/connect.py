@@ -26,7 +26,7 @@ def connect(
     name: Annotated[str, typer.Option(help="With --count, a number is added.")] = "botclient",
     count: Annotated[int, typer.Option(min=1, max=MAX_BOTS, help="How many bots.")] = 1,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Their processes. Default: one for each 8 bots, up to one a core.")
+        int | None, typer.Option(min=1, help="Their processes. Default: one for each 8 that need not share one.")
     ] = None,
     team: Annotated[str | None, typer.Option(metavar="red|blue")] = None,
     minutes: Annotated[float | None, typer.Option(min=0, help="Game minutes. Default: until Ctrl-C.")] = None,
@@ -48,6 +48,7 @@ def connect(
 ) -> None:
     """Join a running server with one or more bots."""
     from botclient.bot.registry import DEFAULT_BRAIN
+    from botclient.bot.user_code import names_a_file
     from botclient.cli.crew import Crew, OtherProcesses, scores_of
     from botclient.games.link import JoinOptions
     from botclient.games.registry import game_at, parse_address
@@ -70,8 +71,9 @@ def connect(
         game_at(target).check_record_path(record)
     pairs, memory_file = options.brain_settings(settings, commander), memory or usable_default()
     crew = Crew(target, count, brain or DEFAULT_BRAIN, character, pairs, joining, seed, memory_file, minutes, rejoin)
-    # The viewer, a commander's radio and a memory without a file each reach only one process.
-    stays_together = watch or "commander" in pairs or memory == ":memory:"
+    # The viewer, a team's radio, a memory without a file and a user's globals each reach only one process.
+    is_team = team or "commander" in pairs or "tactics" in pairs
+    stays_together = watch or is_team or memory == ":memory:" or names_a_file(crew.brain)
     own_share, *other_shares = crew.shares(jobs or (1 if stays_together else None))
 
     async def play() -> None:

@@ -52,6 +52,13 @@ def test_the_bots_of_all_processes_are_in_the_summary(server, witness):
     assert min(player["minutes"] for player in players) >= 0.05
 
 
+def test_the_bots_of_a_brain_from_a_file_share_a_process(server, witness):
+    done = run("connect", server.address, "--brain", witness, "--count", 9, "--minutes", 0.05)
+    assert done.returncode == 0, done.stderr
+    processes = [path.name.split(".")[1] for path in witness.parent.glob("*.played")]
+    assert (len(processes), len(set(processes))) == (9, 1)
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_the_other_processes_end_with_the_first(server, witness, ending):
     log = GameLog(server.log_path)
