@@ -154,6 +154,15 @@ def test_a_server_setting_that_nothing_reads_is_refused():
         env.reset()
 
 
+def test_server_settings_that_are_read_by_name_are_not_refused():
+    cvars = {"disable_weapon_rocketlauncher": 1, "nextmap": "vstr again", "again": "map_restart 0"}
+    with DuelEnv(cvars=cvars) as env:
+        env.reset()
+        names = {item.name for item in env.world.items}
+        assert "railgun" in names
+        assert "rocket" not in names
+
+
 def test_an_environment_works_inside_a_running_loop_as_in_a_notebook():
     async def cell():
         with DuelEnv() as env:

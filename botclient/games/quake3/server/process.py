@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import os
 import re
 import socket
@@ -228,7 +229,8 @@ class LocalServer:
         elif bound := _BOUND.match(line):  # it moves on by itself if the port is taken
             self.address = Address("127.0.0.1", int(bound[1]))
         elif unknown := _UNKNOWN_SETTING.match(line):
-            self.unknown_settings.append(unknown[1])
+            if not self._is_read_by_name(unknown[1]):
+                self.unknown_settings.append(unknown[1])
         elif _RATE_REFUSED.search(line):  # its frames would be too long, and lockstep would not hold it
             self._failure = "it runs at most 125 frames a wall second, so choose a speed of 5 or less"
         elif line.startswith(_QUAKE3E_BANNER):
@@ -241,6 +243,11 @@ class LocalServer:
                 return
         if self._failure or line.startswith(_READY):
             self._ready.set()
+
+    def _is_read_by_name(self, setting: str) -> bool:
+        """Tell whether it removes an item, or holds commands that another setting runs. Nothing registers those."""
+        words = " ".join(map(str, self.options.cvars.values())).lower().replace(";", " ").split()
+        return setting.lower().startswith("disable_") or ("vstr", setting.lower()) in itertools.pairwise(words)
 
 
 def _free_port() -> int:
