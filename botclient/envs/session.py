@@ -73,9 +73,12 @@ class Session:
             self._helper.submit(self._run, work).result()
             return
         task = self._loop.create_task(_stopping_loop(work(), self._loop))
-        while not task.done():  # work that was broken off stops the loop too, when it is cancelled
-            self._loop.run_forever()
-        task.result()
+        try:
+            while not task.done():  # work that was broken off stops the loop too, when it is cancelled
+                self._loop.run_forever()
+        finally:
+            if task.done():  # a Ctrl-C inside it ends the loop too, and asyncio would log it as never retrieved
+                task.result()
 
     async def _leave(self) -> None:
         with contextlib.suppress(RuntimeError):  # as Python exits, it starts no more threads to flush memories on

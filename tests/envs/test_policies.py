@@ -1,5 +1,6 @@
 """From an environment to a bot."""
 
+import gc
 import json
 import pickle
 import signal
@@ -20,6 +21,7 @@ from botclient import (
     PolicyBrain,
     PolicyInterface,
     Recording,
+    ServerError,
     UsageError,
     Vec3,
     make_world,
@@ -212,6 +214,21 @@ class TestOnTheServer:
             assert env.world.time_ms == start_ms + 5000
             assert env.step([0] * 7)[3]
             assert env.world.time_ms == start_ms + 10_000
+
+    def test_a_second_interruption_ends_the_match_and_logs_nothing(self, monkeypatch, caplog):
+        def interrupt_twice(agent):
+            signal.raise_signal(signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)
+
+        with DuelEnv() as env:
+            env.reset()
+            monkeypatch.setattr(Agent, "take_in_frame", interrupt_twice)
+            with pytest.raises(KeyboardInterrupt):
+                env.step([0] * 7)
+            with pytest.raises(ServerError, match="has ended"):
+                env.step([0] * 7)
+        gc.collect()
+        assert "never retrieved" not in caplog.text
 
 
 @pytest.mark.game_server(map="aggressor", speed="max")

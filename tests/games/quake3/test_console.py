@@ -11,10 +11,10 @@ from tests.live import Scripted, playing, until
 async def test_chat_under_a_misleading_name_neither_stops_the_server_nor_opens_its_gate(game_data):
     async with LocalServer(ServerOptions("aggressor", speed=10)) as server:
         server.listeners.append(Lockstep(server)._hear)  # which would keep a line of its own out of the console
-        for name in ("ERROR: me", "Writing gate0.cfg."):
-            async with playing(server.address, Scripted(), name=name) as bot:
-                bot.brain.script = lambda world: Intent(say="hello")
-                await until(lambda name=name: any(line.startswith(name) for line in server.console), bot)
+        stop = Lockstep(server)._announcements[0]  # as a player might have seen it in another match
+        async with playing(server.address, Scripted(), name="ERROR: me") as bot:
+            bot.brain.script = lambda world: Intent(say=stop)
+            await until(lambda: any(line.startswith("ERROR: me") and stop in line for line in server.console), bot)
         assert not server.stopped
 
 

@@ -9,6 +9,7 @@ play far worse.
 
 import asyncio
 import contextlib
+import mmap
 import os
 import secrets
 import sys
@@ -31,7 +32,8 @@ _POLL_S = 0.25
 _GATE = "set bot_pause 1;set fixedtime 1;writeconfig {gate}"
 _FRAME = "set bot_pause 0;set fixedtime {rest_ms};wait;"
 _GATE_COUNT = 3  # the one that opens, the one at which the server stops next, and one that is shut meanwhile
-_GATE_BYTES = 1 << 15  # all are copied in each step; a server's settings must fit, and take about 3,000
+# All are copied in each step. A server's settings, about 3,000, must fit; with one page they would not block again.
+_GATE_BYTES = max(1 << 15, 2 * mmap.PAGESIZE)
 _FILLING = bytes(1 << 20)  # more than a FIFO holds
 
 
