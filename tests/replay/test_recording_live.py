@@ -26,6 +26,7 @@ from botclient import (
 from botclient.bot.registry import make_brain
 from botclient.capture.network import udp_datagrams
 from botclient.games.recordings.files import Damage
+from characteristics import load_character
 from protocol.quake3.connectionless import CONNECT_PREFIX, parse_connect_request
 from tests.commands import COMMAND, run
 from tests.live import PATIENCE_S, Scripted, play_on, playing, server_with, until
@@ -35,6 +36,11 @@ pytestmark = pytest.mark.usefixtures("game_data")
 
 def events_in(path):
     return [event for _, events in Recording(path).steps(use_map=True) for event in events]
+
+
+def instant_brain():
+    """A replay has no reaction time. With one, a bot's own pickup overtakes what others did just before."""
+    return Scripted(character=load_character("champion"))
 
 
 def has_steps(path):
@@ -77,7 +83,7 @@ async def test_a_recording_goes_on_through_a_map_change_and_a_rejoin(tmp_path, n
     path = tmp_path / name
     async with (
         server_with(25, g_password="sesame", **cvars) as server,
-        playing(server.address, Scripted(), password="sesame", record=path) as bot,
+        playing(server.address, instant_brain(), password="sesame", record=path) as bot,
     ):
         server.command("addbot Sarge 5")
         await play_on(bot, 1000)
@@ -94,7 +100,7 @@ async def test_a_recording_goes_on_through_a_map_change_and_a_rejoin(tmp_path, n
     assert (summary.maps, summary.problems) == (["aggressor", "oa_dm4", "aggressor"], [])
     # What came in the instant before the server's goodbye is in the file, but never reached the brain.
     replayed = iter(events_in(path))
-    assert all(event in replayed for event in bot.brain.events)
+    assert next((event for event in bot.brain.events if event not in replayed), None) is None
     assert b"sesame" not in path.read_bytes()
     if path.suffix == ".pcap":
         payloads = [datagram.payload for datagram in udp_datagrams(RecordingFile(path).ip_packets(Damage()))]
@@ -108,7 +114,7 @@ async def test_a_capture_of_a_bad_network_replays_to_what_the_bot_saw(tmp_path):
     async with (
         server_with(25) as server,
         Relay(server.address, faults) as relay,
-        playing(relay.address, Scripted(), record=tmp_path / "a.pcap") as bot,
+        playing(relay.address, instant_brain(), record=tmp_path / "a.pcap") as bot,
     ):
         server.command("addbot Sarge 5;addbot Major 5")
         await until(lambda: bot.brain.seen(Kill), bot)
