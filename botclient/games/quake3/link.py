@@ -72,6 +72,7 @@ class Quake3Link:
         self._waiting_since = 0.0
         self._maps_not_entered = 0
         self._last_command_ms = self._last_score_ms = NEVER
+        self._awaits_receipt = False
         self.steps_skipped = 0
         self.accuracy: dict[str, tuple[int, int]] | None = None
         """Shots and hits for each weapon by the server's count, some steps after `request_accuracy`."""
@@ -238,8 +239,10 @@ class Quake3Link:
     def _send_due_command(self, wants_to_die: bool) -> None:
         now, session = self.world.time_ms, self._connection.session
         if session.commands_pending:
-            self._last_command_ms = now  # the flood timer runs from when the server gets it
+            self._awaits_receipt = True
             return
+        if self._awaits_receipt:  # the flood timer runs from when the server got it, which may be as late as now
+            self._awaits_receipt, self._last_command_ms = False, now
         is_soon = 0 <= now - self._last_command_ms < _FLOOD_GAP_MS
         if is_soon and to_int(self._observer.server_info.get("sv_floodprotect"), 1):
             return
@@ -257,7 +260,7 @@ class Quake3Link:
         else:
             return
         session.queue_command(text)
-        self._last_command_ms = now
+        self._awaits_receipt = True
 
     def _own_listing(self) -> Player | None:
         """Return our own entry in the server's list of players."""

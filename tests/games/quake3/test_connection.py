@@ -15,6 +15,7 @@ import pytest
 from botclient import (
     Bot,
     Chat,
+    Controls,
     GameDataError,
     JoinOptions,
     Kicked,
@@ -121,6 +122,31 @@ async def test_chat_stays_text_and_gets_past_flood_protection():
         await until(lambda: len(bot.brain.seen(Chat)) == 3, bot)
         assert [chat.text for chat in bot.brain.seen(Chat)] == ["100. 'x' quit", "two lines", "third"]
         assert {(chat.name, chat.player) for chat in bot.brain.seen(Chat)} == {("red", bot.brain.world.me.id)}
+
+
+async def test_a_bot_that_lags_loses_no_command_to_flood_protection():
+    async with server_with(5, sv_floodProtect=1) as server, connect(server.address) as link:
+        world = link.world
+
+        async def play_for(game_ms):
+            end_ms = world.time_ms + game_ms
+            while world.time_ms < end_ms:
+                await link.act(Controls())
+                await link.advance()
+
+        async def fall_behind(game_ms):
+            await until(lambda: link._connection.server_time_ms >= world.time_ms + game_ms)
+
+        await link.advance()
+        await play_for(3000)
+        link.say("late")
+        link.say("on time")
+        await fall_behind(700)
+        await link.act(Controls())
+        await fall_behind(1100)
+        await link.advance()
+        await play_for(10_000)
+        assert [chat.text for chat in world.chat] == ["late", "on time"]
 
 
 @pytest.mark.parametrize("team", [Team.RED, Team.BLUE, None])
