@@ -90,7 +90,8 @@ async def test_a_bot_kills_with_three_weapons(server_options, ruleset):
 @pytest.mark.parametrize("mode", [Mode.DUEL, Mode.TDM])
 async def test_the_result_has_the_scores_that_the_players_see(server_options, ruleset, mode):
     """One kills itself over and over, which under OpenArena's rules gives the other points that are not logged."""
-    match = Match(MatchPlan([Entrant("breaker"), Entrant()], 0.5, server=server_options(ruleset, "aggressor", mode)))
+    players = [Entrant(brain, "champion") for brain in ("breaker", "adaptive")]  # a slower one would miss a last kill
+    match = Match(MatchPlan(players, 0.5, server=server_options(ruleset, "aggressor", mode)))
     match.seats[0].bot.brain.step = lambda world: Intent(respawn=match.elapsed_ms < 25_000)
     seen = {}
     for seat in match.seats:
