@@ -39,7 +39,7 @@ async def test_every_combination_of_parts_collects_and_kills(fighter, mode, half
 
 
 def test_tracked_shots_agree_with_the_servers_damage_report():
-    (plan,) = duels(Entrant("sqlitebot", "brawler"), count=1, minutes=4, maps=["aggressor"], skill=3)
+    (plan,) = duels(Entrant("sqlitebot", "brawler"), count=1, minutes=12, maps=["aggressor"], skill=3)
     result, tallies = judge_shots(plan)
 
     def total(key):

@@ -64,7 +64,8 @@ async def test_events_agree_with_the_servers_log(tmp_path):
         for sound in world.events_of(Sound):
             assert sound.position.distance_to(world.me.eye) < HEARING_RANGE + 128
 
-    result = await watch(keep, Entrant("breaker"), minutes=3, folder=tmp_path)
+    # A character with a reaction would not notice a kill just before the end.
+    result = await watch(keep, Entrant("breaker", "champion"), minutes=3, folder=tmp_path)
     log = GameLog(tmp_path / "games.log")
     log.refresh()
     kills = [event for event in events if isinstance(event, Kill)]
