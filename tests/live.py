@@ -56,6 +56,19 @@ async def play_on(bot, game_ms):
     await until(lambda: bot.played_ms >= end_ms, bot)
 
 
+def rest_before_the_end(match):
+    """Hold our bots for the last second, so that they see all that is in the result.
+
+    Otherwise a last kill may be within their reaction time, or come of their answer to the last snapshot.
+    """
+
+    def rest(world, intent):
+        for seat in match.seats:
+            seat.is_held = match.elapsed_ms >= match.plan.minutes * 60_000 - 1000
+
+    match.seats[0].bot.listeners.append(rest)
+
+
 def server_with(speed=10, mode=Mode.FFA, **cvars):
     return LocalServer(ServerOptions("aggressor", mode, speed, cvars=cvars))
 

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import json
 import os
+import re
 
 import pytest
 
@@ -25,11 +26,13 @@ def brawl(minutes=0.4, mode=Mode.FFA, **cvars):
 
 @pytest.mark.parametrize("mode", [Mode.FFA, Mode.TDM])
 async def test_a_frag_limit_restarts_the_game_and_every_round_counts(mode, tmp_path):
-    result = await brawl(1, mode, fraglimit=2).play(tmp_path, record=None)
+    result = await brawl(2, mode, fraglimit=2).play(tmp_path, record=None)
     rounds = (tmp_path / LOG_FILE).read_text().split("InitGame")[2:]
     assert len(rounds) > 1
     assert sum(player.deaths for player in result.players) == sum(each.count(" Kill: ") for each in rounds)
-    assert sum(player.score for player in result.players) > 2
+    last_scores = [dict(re.findall(r"(\S+) now has (-?\d+) points", each)) for each in rounds]
+    for player in result.players:
+        assert player.score == sum(int(scores.get(player.name, 0)) for scores in last_scores)
 
 
 @pytest.mark.parametrize("lost", [b" Kill: ", b" Item: "])

@@ -20,6 +20,7 @@ from botclient import (
 from botclient.games.knowledge import FIELD_OF_VIEW_DEG, TOUCH_RANGE
 from botclient.games.quake3.senses import HEARING_RANGE
 from botclient.games.quake3.server.game_log import GameLog
+from tests.live import rest_before_the_end
 
 pytestmark = pytest.mark.usefixtures("game_data")
 
@@ -27,6 +28,7 @@ pytestmark = pytest.mark.usefixtures("game_data")
 async def watch(listener, entrant, minutes, folder=None):
     players = [entrant, Native("Sarge", 4), Native("Major", 4), Native("Grunt", 4)]
     match = Match(MatchPlan(players, minutes, server=ServerOptions("aggressor", speed="max")))
+    rest_before_the_end(match)
     seat = match.seats[0]
     seat.bot.listeners.append(lambda world, intent: seat.started and listener(world))
     return await match.play(folder)
@@ -64,8 +66,7 @@ async def test_events_agree_with_the_servers_log(tmp_path):
         for sound in world.events_of(Sound):
             assert sound.position.distance_to(world.me.eye) < HEARING_RANGE + 128
 
-    # A character with a reaction would not notice a kill just before the end.
-    result = await watch(keep, Entrant("breaker", "champion"), minutes=3, folder=tmp_path)
+    result = await watch(keep, Entrant("breaker"), minutes=3, folder=tmp_path)
     log = GameLog(tmp_path / "games.log")
     log.refresh()
     kills = [event for event in events if isinstance(event, Kill)]

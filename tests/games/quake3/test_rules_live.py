@@ -23,7 +23,7 @@ from botclient import (
 from botclient.games.quake3.server.install import find_server
 from botclient.games.quake3.server.live_log import Quake3LiveLog
 from protocol.quake3.fields import PLAYER
-from tests.live import Scripted, play_on, playing, server_with, until
+from tests.live import Scripted, play_on, playing, rest_before_the_end, server_with, until
 
 pytestmark = pytest.mark.usefixtures("game_data")
 
@@ -90,8 +90,8 @@ async def test_a_bot_kills_with_three_weapons(server_options, ruleset):
 @pytest.mark.parametrize("mode", [Mode.DUEL, Mode.TDM])
 async def test_the_result_has_the_scores_that_the_players_see(server_options, ruleset, mode):
     """One kills itself over and over, which under OpenArena's rules gives the other points that are not logged."""
-    players = [Entrant(brain, "champion") for brain in ("breaker", "adaptive")]  # a slower one would miss a last kill
-    match = Match(MatchPlan(players, 0.5, server=server_options(ruleset, "aggressor", mode)))
+    match = Match(MatchPlan([Entrant("breaker"), Entrant()], 0.5, server=server_options(ruleset, "aggressor", mode)))
+    rest_before_the_end(match)
     match.seats[0].bot.brain.step = lambda world: Intent(respawn=match.elapsed_ms < 25_000)
     seen = {}
     for seat in match.seats:
@@ -104,6 +104,7 @@ async def test_the_result_has_the_scores_that_the_players_see(server_options, ru
 @pytest.mark.parametrize("ruleset", RULESETS)
 async def test_captures_and_their_bonuses_are_counted(server_options, ruleset):
     match = Match(MatchPlan([Entrant("adaptive", "champion")], 2, server=server_options(ruleset, "ps37ctf2", Mode.CTF)))
+    rest_before_the_end(match)
     seen = {}
     match.seats[0].bot.listeners.append(lambda world, intent: seen.update(world.team_scores, score=world.me.score))
     [player] = (await match.play()).players
