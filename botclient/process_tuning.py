@@ -5,7 +5,7 @@ import gc
 import os
 from contextlib import suppress
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's numbers for these settings
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # glibc's numbers for these settings
 _MMAP_THRESHOLD_BYTES = 1 << 20
 _TRIM_THRESHOLD_BYTES = 2 << 20
 
@@ -16,12 +16,13 @@ def tune_process() -> None:
     """Let botclient change the cycle collector's and malloc's settings for the whole process, as its commands do.
 
     Call it once, early, in a program that plays in real time or for many maps. Each map that is loaded then calls
-    `gc.freeze()`, as a full collection over numba's objects would stall every bot for several frames. With glibc,
-    malloc's thresholds are fixed at the first change of map, or each thread that has loaded one would keep tens of
-    megabytes.
+    `gc.freeze()`, as a full collection over numba's objects would stall every bot for several frames. With glibc, all
+    threads share one heap, and malloc's thresholds are fixed at the first change of map, or each thread that has
+    loaded one would keep tens of megabytes.
     """
     global _is_tuned
     _is_tuned = True
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
 
 
 def usable_cores() -> int:
@@ -41,8 +42,11 @@ def after_leaving_map() -> None:
         return
     gc.unfreeze()
     gc.collect()
-    with suppress(AttributeError, OSError, TypeError):  # only glibc has these, and needs them
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, _MMAP_THRESHOLD_BYTES)
-        libc.mallopt(_M_TRIM_THRESHOLD, _TRIM_THRESHOLD_BYTES)
-        libc.malloc_trim(0)
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, _MMAP_THRESHOLD_BYTES)
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, _TRIM_THRESHOLD_BYTES)
+    _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(function: str, *arguments: int) -> None:
+    with suppress(AttributeError, OSError, TypeError):  # other C libraries lack these, and do not need them
+        getattr(ctypes.CDLL(None), function)(*arguments)
