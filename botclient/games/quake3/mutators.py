@@ -31,3 +31,7 @@ class HealingWatcher:
         self._healings[mutator] += 1
         if self._healings[mutator] == _HEALINGS_TO_BE_SURE:
             world.mutators |= {mutator}
+
+    def note_hit_without_healing(self) -> None:
+        """A vampire is healed by hit after hit. Regeneration falls together with one only now and then."""
+        self._healings[Mutator.VAMPIRE] = 0

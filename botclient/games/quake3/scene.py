@@ -119,6 +119,8 @@ class Scene:
         self.objectives.publish()
         if news.is_healed and not news.picked_up:
             self._healing.note_healing(has_hit=news.hits > 0)
+        elif news.hits:
+            self._healing.note_hit_without_healing()
 
     def _slot_to_keep(self) -> int | None:
         if self._setup.becomes_followed:
